@@ -1,0 +1,68 @@
+package dev.bellows.engine;
+
+import dev.bellows.engine.sql.Sql;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/**
+ * One in-memory DuckDB database, used by one run at a time. Threads, memory limit and optimizer
+ * switches belong to a database, and a bad value can disable one, so runs never share it.
+ */
+final class Instance implements AutoCloseable {
+  private final DuckDBConnection database;
+  private final Map<String, String> settings = new HashMap<>();
+
+  Instance(int threads, Path spillDirectory) throws SQLException {
+    Properties options = new Properties();
+    options.putAll(
+        Map.of(
+            "autoinstall_known_extensions", "false",
+            "autoload_known_extensions", "false",
+            "allow_persistent_secrets", "false",
+            // Files change between queries, and the page cache already holds them.
+            "enable_external_file_cache", "false",
+            "threads", Integer.toString(threads),
+            "async_threads", "0",
+            "pin_threads", "off",
+            "temp_directory", spillDirectory.toString(),
+            // A result that is not streamed ignores the memory limit.
+            "jdbc_stream_results", "true"));
+    database = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
+    set("TimeZone", "UTC");
+  }
+
+  void set(String name, String value) throws SQLException {
+    if (!value.equals(settings.get(name))) {
+      try (Statement statement = database.createStatement()) {
+        statement.execute("SET GLOBAL " + name + " = " + Sql.quote(value));
+      }
+      settings.put(name, value);
+    }
+  }
+
+  DuckDBConnection connect() throws SQLException {
+    return database.duplicate();
+  }
+
+  long bytesInUse() throws SQLException {
+    try (Statement statement = database.createStatement();
+        ResultSet result =
+            statement.executeQuery(
+                "SELECT sum(memory_usage_bytes + temporary_storage_bytes) FROM duckdb_memory()")) {
+      result.next();
+      return result.getLong(1);
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    database.close();
+  }
+}

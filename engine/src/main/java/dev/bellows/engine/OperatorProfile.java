@@ -1,0 +1,40 @@
+package dev.bellows.engine;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What one native operator did in a run.
+ *
+ * @param rows the rows that it gave
+ * @param time spent in this operator alone, added up over threads
+ */
+public record OperatorProfile(String name, long rows, Duration time, List<OperatorProfile> inputs) {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  static OperatorProfile parse(String duckDbProfile) throws JsonProcessingException {
+    return of(JSON.readTree(duckDbProfile).path("operator").path(0));
+  }
+
+  private static OperatorProfile of(JsonNode operator) {
+    List<OperatorProfile> inputs = new ArrayList<>();
+    operator.path("children").forEach(child -> inputs.add(of(child)));
+    return new OperatorProfile(
+        operator.path("type").asText(),
+        operator.path("intermediate_rows").asLong(),
+        Duration.ofNanos(Math.round(operator.path("timing").asDouble() * 1e9)),
+        List.copyOf(inputs));
+  }
+
+  /** One indented line per operator. */
+  public String toText() {
+    StringBuilder text =
+        new StringBuilder(name + ": " + rows + " rows, " + time.toMillis() + " ms\n");
+    inputs.forEach(input -> text.append(input.toText().indent(2)));
+    return text.toString();
+  }
+}

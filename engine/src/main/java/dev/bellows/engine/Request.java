@@ -1,0 +1,25 @@
+package dev.bellows.engine;
+
+import dev.bellows.engine.plan.Input;
+import io.substrait.proto.Plan;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/**
+ * One run of a plan.
+ *
+ * @param inputs the rows behind each read, by its number
+ * @param batchRows the most rows in one batch of the result
+ * @param cancelled asked often while the plan runs
+ */
+public record Request(
+    Plan plan, List<Input> inputs, Cores cores, int batchRows, BooleanSupplier cancelled) {
+
+  /** How much of the engine a run takes. Memory is shared out in the same proportion. */
+  public enum Cores {
+    /** One thread. Rows that are not joined, grouped or sorted keep their order. */
+    ONE,
+    /** All of them. The order of the result is fixed only if the plan sorts it. */
+    ALL
+  }
+}

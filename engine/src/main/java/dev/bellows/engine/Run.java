@@ -1,0 +1,136 @@
+package dev.bellows.engine;
+
+import dev.bellows.engine.plan.Input;
+import dev.bellows.engine.sql.SqlWriter;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.arrow.c.ArrowArrayStream;
+import org.apache.arrow.c.Data;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBResultSet;
+import org.duckdb.ProfilerPrintFormat;
+
+/** One query on one connection, and everything that must be freed with it. */
+final class Run implements AutoCloseable {
+  private static final long CANCEL_POLL_MILLIS = 20;
+
+  /** DuckDB recurses over the plan, and overrunning the stack there kills the process. */
+  private static final long STACK_BYTES = 64L << 20;
+
+  /** All that DuckDB's driver says of an error that comes before the first batch. */
+  private static final String LOST_ERROR = "Invalid result set";
+
+  private final Request request;
+  private final BufferAllocator allocator;
+  private final DuckDBConnection connection;
+  private final List<InputReader> readers = new ArrayList<>();
+  private final List<ArrowArrayStream> streams = new ArrayList<>();
+
+  Run(Request request, Instance instance, BufferAllocator allocator) throws SQLException {
+    this.request = request;
+    this.allocator = allocator;
+    connection = instance.connect();
+  }
+
+  /** Runs the query on a thread of its own, while the caller watches for a cancellation. */
+  OperatorProfile execute(String sql, BatchSink sink) throws EngineException, SQLException {
+    FutureTask<OperatorProfile> query = new FutureTask<>(() -> drain(sql, sink));
+    Thread thread = new Thread(null, query, "bellows-engine", STACK_BYTES);
+    thread.setDaemon(true);
+    thread.start();
+    boolean interrupted = false;
+    boolean stopped = false;
+    try {
+      while (true) {
+        try {
+          return query.get(CANCEL_POLL_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException | TimeoutException e) {
+          interrupted |= e instanceof InterruptedException;
+          if (interrupted || request.cancelled().getAsBoolean()) {
+            stopped = true;
+            // Nothing else stops a query whose result is being drained.
+            connection.close();
+          }
+        }
+      }
+    } catch (ExecutionException e) {
+      if (stopped) {
+        throw new CancellationException("the run was cancelled");
+      }
+      if (e.getCause() instanceof RuntimeException fromSink) {
+        throw fromSink;
+      }
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw failure(Objects.requireNonNull(e.getCause()));
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private OperatorProfile drain(String sql, BatchSink sink) throws SQLException, IOException {
+    try (Statement statement = connection.createStatement()) {
+      registerInputs();
+      statement.execute("SET enable_profiling = 'no_output'");
+      DuckDBResultSet result = statement.executeQuery(sql).unwrap(DuckDBResultSet.class);
+      try (ArrowReader reader =
+          (ArrowReader) result.arrowExportStream(allocator, request.batchRows())) {
+        while (reader.loadNextBatch()) {
+          sink.accept(reader.getVectorSchemaRoot());
+        }
+      }
+      return OperatorProfile.parse(connection.getProfilingInformation(ProfilerPrintFormat.JSON));
+    }
+  }
+
+  private void registerInputs() {
+    for (int number = 0; number < request.inputs().size(); number++) {
+      if (request.inputs().get(number) instanceof Input.Batches batches) {
+        InputReader reader = new InputReader(batches, allocator);
+        ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator);
+        readers.add(reader);
+        streams.add(stream);
+        Data.exportArrayStream(allocator, reader, stream);
+        connection.registerArrowStream(SqlWriter.streamName(number), stream);
+      }
+    }
+  }
+
+  private EngineException failure(Throwable error) {
+    Throwable cause =
+        readers.stream()
+            .<Throwable>map(InputReader::failure)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(error);
+    String message = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
+    return new EngineException(
+        message.contains(LOST_ERROR)
+            ? "an overflow, a zero divisor, invalid UTF-8 or too little memory stopped the engine"
+            : message,
+        cause);
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try {
+      connection.close();
+    } finally {
+      streams.forEach(ArrowArrayStream::close);
+    }
+  }
+}

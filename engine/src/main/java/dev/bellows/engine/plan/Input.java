@@ -1,0 +1,25 @@
+package dev.bellows.engine.plan;
+
+import java.util.List;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+
+/** The rows behind one read of a plan. */
+public sealed interface Input {
+  long rows();
+
+  /**
+   * Arrow batches. The engine closes each batch that it takes, and may start over once.
+   *
+   * @param types the columns of every batch
+   */
+  record Batches(List<ValueType> types, Iterable<ArrowRecordBatch> batches, long rows)
+      implements Input {}
+
+  /** Parts of local Parquet files, read in this order. */
+  record Parquet(List<ParquetSplit> splits) implements Input {
+    @Override
+    public long rows() {
+      return splits.stream().mapToLong(ParquetSplit::rows).sum();
+    }
+  }
+}

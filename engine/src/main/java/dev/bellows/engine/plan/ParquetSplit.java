@@ -1,0 +1,36 @@
+package dev.bellows.engine.plan;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A run of rows in one Parquet file.
+ *
+ * @param firstRow counted from the start of the file, or {@link #WHOLE_FILE}
+ * @param columns where each column of the read comes from
+ */
+public record ParquetSplit(
+    Path file, Layout layout, long firstRow, long rows, List<Column> columns) {
+  public static final long WHOLE_FILE = -1;
+
+  /**
+   * The top level of a file's schema. Files are read together only if their layouts are equal.
+   *
+   * @param names the stored columns, in order
+   * @param types any text that differs when the stored types do
+   */
+  public record Layout(List<String> names, String types) {}
+
+  /** The source of one column. */
+  public sealed interface Column {}
+
+  /** The column at this position of the layout. */
+  public record Stored(int position) implements Column {}
+
+  /** One value for all rows, such as a partition value. */
+  public record Fixed(Constant value) implements Column {}
+
+  public boolean isWholeFile() {
+    return firstRow == WHOLE_FILE;
+  }
+}

@@ -1,0 +1,142 @@
+package dev.bellows.engine.plan;
+
+import io.substrait.proto.AggregateRel;
+import io.substrait.proto.AggregationPhase;
+import io.substrait.proto.FetchRel;
+import io.substrait.proto.JoinRel;
+import io.substrait.proto.Plan;
+import io.substrait.proto.ReadRel;
+import io.substrait.proto.Rel;
+import io.substrait.proto.RelRoot;
+import io.substrait.proto.SortField;
+import io.substrait.proto.Type;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Builds a Substrait relation. An order given by {@link #sort} lasts until a join or aggregate. */
+public record Relation(Rel substrait, List<ValueType> types) {
+  /** One aggregate call. */
+  public record Measure(AggregateFunction function, ValueType type, List<Scalar> arguments) {}
+
+  /** One key of an order. */
+  public record SortKey(Scalar value, SortField.SortDirection direction) {}
+
+  /** Reads the {@link Input} that a run gives under this number. */
+  public static Relation read(int input, List<ValueType> types) {
+    ReadRel.Builder read = ReadRel.newBuilder();
+    read.getNamedTableBuilder().addNames(Integer.toString(input));
+    read.getBaseSchemaBuilder()
+        .addAllNames(columnNames(types.size()))
+        .getStructBuilder()
+        .setNullability(Type.Nullability.NULLABILITY_REQUIRED)
+        .addAllTypes(types.stream().map(ValueType::toSubstrait).toList());
+    return new Relation(Rel.newBuilder().setRead(read).build(), types);
+  }
+
+  public Scalar field(int index) {
+    return Scalar.field(index, types.get(index));
+  }
+
+  public List<Scalar> fields() {
+    return IntStream.range(0, types.size()).mapToObj(this::field).toList();
+  }
+
+  public Relation filter(Scalar condition) {
+    Rel.Builder rel = Rel.newBuilder();
+    rel.getFilterBuilder().setInput(substrait).setCondition(condition.substrait());
+    return new Relation(rel.build(), types);
+  }
+
+  /** Gives these columns and no others. */
+  public Relation project(List<Scalar> columns) {
+    if (columns.equals(fields())) {
+      return this;
+    }
+    Rel.Builder rel = Rel.newBuilder();
+    rel.getProjectBuilder()
+        .setInput(substrait)
+        .addAllExpressions(Scalar.expressions(columns))
+        .getCommonBuilder()
+        .getEmitBuilder()
+        .addAllOutputMapping(indexes(types.size(), columns.size()));
+    return new Relation(rel.build(), columns.stream().map(Scalar::type).toList());
+  }
+
+  /** Gives the keys, then the measures. With no keys there is always one row. */
+  public Relation aggregate(List<Scalar> keys, List<Measure> measures) {
+    AggregateRel.Builder aggregate =
+        AggregateRel.newBuilder()
+            .setInput(substrait)
+            .addAllGroupingExpressions(Scalar.expressions(keys));
+    aggregate.addGroupingsBuilder().addAllExpressionReferences(indexes(0, keys.size()));
+    for (Measure measure : measures) {
+      aggregate
+          .addMeasuresBuilder()
+          .getMeasureBuilder()
+          .setFunctionReference(Functions.anchor(measure.function()))
+          .setPhase(AggregationPhase.AGGREGATION_PHASE_INITIAL_TO_RESULT)
+          .setOutputType(measure.type().toSubstrait())
+          .addAllArguments(Scalar.asArguments(measure.arguments()));
+    }
+    return new Relation(
+        Rel.newBuilder().setAggregate(aggregate).build(),
+        Stream.concat(keys.stream().map(Scalar::type), measures.stream().map(Measure::type))
+            .toList());
+  }
+
+  /** The condition numbers this side's fields first, then the other's. */
+  public Relation join(JoinRel.JoinType type, Relation right, Scalar condition) {
+    Rel.Builder rel = Rel.newBuilder();
+    rel.getJoinBuilder()
+        .setType(type)
+        .setLeft(substrait)
+        .setRight(right.substrait)
+        .setExpression(condition.substrait());
+    return new Relation(
+        rel.build(),
+        keepsOnlyLeft(type) ? types : Stream.concat(types.stream(), right.types.stream()).toList());
+  }
+
+  public static boolean keepsOnlyLeft(JoinRel.JoinType type) {
+    return type == JoinRel.JoinType.JOIN_TYPE_LEFT_SEMI
+        || type == JoinRel.JoinType.JOIN_TYPE_LEFT_ANTI;
+  }
+
+  public Relation sort(List<SortKey> keys) {
+    Rel.Builder rel = Rel.newBuilder();
+    rel.getSortBuilder().setInput(substrait);
+    for (SortKey key : keys) {
+      rel.getSortBuilder()
+          .addSortsBuilder()
+          .setExpr(key.value().substrait())
+          .setDirection(key.direction());
+    }
+    return new Relation(rel.build(), types);
+  }
+
+  /** Skips {@code offset} rows, then gives {@code count} of them, or all. */
+  public Relation fetch(long offset, OptionalLong count) {
+    FetchRel.Builder fetch = FetchRel.newBuilder().setInput(substrait);
+    fetch.getOffsetExprBuilder().getLiteralBuilder().setI64(offset);
+    count.ifPresent(rows -> fetch.getCountExprBuilder().getLiteralBuilder().setI64(rows));
+    return new Relation(Rel.newBuilder().setFetch(fetch).build(), types);
+  }
+
+  public Plan toPlan() {
+    Plan.Builder plan = Functions.planDeclaringAll();
+    plan.addRelationsBuilder()
+        .setRoot(RelRoot.newBuilder().setInput(substrait).addAllNames(columnNames(types.size())));
+    return plan.build();
+  }
+
+  private static List<Integer> indexes(int first, int count) {
+    return IntStream.range(first, first + count).boxed().toList();
+  }
+
+  // Columns go by position, so no user's name reaches the engine.
+  private static List<String> columnNames(int count) {
+    return IntStream.range(0, count).mapToObj(index -> "c" + index).toList();
+  }
+}

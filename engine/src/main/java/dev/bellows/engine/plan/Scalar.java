@@ -1,0 +1,135 @@
+package dev.bellows.engine.plan;
+
+import io.substrait.proto.Expression;
+import io.substrait.proto.FunctionArgument;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Builds a Substrait expression, and refuses one that is too deep or too large for the engine.
+ *
+ * @param size the number of nodes once the engine has repeated the arguments that it must
+ */
+public record Scalar(Expression substrait, ValueType type, int depth, long size) {
+  public static final int MAX_DEPTH = 48;
+  public static final int MAX_SIZE = 50_000;
+
+  /** One {@code WHEN} of a {@code CASE}. */
+  public record Branch(Scalar condition, Scalar value) {}
+
+  public Scalar {
+    checkDepth(depth);
+    if (size > MAX_SIZE) {
+      throw new UnsupportedPlanException("an expression of more than " + MAX_SIZE + " terms");
+    }
+  }
+
+  public static void checkDepth(int depth) {
+    if (depth > MAX_DEPTH) {
+      throw new UnsupportedPlanException("an expression nested more than " + MAX_DEPTH + " deep");
+    }
+  }
+
+  public static Scalar field(int index, ValueType type) {
+    Expression.Builder field = Expression.newBuilder();
+    field
+        .getSelectionBuilder()
+        .setRootReference(Expression.FieldReference.RootReference.getDefaultInstance())
+        .getDirectReferenceBuilder()
+        .getStructFieldBuilder()
+        .setField(index);
+    return new Scalar(field.build(), type, 1, 1);
+  }
+
+  public static Scalar of(Constant constant) {
+    return new Scalar(
+        Expression.newBuilder().setLiteral(constant.toSubstrait()).build(), constant.type(), 1, 1);
+  }
+
+  public static Scalar call(ScalarFunction function, ValueType type, Scalar... arguments) {
+    return call(function, type, List.of(arguments));
+  }
+
+  public static Scalar call(ScalarFunction function, ValueType type, List<Scalar> arguments) {
+    Expression.Builder call = Expression.newBuilder();
+    call.getScalarFunctionBuilder()
+        .setFunctionReference(Functions.anchor(function))
+        .setOutputType(type.toSubstrait())
+        .addAllArguments(asArguments(arguments));
+    return over(call, type, arguments, function.copies());
+  }
+
+  public static Scalar test(ScalarFunction function, Scalar... arguments) {
+    return call(function, ValueType.Simple.BOOLEAN, arguments);
+  }
+
+  /** Evaluates a value only for the rows that reach its branch. */
+  public static Scalar choose(List<Branch> branches, Scalar otherwise) {
+    Expression.Builder choice = Expression.newBuilder();
+    List<Scalar> parts = new ArrayList<>(List.of(otherwise));
+    for (Branch branch : branches) {
+      choice
+          .getIfThenBuilder()
+          .addIfsBuilder()
+          .setIf(branch.condition().substrait)
+          .setThen(branch.value().substrait);
+      parts.addAll(List.of(branch.condition(), branch.value()));
+    }
+    choice.getIfThenBuilder().setElse(otherwise.substrait);
+    return over(choice, otherwise.type, parts, 1);
+  }
+
+  public static Scalar choose(Scalar condition, Scalar value, Scalar otherwise) {
+    return choose(List.of(new Branch(condition, value)), otherwise);
+  }
+
+  /** Between numbers: toward zero into an integer, half up into a decimal; fails on overflow. */
+  public Scalar cast(ValueType target) {
+    if (target.equals(type)) {
+      return this;
+    }
+    Expression.Builder cast = Expression.newBuilder();
+    cast.getCastBuilder()
+        .setInput(substrait)
+        .setType(target.toSubstrait())
+        .setFailureBehavior(Expression.Cast.FailureBehavior.FAILURE_BEHAVIOR_THROW_EXCEPTION);
+    return over(cast, target, List.of(this), type.isFloatingPoint() ? 2 : 1);
+  }
+
+  public Scalar in(List<Scalar> options) {
+    Expression.Builder in = Expression.newBuilder();
+    in.getSingularOrListBuilder().setValue(substrait).addAllOptions(expressions(options));
+    List<Scalar> parts = new ArrayList<>(options);
+    parts.add(this);
+    return over(in, ValueType.Simple.BOOLEAN, parts, 1);
+  }
+
+  /** Three-valued, over a relation of one column. */
+  public Scalar in(Relation haystack) {
+    Expression.Builder in = Expression.newBuilder();
+    in.getSubqueryBuilder()
+        .getInPredicateBuilder()
+        .addNeedles(substrait)
+        .setHaystack(haystack.substrait());
+    return over(in, ValueType.Simple.BOOLEAN, List.of(this), 1);
+  }
+
+  static List<Expression> expressions(List<Scalar> scalars) {
+    return scalars.stream().map(Scalar::substrait).toList();
+  }
+
+  static List<FunctionArgument> asArguments(List<Scalar> scalars) {
+    return scalars.stream()
+        .map(scalar -> FunctionArgument.newBuilder().setValue(scalar.substrait).build())
+        .toList();
+  }
+
+  private static Scalar over(
+      Expression.Builder expression, ValueType type, List<Scalar> parts, int copies) {
+    return new Scalar(
+        expression.build(),
+        type,
+        1 + parts.stream().mapToInt(Scalar::depth).max().orElse(0),
+        1 + copies * parts.stream().mapToLong(Scalar::size).sum());
+  }
+}

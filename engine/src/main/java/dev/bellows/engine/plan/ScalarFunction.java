@@ -1,0 +1,76 @@
+package dev.bellows.engine.plan;
+
+/**
+ * The scalar functions of the engine's Substrait extension. Each gives the exact result in its
+ * declared type, rounding decimals half up, or fails the run. Null in gives null out unless noted.
+ */
+public enum ScalarFunction {
+  /** Three-valued, over any number of arguments. */
+  AND,
+  OR,
+  NOT,
+  IS_NULL,
+  IS_NOT_NULL,
+  COALESCE,
+
+  /** In all comparisons NaN equals itself and is above every other number. */
+  EQUAL,
+  NOT_DISTINCT,
+  LESS,
+  LESS_OR_EQUAL,
+  GREATER,
+  GREATER_OR_EQUAL,
+
+  /** These fail on overflow. */
+  ADD,
+  SUBTRACT,
+  MULTIPLY,
+  NEGATE,
+  ABS,
+  /** Of doubles or decimals. Fails on a zero divisor. */
+  DIVIDE(3),
+  /** Of integers, with the sign of the dividend. Fails on a zero divisor. */
+  REMAINDER(2),
+  NULL_IF_ZERO(2),
+
+  /** These keep the low bits of an integer result, as Java does. */
+  WRAPPING_ADD,
+  WRAPPING_SUBTRACT,
+  WRAPPING_MULTIPLY,
+  WRAPPING_CAST,
+
+  /** Turns -0.0 into 0.0. */
+  NORMALIZE_ZERO,
+  /** The digits of a decimal as an integer, and the reverse. */
+  UNSCALED_VALUE,
+  FROM_UNSCALED,
+  /** Gives its second argument, and fails the run where its first is true. */
+  FAIL_IF,
+
+  YEAR(2),
+  MONTH(2),
+  DAY(2),
+
+  /** From a position of 1 or more, for a length of 0 or more, in code points. */
+  SUBSTRING,
+  /** With {@code %} and {@code _}, and an escape character if a third argument is given. */
+  LIKE,
+  STARTS_WITH,
+  ENDS_WITH,
+  CONTAINS;
+
+  private final int copies;
+
+  ScalarFunction() {
+    this(1);
+  }
+
+  ScalarFunction(int copies) {
+    this.copies = copies;
+  }
+
+  /** How often the engine may repeat an argument, which nesting raises to a power. */
+  int copies() {
+    return copies;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.bellows.engine.sql;
+
+import static dev.bellows.engine.plan.ValueType.Decimal.MAX_LONG_PRECISION;
+import static dev.bellows.engine.plan.ValueType.Decimal.MAX_PRECISION;
+
+import dev.bellows.engine.plan.ValueType.Decimal;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+
+/** Exact decimal arithmetic, where DuckDB's own would overflow early or go through a double. */
+final class DecimalSql {
+  /** Beyond this scale, 64 bits leave too few integer digits to be worth a try. */
+  private static final int MAX_NARROW_SCALE = 8;
+
+  /** Up to this scale, multiplying the point away leaves room for 26 integer digits. */
+  private static final int MAX_SHIFTED_SCALE = 6;
+
+  private final SqlWriter.DecimalWidth width;
+
+  DecimalSql(SqlWriter.DecimalWidth width) {
+    this.width = width;
+  }
+
+  /** {@code add} or {@code subtract}. */
+  Sql sum(String function, Sql left, Sql right, Decimal result) {
+    Decimal a = typeOf(left);
+    Decimal b = typeOf(right);
+    int scale = Math.max(a.scale(), b.scale());
+    Decimal exact = capped(Math.max(a.integerDigits(), b.integerDigits()) + 1 + scale, scale);
+    String call = function + "(" + cast(left, exact) + ", " + cast(right, exact) + ")";
+    // At 38 digits DuckDB checks for overflow itself; below that the sum always fits.
+    return cast(new Sql(call, exact), result);
+  }
+
+  Sql product(Sql left, Sql right, Decimal result) {
+    Decimal a = typeOf(left);
+    Decimal b = typeOf(right);
+    Decimal exact = capped(a.precision() + b.precision(), a.scale() + b.scale());
+    String first = left.text();
+    if (exact.precision() > MAX_LONG_PRECISION && !staysNarrow(exact)) {
+      // One operand past 18 digits makes DuckDB multiply in 128 bits.
+      int digits = Math.max(a.precision(), MAX_LONG_PRECISION + 1);
+      first = Sql.cast(first, new Decimal(digits, a.scale())).text();
+    }
+    return cast(new Sql("multiply(" + first + ", " + right + ")", exact), result);
+  }
+
+  /** Divides the unscaled integers to one more digit than is kept, and rounds that digit away. */
+  Sql quotient(Sql left, Sql right, Decimal result) {
+    int shift = result.scale() + 1 - typeOf(left).scale() + typeOf(right).scale();
+    String dividend = timesPowerOfTen(unscaled(left), shift);
+    String divisor = timesPowerOfTen(unscaled(right), -shift);
+    String tenfold = "divide(" + dividend + ", " + divisor + ")";
+    String rounded = "CAST(round(" + tenfold + ", -1) // 10 AS HUGEINT)";
+    return fromUnscaled(rounded, result);
+  }
+
+  /** Rounds half up, and fails where the value does not fit. */
+  Sql cast(Sql value, Decimal target) {
+    Decimal source = typeOf(value);
+    if (source.scale() == target.scale()
+        && source.precision() <= target.precision()
+        && staysNarrow(target)) {
+      return new Sql(value.text(), target);
+    }
+    return Sql.cast(value.text(), target);
+  }
+
+  /** The digits of a decimal, as a 128-bit integer. */
+  static String unscaled(Sql value) {
+    Decimal type = typeOf(value);
+    if (type.precision() + type.scale() > MAX_PRECISION && type.scale() > MAX_SHIFTED_SCALE) {
+      return "CAST(replace(CAST(" + value + " AS VARCHAR), '.', '') AS HUGEINT)";
+    }
+    String wide = Sql.cast(value.text(), new Decimal(MAX_PRECISION, type.scale())).text();
+    return "CAST(multiply(" + wide + ", " + decimalPowerOfTen(type.scale()) + ") AS HUGEINT)";
+  }
+
+  /** Multiplying by 0.0...1 leaves the digits as they are and moves only the point. */
+  static Sql fromUnscaled(String integer, Decimal result) {
+    String digits = Sql.cast(integer, new Decimal(result.precision(), 0)).text();
+    if (result.scale() == 0) {
+      return new Sql(digits, result);
+    }
+    return Sql.cast("multiply(" + digits + ", " + decimalPowerOfTen(-result.scale()) + ")", result);
+  }
+
+  private boolean staysNarrow(Decimal type) {
+    return width == SqlWriter.DecimalWidth.NARROW && type.scale() <= MAX_NARROW_SCALE;
+  }
+
+  private static String timesPowerOfTen(String integer, int exponent) {
+    return exponent <= 0
+        ? integer
+        : "multiply(" + integer + ", CAST('" + BigInteger.TEN.pow(exponent) + "' AS HUGEINT))";
+  }
+
+  private static String decimalPowerOfTen(int exponent) {
+    String digits = BigDecimal.ONE.scaleByPowerOfTen(exponent).toPlainString();
+    return Sql.cast("'" + digits + "'", new Decimal(MAX_PRECISION, Math.max(0, -exponent))).text();
+  }
+
+  private static Decimal capped(int precision, int scale) {
+    return new Decimal(Math.min(precision, MAX_PRECISION), scale);
+  }
+
+  private static Decimal typeOf(Sql value) {
+    return (Decimal) value.type();
+  }
+}

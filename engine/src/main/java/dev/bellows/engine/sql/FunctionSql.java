@@ -1,0 +1,154 @@
+package dev.bellows.engine.sql;
+
+import dev.bellows.engine.plan.AggregateFunction;
+import dev.bellows.engine.plan.ScalarFunction;
+import dev.bellows.engine.plan.ValueType;
+import dev.bellows.engine.plan.ValueType.Decimal;
+import dev.bellows.engine.plan.ValueType.Simple;
+import java.math.BigInteger;
+import java.util.List;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+
+/** DuckDB's spelling of each function and cast. */
+final class FunctionSql {
+  /** Decimals and doubles of up to this many digits convert without loss. */
+  private static final int DOUBLE_DIGITS = 15;
+
+  private final DecimalSql decimals;
+
+  FunctionSql(SqlWriter.DecimalWidth width) {
+    decimals = new DecimalSql(width);
+  }
+
+  Sql scalar(ScalarFunction function, ValueType type, List<Sql> arguments) {
+    Sql first = arguments.get(0);
+    Sql last = arguments.get(arguments.size() - 1);
+    String text =
+        switch (function) {
+          case AND -> infix("AND", arguments);
+          case OR -> infix("OR", arguments);
+          case NOT -> "(NOT " + first + ")";
+          case IS_NULL -> "(" + first + " IS NULL)";
+          case IS_NOT_NULL -> "(" + first + " IS NOT NULL)";
+          case COALESCE -> call("coalesce", arguments);
+          case EQUAL -> infix("=", arguments);
+          case NOT_DISTINCT -> infix("IS NOT DISTINCT FROM", arguments);
+          case LESS -> infix("<", arguments);
+          case LESS_OR_EQUAL -> infix("<=", arguments);
+          case GREATER -> infix(">", arguments);
+          case GREATER_OR_EQUAL -> infix(">=", arguments);
+          // By name, because the optimizer rewrites i + 1 > 5 and sum(i + 1) to lose the overflow.
+          case ADD -> sum("add", first, last, type);
+          case SUBTRACT -> sum("subtract", first, last, type);
+          case MULTIPLY ->
+              type instanceof Decimal decimal
+                  ? decimals.product(first, last, decimal).text()
+                  : call("multiply", arguments);
+          case NEGATE -> "(- " + first + ")";
+          case ABS -> call("abs", arguments);
+          case DIVIDE ->
+              type instanceof Decimal decimal
+                  ? decimals.quotient(first, nonZero(last), decimal).text()
+                  : "(" + first + " / " + nonZero(last) + ")";
+          case REMAINDER -> "(" + first + " % " + nonZero(last) + ")";
+          case NULL_IF_ZERO -> "(CASE WHEN " + first + " <> 0 THEN " + first + " END)";
+          case WRAPPING_ADD -> wrapping("add", arguments, type);
+          case WRAPPING_SUBTRACT -> wrapping("subtract", arguments, type);
+          case WRAPPING_MULTIPLY -> wrapping("multiply", arguments, type);
+          case WRAPPING_CAST -> lowBits("CAST(" + first + " AS HUGEINT)", type);
+          case NORMALIZE_ZERO -> "add(" + first + ", " + Sql.cast("0", type) + ")";
+          case UNSCALED_VALUE -> Sql.cast(DecimalSql.unscaled(first), type).text();
+          case FROM_UNSCALED -> DecimalSql.fromUnscaled(first.text(), (Decimal) type).text();
+          case FAIL_IF -> failIf(first.text(), "a guard of the plan was violated", last).text();
+          case YEAR -> datePart("year", first);
+          case MONTH -> datePart("month", first);
+          case DAY -> datePart("day", first);
+          case SUBSTRING -> call("substring", arguments);
+          case LIKE ->
+              arguments.size() == 2 ? infix("LIKE", arguments) : call("like_escape", arguments);
+          case STARTS_WITH -> call("prefix", arguments);
+          case ENDS_WITH -> call("suffix", arguments);
+          case CONTAINS -> call("contains", arguments);
+        };
+    return new Sql(text, type);
+  }
+
+  Sql aggregate(AggregateFunction function, ValueType type, List<Sql> arguments) {
+    return switch (function) {
+      case COUNT -> new Sql(arguments.isEmpty() ? "count(*)" : call("count", arguments), type);
+      case SUM -> Sql.cast(call("sum", arguments), type);
+      case WRAPPING_SUM -> new Sql(lowBits(call("sum", arguments), type), type);
+      case MIN -> new Sql(call("min", arguments), type);
+      case MAX -> new Sql(call("max", arguments), type);
+    };
+  }
+
+  Sql cast(Sql value, ValueType target) {
+    ValueType source = value.type();
+    if (source instanceof Decimal && target instanceof Decimal decimal) {
+      return decimals.cast(value, decimal);
+    }
+    if (target.isInteger() && (source.isFloatingPoint() || source instanceof Decimal)) {
+      return Sql.cast("trunc(" + value + ")", target);
+    }
+    // Text is the exact way between the two: DuckDB's direct casts round twice.
+    if (source == Simple.DOUBLE && target instanceof Decimal) {
+      String tooLong = "abs(" + value + ") >= 1e" + DOUBLE_DIGITS;
+      return throughText(failIf(tooLong, "a double has too many digits to convert", value), target);
+    }
+    if (source instanceof Decimal decimal
+        && target == Simple.DOUBLE
+        && decimal.precision() > DOUBLE_DIGITS) {
+      return throughText(value, target);
+    }
+    return Sql.cast(value.text(), target);
+  }
+
+  private String sum(String function, Sql left, Sql right, ValueType type) {
+    return type instanceof Decimal decimal
+        ? decimals.sum(function, left, right, decimal).text()
+        : call(function, List.of(left, right));
+  }
+
+  private static String wrapping(String function, List<Sql> arguments, ValueType type) {
+    String wide = type == Simple.INT64 ? "HUGEINT" : "BIGINT";
+    return lowBits(
+        function + "(CAST(" + arguments.get(0) + " AS " + wide + "), " + arguments.get(1) + ")",
+        type);
+  }
+
+  private static String lowBits(String wide, ValueType type) {
+    BigInteger half = BigInteger.ONE.shiftLeft(((ArrowType.Int) type.toArrow()).getBitWidth() - 1);
+    BigInteger mask = half.shiftLeft(1).subtract(BigInteger.ONE);
+    return Sql.cast("subtract(add(" + wide + ", " + half + ") & " + mask + ", " + half + ")", type)
+        .text();
+  }
+
+  // DuckDB takes the first and last date for infinities, which have no year.
+  private static String datePart(String part, Sql date) {
+    Sql finite = failIf("isinf(" + date + ")", "a date is out of range", date);
+    return Sql.cast(part + "(" + finite + ")", Simple.INT32).text();
+  }
+
+  private static Sql nonZero(Sql divisor) {
+    return failIf(divisor + " = 0", "division by zero", divisor);
+  }
+
+  private static Sql failIf(String condition, String message, Sql value) {
+    return new Sql(
+        "(CASE WHEN " + condition + " THEN " + Sql.failure(message) + " ELSE " + value + " END)",
+        value.type());
+  }
+
+  private static Sql throughText(Sql value, ValueType target) {
+    return Sql.cast("CAST(" + value + " AS VARCHAR)", target);
+  }
+
+  private static String infix(String operator, List<Sql> arguments) {
+    return "(" + Sql.join(" " + operator + " ", arguments) + ")";
+  }
+
+  private static String call(String function, List<Sql> arguments) {
+    return function + "(" + Sql.join(", ", arguments) + ")";
+  }
+}

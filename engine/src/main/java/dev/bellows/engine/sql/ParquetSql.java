@@ -1,0 +1,102 @@
+package dev.bellows.engine.sql;
+
+import dev.bellows.engine.plan.ParquetSplit;
+import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.engine.plan.ValueType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Spells a read of Parquet splits, with as few scans as keep them apart where they differ. */
+final class ParquetSql {
+  private static final Pattern GLOB_CHARACTER = Pattern.compile("[*?\\[]");
+
+  private ParquetSql() {}
+
+  /** A query that gives these columns, under their names, from the splits in order. */
+  static String write(List<ParquetSplit> splits, List<Sql> columns) {
+    List<String> scans = new ArrayList<>();
+    int start = 0;
+    for (int end = 1; end <= splits.size(); end++) {
+      if (end == splits.size() || !readTogether(splits.get(start), splits.get(end))) {
+        scans.add(scan(splits.subList(start, end), columns));
+        start = end;
+      }
+    }
+    if (scans.isEmpty()) {
+      List<String> nulls =
+          columns.stream()
+              .map(column -> Sql.cast("NULL", column.type()) + " AS " + column)
+              .toList();
+      return SqlWriter.selectList(nulls) + " WHERE false";
+    }
+    return union(scans);
+  }
+
+  // Balanced, so that a thousand scans nest ten deep.
+  private static String union(List<String> scans) {
+    int half = scans.size() / 2;
+    return half == 0
+        ? scans.get(0)
+        : "("
+            + union(scans.subList(0, half))
+            + ") UNION ALL ("
+            + union(scans.subList(half, scans.size()))
+            + ")";
+  }
+
+  private static boolean readTogether(ParquetSplit first, ParquetSplit other) {
+    return first.isWholeFile() && other.isWholeFile() && first.layout().equals(other.layout());
+  }
+
+  private static String scan(List<ParquetSplit> splits, List<Sql> columns) {
+    ParquetSplit first = splits.get(0);
+    List<String> selected =
+        IntStream.range(0, columns.size())
+            .mapToObj(i -> source(splits, i, columns.get(i).type()) + " AS " + columns.get(i))
+            .toList();
+    String files = splits.stream().map(ParquetSql::path).collect(Collectors.joining(", "));
+    String positions =
+        IntStream.range(0, first.layout().names().size())
+            .mapToObj(position -> "p" + position)
+            .collect(Collectors.joining(", "));
+    boolean hasFloats = columns.stream().anyMatch(column -> column.type().isFloatingPoint());
+    return SqlWriter.selectList(selected)
+        + (" FROM read_parquet([" + files + "], hive_partitioning = false")
+        + (hasFloats ? ", can_have_nan = true" : "")
+        + (") AS file(" + positions + ")")
+        + (first.isWholeFile() ? "" : rowRange(first));
+  }
+
+  private static String source(List<ParquetSplit> splits, int column, ValueType type) {
+    if (splits.get(0).columns().get(column) instanceof ParquetSplit.Stored stored) {
+      return Sql.cast("p" + stored.position(), type).text();
+    }
+    List<Sql> values =
+        splits.stream()
+            .map(split -> Sql.of(((ParquetSplit.Fixed) split.columns().get(column)).value()))
+            .toList();
+    return values.stream().distinct().count() == 1
+        ? values.get(0).text()
+        : "list_extract([" + Sql.join(", ", values) + "], CAST(file_index AS BIGINT) + 1)";
+  }
+
+  private static String rowRange(ParquetSplit split) {
+    return " WHERE file_row_number >= "
+        + split.firstRow()
+        + " AND file_row_number < "
+        + (split.firstRow() + split.rows());
+  }
+
+  // DuckDB takes every path for a glob.
+  private static String path(ParquetSplit split) {
+    String path = split.file().toString();
+    String escaped = GLOB_CHARACTER.matcher(path).replaceAll("[$0]");
+    if (!escaped.equals(path) && path.contains("\\")) {
+      throw new UnsupportedPlanException("a path with both a backslash and a glob character");
+    }
+    return Sql.quote(escaped);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.bellows.engine.sql;
+
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * A relation in SQL. SQL promises no order from a subquery, so the order travels beside the text
+ * until a limit or the outermost query needs it.
+ *
+ * @param from a table expression
+ * @param columns names that {@code from} defines and that are unique in the whole query
+ * @param order keys that {@code from} defines too, whether or not they are among the columns
+ * @param rows a rough estimate, good only for choosing a join's build side
+ */
+record Select(String from, List<Sql> columns, List<Key> order, long rows) {
+  /** A column of the order, with its {@code ASC NULLS FIRST} or the like. */
+  record Key(String column, String direction) {}
+
+  String orderBy() {
+    return order.isEmpty()
+        ? ""
+        : order.stream()
+            .map(key -> key.column() + " " + key.direction())
+            .collect(Collectors.joining(", ", " ORDER BY ", ""));
+  }
+
+  /** The same columns and order, with a clause such as {@code WHERE} applied. */
+  Select with(String clause, long remainingRows) {
+    return new Select("(FROM " + from + clause + ")", columns, order, remainingRows);
+  }
+}

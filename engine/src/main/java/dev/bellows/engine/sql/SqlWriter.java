@@ -1,0 +1,251 @@
+package dev.bellows.engine.sql;
+
+import dev.bellows.engine.plan.Functions;
+import dev.bellows.engine.plan.Input;
+import dev.bellows.engine.plan.Relation;
+import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.engine.plan.ValueType;
+import io.substrait.proto.AggregateRel;
+import io.substrait.proto.FetchRel;
+import io.substrait.proto.FilterRel;
+import io.substrait.proto.JoinRel;
+import io.substrait.proto.Plan;
+import io.substrait.proto.ProjectRel;
+import io.substrait.proto.ReadRel;
+import io.substrait.proto.Rel;
+import io.substrait.proto.SortField;
+import io.substrait.proto.SortRel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Spells the relations of a Substrait plan as one DuckDB query. */
+public final class SqlWriter {
+  /** Far below the nesting at which DuckDB overruns a thread's stack and kills the process. */
+  private static final int MAX_DEPTH = 200;
+
+  /** How decimals that might need more than 18 digits are held. */
+  public enum DecimalWidth {
+    /** In 64 bits, which is about three times as fast and fails if a value does not fit. */
+    NARROW,
+    FULL
+  }
+
+  /** Who picks the side of a join that goes into the hash table. */
+  public enum BuildSide {
+    /** This class, by the inputs' row counts. DuckDB takes any Arrow input for a single row. */
+    SMALLER_INPUT,
+    OPTIMIZER
+  }
+
+  /** The query, and whether it reads floating-point columns from Parquet. */
+  public record Query(String text, boolean readsParquetFloats) {}
+
+  private final List<Input> inputs;
+  private final BuildSide buildSide;
+  private final ExpressionSql expressions;
+  private int names;
+  private int depth;
+  private boolean readsParquetFloats;
+
+  private SqlWriter(Plan plan, List<Input> inputs, DecimalWidth width, BuildSide buildSide) {
+    this.inputs = inputs;
+    this.buildSide = buildSide;
+    expressions = new ExpressionSql(new Functions(plan), new FunctionSql(width), this::write);
+  }
+
+  public static Query write(Plan plan, List<Input> inputs, DecimalWidth width, BuildSide side) {
+    SqlWriter writer = new SqlWriter(plan, inputs, width, side);
+    Select root = writer.write(plan.getRelations(0).getRoot().getInput());
+    List<String> results = new ArrayList<>();
+    for (Sql column : root.columns()) {
+      results.add(Sql.cast(column.text(), column.type()) + " AS r" + results.size());
+    }
+    String text = selectList(results) + " FROM " + root.from() + root.orderBy();
+    return new Query(text, writer.readsParquetFloats);
+  }
+
+  /** The name under which an Arrow input must be registered. */
+  public static String streamName(int input) {
+    return "input" + input;
+  }
+
+  /** SQL has no rows without columns, so such rows get a filler. */
+  static String selectList(List<String> items) {
+    return "SELECT " + (items.isEmpty() ? "true AS filler" : String.join(", ", items));
+  }
+
+  private Select write(Rel rel) {
+    if (++depth > MAX_DEPTH) {
+      throw new UnsupportedPlanException("a plan nested more than " + MAX_DEPTH + " deep");
+    }
+    Select select =
+        switch (rel.getRelTypeCase()) {
+          case READ -> read(rel.getRead());
+          case FILTER -> filter(rel.getFilter());
+          case PROJECT -> project(rel.getProject());
+          case AGGREGATE -> aggregate(rel.getAggregate());
+          case JOIN -> join(rel.getJoin());
+          case SORT -> sort(rel.getSort());
+          case FETCH -> fetch(rel.getFetch());
+          default -> throw new UnsupportedPlanException("relation " + rel.getRelTypeCase());
+        };
+    depth--;
+    return select;
+  }
+
+  private Select read(ReadRel read) {
+    int number = Integer.parseInt(read.getNamedTable().getNames(0));
+    List<Sql> columns =
+        read.getBaseSchema().getStruct().getTypesList().stream()
+            .map(type -> newColumn(ValueType.of(type)))
+            .toList();
+    Input input = inputs.get(number);
+    String from;
+    if (input instanceof Input.Parquet parquet) {
+      readsParquetFloats |= columns.stream().anyMatch(column -> column.type().isFloatingPoint());
+      from = "(" + ParquetSql.write(parquet.splits(), columns) + ")";
+    } else {
+      String aliases = columns.isEmpty() ? "" : "(" + Sql.join(", ", columns) + ")";
+      from = streamName(number) + " AS stream" + number + aliases;
+    }
+    return new Select(from, columns, List.of(), input.rows());
+  }
+
+  private Select filter(FilterRel filter) {
+    Select input = write(filter.getInput());
+    Sql condition = expressions.write(filter.getCondition(), input.columns());
+    return input.with(" WHERE " + condition, input.rows());
+  }
+
+  private Select project(ProjectRel project) {
+    Select input = write(project.getInput());
+    List<Sql> values =
+        project.getExpressionsList().stream()
+            .map(expression -> expressions.write(expression, input.columns()))
+            .toList();
+    Select all = append(input, values);
+    if (!project.getCommon().hasEmit()) {
+      return all;
+    }
+    List<Sql> emitted =
+        project.getCommon().getEmit().getOutputMappingList().stream()
+            .map(all.columns()::get)
+            .toList();
+    return new Select(all.from(), emitted, all.order(), all.rows());
+  }
+
+  private Select aggregate(AggregateRel aggregate) {
+    Select input = write(aggregate.getInput());
+    List<Sql> keys =
+        aggregate.getGroupingExpressionsList().stream()
+            .map(key -> expressions.write(key, input.columns()))
+            .toList();
+    List<Sql> values = new ArrayList<>(keys);
+    for (AggregateRel.Measure measure : aggregate.getMeasuresList()) {
+      values.add(expressions.write(measure.getMeasure(), input.columns()));
+    }
+    List<String> items = new ArrayList<>();
+    List<Sql> columns = values.stream().map(value -> define(value, items)).toList();
+    String groups =
+        keys.isEmpty()
+            ? "()"
+            : Stream.iterate(1, position -> position + 1)
+                .limit(keys.size())
+                .map(String::valueOf)
+                .collect(Collectors.joining(", "));
+    String from = "(" + selectList(items) + " FROM " + input.from() + " GROUP BY " + groups + ")";
+    return new Select(from, columns, List.of(), keys.isEmpty() ? 1 : input.rows());
+  }
+
+  private Select join(JoinRel join) {
+    Select left = write(join.getLeft());
+    Select right = write(join.getRight());
+    List<Sql> both = Stream.concat(left.columns().stream(), right.columns().stream()).toList();
+    Sql condition = expressions.write(join.getExpression(), both);
+    // DuckDB builds the side that is written on the right.
+    boolean swap = buildSide == BuildSide.SMALLER_INPUT && left.rows() < right.rows();
+    String keyword =
+        switch (join.getType()) {
+          case JOIN_TYPE_INNER -> "JOIN";
+          case JOIN_TYPE_OUTER -> "FULL JOIN";
+          case JOIN_TYPE_LEFT -> swap ? "RIGHT JOIN" : "LEFT JOIN";
+          case JOIN_TYPE_RIGHT -> swap ? "LEFT JOIN" : "RIGHT JOIN";
+          case JOIN_TYPE_LEFT_SEMI -> swap ? "JOIN BY (TYPE right_semi)" : "SEMI JOIN";
+          case JOIN_TYPE_LEFT_ANTI -> swap ? "JOIN BY (TYPE right_anti)" : "ANTI JOIN";
+          default -> throw new UnsupportedPlanException("join " + join.getType());
+        };
+    String from =
+        "(FROM %s %s %s ON %s)"
+            .formatted(
+                (swap ? right : left).from(), keyword, (swap ? left : right).from(), condition);
+    return Relation.keepsOnlyLeft(join.getType())
+        ? new Select(from, left.columns(), List.of(), left.rows())
+        : new Select(from, both, List.of(), Math.max(left.rows(), right.rows()));
+  }
+
+  private Select sort(SortRel sort) {
+    Select input = write(sort.getInput());
+    List<SortField> fields = sort.getSortsList();
+    Select keyed =
+        append(
+            input,
+            fields.stream().map(key -> expressions.write(key.getExpr(), input.columns())).toList());
+    List<Select.Key> order = new ArrayList<>();
+    for (SortField field : fields) {
+      Sql column = keyed.columns().get(input.columns().size() + order.size());
+      order.add(new Select.Key(column.text(), direction(field.getDirection())));
+    }
+    return new Select(keyed.from(), input.columns(), order, input.rows());
+  }
+
+  private Select fetch(FetchRel fetch) {
+    Select input = write(fetch.getInput());
+    String offset = " OFFSET " + fetch.getOffsetExpr().getLiteral().getI64();
+    if (!fetch.hasCountExpr()) {
+      return input.with(input.orderBy() + offset, input.rows());
+    }
+    long count = fetch.getCountExpr().getLiteral().getI64();
+    return input.with(input.orderBy() + " LIMIT " + count + offset, Math.min(count, input.rows()));
+  }
+
+  /** Adds values as columns. Those that already are columns add nothing to the query. */
+  private Select append(Select input, List<Sql> values) {
+    List<String> items = new ArrayList<>();
+    List<Sql> columns = new ArrayList<>(input.columns());
+    for (Sql value : values) {
+      columns.add(isColumn(value) ? value : define(value, items));
+    }
+    String from =
+        items.isEmpty()
+            ? input.from()
+            : "(SELECT *, " + String.join(", ", items) + " FROM " + input.from() + ")";
+    return new Select(from, columns, input.order(), input.rows());
+  }
+
+  private Sql define(Sql value, List<String> selectItems) {
+    Sql column = newColumn(value.type());
+    selectItems.add(value + " AS " + column);
+    return column;
+  }
+
+  private Sql newColumn(ValueType type) {
+    return new Sql("c" + names++, type);
+  }
+
+  // Every other expression ends in a parenthesis.
+  private static boolean isColumn(Sql value) {
+    return !value.text().endsWith(")");
+  }
+
+  private static String direction(SortField.SortDirection direction) {
+    return switch (direction) {
+      case SORT_DIRECTION_ASC_NULLS_FIRST -> "ASC NULLS FIRST";
+      case SORT_DIRECTION_ASC_NULLS_LAST -> "ASC NULLS LAST";
+      case SORT_DIRECTION_DESC_NULLS_FIRST -> "DESC NULLS FIRST";
+      case SORT_DIRECTION_DESC_NULLS_LAST -> "DESC NULLS LAST";
+      default -> throw new UnsupportedPlanException("order " + direction);
+    };
+  }
+}
