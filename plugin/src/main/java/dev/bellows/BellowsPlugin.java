@@ -1,0 +1,61 @@
+package dev.bellows;
+
+import dev.bellows.execution.SharedEngine;
+import dev.bellows.offload.FallbackExplainer;
+import dev.bellows.offload.OffloadExtensions;
+import dev.bellows.settings.Capacity;
+import dev.bellows.settings.Settings;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.plugin.DriverPlugin;
+import org.apache.spark.api.plugin.ExecutorPlugin;
+import org.apache.spark.api.plugin.PluginContext;
+import org.apache.spark.api.plugin.SparkPlugin;
+
+/** Turns Bellows on: {@code --conf spark.plugins=dev.bellows.BellowsPlugin}. */
+public final class BellowsPlugin implements SparkPlugin {
+  @Override
+  public DriverPlugin driverPlugin() {
+    return new DriverPlugin() {
+      @Override
+      public Map<String, String> init(SparkContext context, PluginContext plugin) {
+        SparkConf conf = context.conf();
+        Settings.check(conf);
+        Capacity.reserve(conf);
+        append(conf, "spark.sql.extensions", OffloadExtensions.class);
+        append(conf, "spark.sql.extendedExplainProviders", FallbackExplainer.class);
+        return Map.of();
+      }
+
+      @Override
+      public void shutdown() {
+        SharedEngine.close();
+      }
+    };
+  }
+
+  @Override
+  public ExecutorPlugin executorPlugin() {
+    return new ExecutorPlugin() {
+      @Override
+      public void shutdown() {
+        SharedEngine.close();
+      }
+    };
+  }
+
+  /** Adds a class to a list that may hold the user's own. */
+  private static void append(SparkConf conf, String key, Class<?> type) {
+    conf.set(
+        key,
+        Stream.concat(Arrays.stream(conf.get(key, "").split(",", -1)), Stream.of(type.getName()))
+            .map(String::strip)
+            .filter(name -> !name.isEmpty())
+            .distinct()
+            .collect(Collectors.joining(",")));
+  }
+}

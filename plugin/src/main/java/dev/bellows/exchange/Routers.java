@@ -1,0 +1,102 @@
+package dev.bellows.exchange;
+
+import dev.bellows.columnar.Types;
+import dev.bellows.interop.Scala;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.RangePartitioner;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BindReferences;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.codegen.LazilyGeneratedOrdering;
+import org.apache.spark.sql.catalyst.expressions.package$;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.Tuple2;
+
+/** Gives the router that sends each row where Spark's shuffle would. */
+public final class Routers {
+  private Routers() {}
+
+  public static boolean supports(Partitioning partitioning) {
+    return partitioning instanceof HashPartitioning
+        || partitioning instanceof RangePartitioning
+        || partitioning instanceof RoundRobinPartitioning
+        || partitioning instanceof SinglePartition$;
+  }
+
+  /** For range partitioning this runs a job, which samples the input. */
+  static Router of(Partitioning partitioning, SparkPlan input) {
+    if (partitioning.numPartitions() == 1) {
+      return Router.SINGLE;
+    }
+    if (partitioning instanceof HashPartitioning hash) {
+      return hash(hash, input);
+    }
+    if (partitioning instanceof RangePartitioning range) {
+      return range(range, input);
+    }
+    return new RoundRobinRouter(partitioning.numPartitions());
+  }
+
+  private static Router hash(HashPartitioning hash, SparkPlan input) {
+    List<Integer> columns = new ArrayList<>();
+    for (Expression key : Scala.list(hash.expressions())) {
+      if (!(bind(key, input) instanceof BoundReference column)
+          || !HashRouter.supports(Types.of(column.dataType()))) {
+        return new RowRouter(
+            Types.sparkTypes(input),
+            List.of(bind(hash.partitionIdExpression(), input)),
+            new RowRouter.ByFirstField(hash.numPartitions()));
+      }
+      columns.add(column.ordinal());
+    }
+    return new HashRouter(columns, hash.numPartitions());
+  }
+
+  private static Router range(RangePartitioning range, SparkPlan input) {
+    List<Expression> keys = new ArrayList<>();
+    List<SortOrder> order = new ArrayList<>();
+    for (SortOrder key : Scala.list(range.ordering())) {
+      Expression field = new BoundReference(keys.size(), key.dataType(), key.nullable());
+      order.add(new SortOrder(field, key.direction(), key.nullOrdering(), Scala.seq(List.of())));
+      keys.add(bind(key.child(), input));
+    }
+    JavaPairRDD<InternalRow, Boolean> sample =
+        BlockRdds.toRows(BlockRdds.of(input), input)
+            .toJavaRDD()
+            .mapPartitionsToPair(
+                rows -> {
+                  UnsafeProjection projection = UnsafeProjection.create(Scala.seq(keys));
+                  return Scala.iterator(
+                      Scala.iterator(rows)
+                          .map(
+                              row ->
+                                  new Tuple2<InternalRow, Boolean>(
+                                      projection.apply(row).copy(), true)));
+                });
+    return new RowRouter(
+        Types.sparkTypes(input),
+        keys,
+        new RangePartitioner<>(
+            range.numPartitions(),
+            sample.rdd(),
+            true,
+            input.conf().rangeExchangeSampleSizePerPartition(),
+            new LazilyGeneratedOrdering(Scala.seq(order)),
+            Scala.tag(InternalRow.class)));
+  }
+
+  private static Expression bind(Expression expression, SparkPlan input) {
+    return BindReferences.bindReference(
+        expression, package$.MODULE$.AttributeSeq(input.output()), false);
+  }
+}

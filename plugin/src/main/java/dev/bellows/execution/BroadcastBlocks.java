@@ -1,0 +1,52 @@
+package dev.bellows.execution;
+
+import dev.bellows.columnar.Block;
+import dev.bellows.engine.plan.ValueType;
+import dev.bellows.exchange.BlockSplitter;
+import dev.bellows.exchange.Router;
+import dev.bellows.interop.Scala;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.execution.joins.EmptyHashedRelation$;
+import org.apache.spark.sql.execution.joins.HashedRelation;
+import org.apache.spark.sql.execution.joins.HashedRelationWithAllNullKeys$;
+import org.apache.spark.sql.execution.joins.UnsafeHashedRelation;
+import org.apache.spark.sql.execution.joins.ValueRowWithKeyIndex;
+
+/** Converts one of Spark's broadcasts once per executor, for as long as Spark keeps it. */
+final class BroadcastBlocks {
+  private static final Map<HashedRelation, List<Block>> CONVERTED =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  private BroadcastBlocks() {}
+
+  static List<Block> of(HashedRelation relation, List<ValueType> types) {
+    if (relation instanceof EmptyHashedRelation$) {
+      return List.of();
+    }
+    if (relation instanceof HashedRelationWithAllNullKeys$) {
+      return pack(List.<InternalRow>of(new GenericInternalRow(types.size())).iterator(), types);
+    }
+    return CONVERTED.computeIfAbsent(relation, key -> pack(rows(key.asReadOnlyCopy()), types));
+  }
+
+  private static Iterator<InternalRow> rows(HashedRelation relation) {
+    // Each kind of relation can list its rows in only one of these ways.
+    return Scala.iterator(
+        relation instanceof UnsafeHashedRelation
+            ? relation.valuesWithKeyIndex().map(ValueRowWithKeyIndex::getValue)
+            : relation.keys().<InternalRow>flatMap(relation::get));
+  }
+
+  private static List<Block> pack(Iterator<InternalRow> rows, List<ValueType> types) {
+    List<Block> blocks = new ArrayList<>();
+    new BlockSplitter(types, Router.SINGLE, 0).split(rows).forEachRemaining(blocks::add);
+    return blocks;
+  }
+}

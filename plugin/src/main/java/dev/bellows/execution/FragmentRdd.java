@@ -1,0 +1,93 @@
+package dev.bellows.execution;
+
+import dev.bellows.columnar.Block;
+import dev.bellows.engine.Request;
+import dev.bellows.exchange.BlockSplitter;
+import dev.bellows.interop.Scala;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.Dependency;
+import org.apache.spark.OneToOneDependency;
+import org.apache.spark.Partition;
+import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.DeterministicLevel;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import scala.Enumeration;
+import scala.collection.Iterator;
+import scala.collection.immutable.Seq;
+
+/** The tasks of one fragment. Each runs natively, or else computes its partition of the replay. */
+@SuppressWarnings("serial") // The lists are the JDK's, which serialize.
+final class FragmentRdd extends RDD<Block> {
+  private static final long serialVersionUID = 1L;
+
+  /** One task's inputs, in the order of the fragment's leaves. */
+  record Task(int index, Partition replay, List<Source> sources) implements Partition {}
+
+  private final NativePlan plan;
+  private final RDD<InternalRow> replay;
+  private final List<RDD<Block>> upstream;
+  private final boolean keepsInputOrder;
+  private final transient List<Task> tasks;
+
+  FragmentRdd(
+      NativePlan plan,
+      RDD<InternalRow> replay,
+      List<RDD<Block>> upstream,
+      List<Task> tasks,
+      boolean keepsInputOrder) {
+    super(
+        replay.sparkContext(),
+        Scala.seq(
+            Stream.concat(Stream.of(replay), upstream.stream())
+                .<Dependency<?>>map(OneToOneDependency::new)
+                .toList()),
+        Scala.tag(Block.class));
+    this.plan = plan;
+    this.replay = replay;
+    this.upstream = upstream;
+    this.tasks = tasks;
+    this.keepsInputOrder = keepsInputOrder;
+  }
+
+  @Override
+  public Partition[] getPartitions() {
+    return tasks.toArray(Partition[]::new);
+  }
+
+  @Override
+  public Seq<String> getPreferredLocations(Partition partition) {
+    return replay.preferredLocations(((Task) partition).replay());
+  }
+
+  // A retry may be a replay where the first try was native, and their joins order rows differently.
+  @Override
+  public Enumeration.Value getOutputDeterministicLevel() {
+    Enumeration.Value inherited = super.getOutputDeterministicLevel();
+    return keepsInputOrder || inherited.equals(DeterministicLevel.INDETERMINATE())
+        ? inherited
+        : DeterministicLevel.UNORDERED();
+  }
+
+  @Override
+  public Iterator<Block> compute(Partition partition, TaskContext context) {
+    Task task = (Task) partition;
+    return Scala.iterator(
+        plan.attempt(
+                context,
+                Request.Cores.ONE,
+                engine ->
+                    task.sources().stream()
+                        .map(source -> source.open(context, upstream, engine))
+                        .toList())
+            .map(Iterable::iterator)
+            .orElseGet(() -> replay(task, context)));
+  }
+
+  private java.util.Iterator<Block> replay(Task task, TaskContext context) {
+    plan.metrics().replays().add(1L);
+    return new BlockSplitter(plan.types(), plan.router(), context.partitionId())
+        .split(Scala.iterator(replay.iterator(task.replay(), context)));
+  }
+}

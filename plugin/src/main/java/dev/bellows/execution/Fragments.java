@@ -1,0 +1,111 @@
+package dev.bellows.execution;
+
+import dev.bellows.columnar.Block;
+import dev.bellows.columnar.Types;
+import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.engine.plan.ValueType;
+import dev.bellows.exchange.BlockRdds;
+import dev.bellows.exchange.Router;
+import dev.bellows.interop.Scala;
+import dev.bellows.interop.Trees;
+import dev.bellows.scan.ParquetRead;
+import dev.bellows.scan.ParquetScans;
+import dev.bellows.translate.Operators;
+import dev.bellows.translate.Subqueries;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.apache.spark.Partition;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
+import org.apache.spark.sql.execution.ApplyColumnarRulesAndInsertTransitions;
+import org.apache.spark.sql.execution.CollapseCodegenStages;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.datasources.FilePartition;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.HashedRelation;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The driver's side of {@link BellowsFragmentExec}: builds its tasks and their replay. */
+public final class Fragments {
+  private static final Logger LOG = LoggerFactory.getLogger(Fragments.class);
+
+  private Fragments() {}
+
+  /** Call it once the fragment's subqueries have finished. */
+  public static RDD<Block> blocks(BellowsFragmentExec fragment, Router router) {
+    Subqueries subqueries = Subqueries.finished(Scala.list(fragment.subqueryList()));
+    SparkPlan operators =
+        connect(
+            Trees.mapExpressions(fragment.operators(), subqueries::bind),
+            Scala.list(fragment.children()));
+    RDD<InternalRow> replay = withCodegen(operators).execute();
+    FragmentMetrics metrics = FragmentMetrics.of(fragment);
+    Operators.Translation translation;
+    try {
+      translation =
+          Operators.translate(
+              operators, fragment.order(), BellowsInputExec.class::isInstance, subqueries);
+    } catch (UnsupportedPlanException e) {
+      // A subquery's value was unknown when the fragment was planned.
+      LOG.warn(
+          "Bellows replays a fragment on Spark: the engine does not support {}", e.getMessage());
+      metrics.replays().add(1L);
+      return BlockRdds.fromRows(replay, fragment, router);
+    }
+    List<RDD<Block>> upstream = new ArrayList<>();
+    List<IntFunction<Source>> leaves =
+        translation.leaves().stream().map(leaf -> sources(leaf, upstream)).toList();
+    Partition[] replays = replay.partitions();
+    List<FragmentRdd.Task> tasks =
+        IntStream.range(0, replays.length)
+            .mapToObj(
+                i ->
+                    new FragmentRdd.Task(
+                        i, replays[i], leaves.stream().map(leaf -> leaf.apply(i)).toList()))
+            .toList();
+    return new FragmentRdd(
+        new NativePlan(translation.relation(), router, metrics),
+        replay,
+        upstream,
+        tasks,
+        !Trees.any(operators, op -> op instanceof BaseJoinExec || op instanceof BaseAggregateExec));
+  }
+
+  private static SparkPlan connect(SparkPlan plan, List<SparkPlan> children) {
+    return plan instanceof BellowsInputExec input
+        ? input.readingFrom(children.get(input.index()))
+        : Trees.mapChildren(plan, child -> connect(child, children));
+  }
+
+  // Generated code skips expressions that no later operator needs, and so must the replay.
+  private static SparkPlan withCodegen(SparkPlan operators) {
+    SparkPlan rowBased =
+        new ApplyColumnarRulesAndInsertTransitions(Scala.seq(List.of()), false).apply(operators);
+    return new CollapseCodegenStages(CollapseCodegenStages.apply$default$1()).apply(rowBased);
+  }
+
+  /** What each task reads for this leaf, by the task's number. */
+  private static IntFunction<Source> sources(SparkPlan leaf, List<RDD<Block>> upstream) {
+    if (leaf instanceof FileSourceScanExec scan) {
+      ParquetRead read = ParquetRead.of(scan);
+      Partition[] files = scan.inputRDD().partitions();
+      return task -> new Source.Files(read, ParquetScans.slices((FilePartition) files[task]));
+    }
+    SparkPlan child = ((BellowsInputExec) leaf).source().get();
+    List<ValueType> types = Types.of(child);
+    if (child.outputPartitioning() instanceof BroadcastPartitioning) {
+      Source shared = new Source.Shared(child.<HashedRelation>executeBroadcast(), types);
+      return task -> shared;
+    }
+    RDD<Block> blocks = BlockRdds.of(child);
+    int number = upstream.size();
+    upstream.add(blocks);
+    return task -> new Source.Upstream(number, blocks.partitions()[task], types);
+  }
+}

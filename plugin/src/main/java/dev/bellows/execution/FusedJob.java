@@ -1,0 +1,157 @@
+package dev.bellows.execution;
+
+import dev.bellows.columnar.Block;
+import dev.bellows.engine.Request;
+import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.exchange.BlockRdds;
+import dev.bellows.exchange.BlockShuffle;
+import dev.bellows.exchange.Router;
+import dev.bellows.interop.Scala;
+import dev.bellows.interop.Trees;
+import dev.bellows.scan.FileSlice;
+import dev.bellows.scan.ParquetRead;
+import dev.bellows.scan.ParquetScans;
+import dev.bellows.translate.Operators;
+import dev.bellows.translate.Subqueries;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.MapOutputStatistics;
+import org.apache.spark.SimpleFutureAction;
+import org.apache.spark.SparkContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.ApplyColumnarRulesAndInsertTransitions;
+import org.apache.spark.sql.execution.CoalescedPartitionSpec;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.QueryExecution$;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.ShufflePartitionSpec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import scala.Option;
+import scala.concurrent.duration.Duration;
+
+/**
+ * Runs a {@link BellowsFusedExec} as a job of its own, as AQE runs a stage. If a task fails, the
+ * replay is Spark's whole plan with its shuffles, on all cores, and not one task's work on one.
+ */
+public final class FusedJob {
+  private static final Logger LOG = LoggerFactory.getLogger(FusedJob.class);
+
+  private FusedJob() {}
+
+  /** Call it once the fragment's subqueries have finished. */
+  public static RDD<Block> run(BellowsFusedExec fused) throws Exception {
+    Subqueries subqueries = Subqueries.finished(Scala.list(fused.subqueryList()));
+    SparkPlan operators = Trees.mapExpressions(fused.operators(), subqueries::bind);
+    Optional<RDD<Block>> result = Optional.empty();
+    try {
+      result =
+          runNatively(
+              fused,
+              Operators.translate(operators, Operators.Order.SORTED, node -> false, subqueries));
+    } catch (UnsupportedPlanException e) {
+      // A subquery's value was unknown when the fragment was planned.
+      LOG.warn(
+          "Bellows replays a fragment on Spark: the engine does not support {}", e.getMessage());
+    }
+    return result.orElseGet(() -> replay(fused, operators));
+  }
+
+  private static Optional<RDD<Block>> runNatively(
+      BellowsFusedExec fused, Operators.Translation translation) throws Exception {
+    SparkContext context = fused.sparkContext();
+    Fusion.Shares shares =
+        fused.fusion() instanceof Fusion.Shares split ? split : new Fusion.Shares(0, 1);
+    boolean allCores = fused.fusion() instanceof Fusion.AllCores;
+    int outputs = allCores ? fused.conf().defaultNumShufflePartitions() : shares.tasks();
+    FusedRdd tasks =
+        new FusedRdd(
+            context,
+            new NativePlan(translation.relation(), Router.SINGLE, FragmentMetrics.of(fused)),
+            allCores ? Request.Cores.ALL : Request.Cores.ONE,
+            tasks(translation.leaves(), shares),
+            outputs);
+    BlockShuffle shuffle = new BlockShuffle(tasks, outputs + 1, fused.metrics());
+    long[] bytes = await(context.submitMapStage(shuffle.dependency())).bytesByPartitionId();
+    if (bytes[outputs] > 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        BlockRdds.map(
+            shuffle.read(joinEmpty(bytes, outputs)),
+            Block.class,
+            blocks -> Scala.iterator(Scala.iterator(blocks).map(FusedJob::unlessFailed))));
+  }
+
+  private static List<FusedRdd.Task> tasks(List<SparkPlan> scans, Fusion.Shares shares) {
+    List<Source.Files> whole =
+        scans.stream()
+            .map(FileSourceScanExec.class::cast)
+            .map(scan -> new Source.Files(ParquetRead.of(scan), ParquetScans.wholeFiles(scan)))
+            .toList();
+    Source.Files shared = whole.get(shares.scan());
+    List<FusedRdd.Task> tasks = new ArrayList<>();
+    for (int task = 0; task < shares.tasks(); task++) {
+      List<FileSlice> share = ParquetScans.share(shared.slices(), task, shares.tasks());
+      List<Source> sources = new ArrayList<>(whole);
+      sources.set(shares.scan(), new Source.Files(shared.read(), share));
+      tasks.add(new FusedRdd.Task(task, sources));
+    }
+    return tasks;
+  }
+
+  private static MapOutputStatistics await(SimpleFutureAction<MapOutputStatistics> job)
+      throws Exception {
+    try {
+      return job.result(Duration.Inf(), null);
+    } catch (InterruptedException e) {
+      job.cancel(Option.apply("the query was interrupted"));
+      throw e;
+    }
+  }
+
+  // An empty partition gets no task, but is still read: a second run may not leave it empty.
+  private static ShufflePartitionSpec[] joinEmpty(long[] bytes, int outputs) {
+    List<ShufflePartitionSpec> parts = new ArrayList<>();
+    int start = 0;
+    for (int end = 1; end <= outputs; end++) {
+      if (end == outputs || bytes[end] > 0) {
+        parts.add(new CoalescedPartitionSpec(start, end, Option.empty()));
+        start = end;
+      }
+    }
+    return parts.toArray(ShufflePartitionSpec[]::new);
+  }
+
+  private static Block unlessFailed(Block block) {
+    if (FusedRdd.marksFailure(block)) {
+      throw new IllegalStateException(
+          "A fused fragment's result was lost, and the engine failed to compute it again. "
+              + "Run the query again, with spark.bellows.fuse=never if this recurs.");
+    }
+    return block;
+  }
+
+  private static RDD<Block> replay(BellowsFusedExec fused, SparkPlan operators) {
+    FragmentMetrics metrics = FragmentMetrics.of(fused);
+    metrics.replays().add(1L);
+    SparkContext context = fused.sparkContext();
+    SQLMetrics.postDriverMetricUpdates(
+        context,
+        context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY()),
+        Scala.seq(List.of(metrics.replays())));
+    SparkPlan plan = operators;
+    for (Rule<SparkPlan> rule :
+        Scala.list(QueryExecution$.MODULE$.preparations(fused.session(), Option.empty(), false))) {
+      plan =
+          rule instanceof ApplyColumnarRulesAndInsertTransitions
+              ? new ApplyColumnarRulesAndInsertTransitions(Scala.seq(List.of()), false).apply(plan)
+              : rule.apply(plan);
+    }
+    return BlockRdds.fromRows(plan.execute(), fused, Router.SINGLE);
+  }
+}

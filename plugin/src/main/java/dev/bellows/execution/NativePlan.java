@@ -1,0 +1,107 @@
+package dev.bellows.execution;
+
+import dev.bellows.columnar.Batch;
+import dev.bellows.columnar.BlockBuffer;
+import dev.bellows.engine.BatchSink;
+import dev.bellows.engine.Engine;
+import dev.bellows.engine.EngineException;
+import dev.bellows.engine.OperatorProfile;
+import dev.bellows.engine.Request;
+import dev.bellows.engine.plan.EncodedPlan;
+import dev.bellows.engine.plan.Input;
+import dev.bellows.engine.plan.Relation;
+import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.engine.plan.ValueType;
+import dev.bellows.exchange.BlockSplitter;
+import dev.bellows.exchange.Router;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.spark.TaskContext;
+import org.apache.spark.TaskContext$;
+import org.apache.spark.TaskKilledException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A translated fragment as a task gets it, and the task's attempt to run it natively. */
+record NativePlan(EncodedPlan plan, List<ValueType> types, Router router, FragmentMetrics metrics)
+    implements Serializable {
+  private static final Logger LOG = LoggerFactory.getLogger(NativePlan.class);
+
+  NativePlan(Relation relation, Router router, FragmentMetrics metrics) {
+    this(new EncodedPlan(relation.toPlan()), relation.types(), router, metrics);
+  }
+
+  /**
+   * Gives the whole result, or nothing if the work must be replayed. A kill, and what {@code
+   * inputs} throws, such as a fetch failure, are Spark's to handle and pass through.
+   */
+  Optional<BlockBuffer> attempt(
+      TaskContext task, Request.Cores cores, Function<Engine, List<Input>> inputs) {
+    Optional<Engine> engine = SharedEngine.get();
+    if (engine.isEmpty()) {
+      return Optional.empty();
+    }
+    Sink sink = new Sink(task);
+    try {
+      Request request =
+          new Request(
+              plan.decode(),
+              inputs.apply(engine.get()),
+              cores,
+              sink.splitter.batchRows(),
+              task::isInterrupted);
+      long start = System.nanoTime();
+      OperatorProfile profile = engine.get().run(request, sink);
+      metrics.engineTime().add(System.nanoTime() - start);
+      metrics.rows().add(sink.buffer.rows());
+      if (LOG.isDebugEnabled()) {
+        LOG.debug(
+            "Stage {} partition {}:\n{}", task.stageId(), task.partitionId(), profile.toText());
+      }
+      return Optional.of(sink.buffer);
+    } catch (CancellationException e) {
+      task.killTaskIfInterrupted();
+      throw new TaskKilledException("interrupted");
+    } catch (EngineException | UnsupportedPlanException e) {
+      sink.reset();
+      task.killTaskIfInterrupted();
+      LOG.warn(
+          "Bellows replays stage {} partition {} on Spark: {}{}",
+          task.stageId(),
+          task.partitionId(),
+          e instanceof UnsupportedPlanException ? "the engine does not support " : "",
+          e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  /** Packs each batch for its destination while the batch is still in the processor's cache. */
+  private final class Sink implements BatchSink {
+    private final TaskContext task;
+    private final BlockBuffer buffer;
+    private BlockSplitter splitter;
+
+    Sink(TaskContext task) {
+      this.task = task;
+      buffer = BlockBuffer.of(task);
+      splitter = new BlockSplitter(types, router, task.partitionId());
+    }
+
+    @Override
+    public void accept(VectorSchemaRoot batch) {
+      // Partitioning may run Spark's expressions, and this is the engine's thread.
+      TaskContext$.MODULE$.setTaskContext(task);
+      splitter.split(Batch.of(batch, types)).forEach(buffer::add);
+    }
+
+    @Override
+    public void reset() {
+      buffer.clear();
+      splitter = new BlockSplitter(types, router, task.partitionId());
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.bellows.interop;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.PartialFunction;
+
+/** Walks and rewrites Spark's plans and expressions. */
+public final class Trees {
+  private Trees() {}
+
+  public static <T extends TreeNode<T>> List<T> children(T node) {
+    return Scala.list(node.children());
+  }
+
+  /** Every node, parents first and left to right. It does not enter subqueries. */
+  public static <T extends TreeNode<T>> List<T> nodes(T root) {
+    List<T> nodes = new ArrayList<>();
+    Deque<T> pending = new ArrayDeque<>(List.of(root));
+    while (!pending.isEmpty()) {
+      T node = pending.pop();
+      nodes.add(node);
+      List<T> children = children(node);
+      for (int i = children.size() - 1; i >= 0; i--) {
+        pending.push(children.get(i));
+      }
+    }
+    return nodes;
+  }
+
+  /** Every expression and subexpression of one operator. */
+  public static List<Expression> expressions(SparkPlan operator) {
+    return Scala.list(operator.expressions()).stream().flatMap(e -> nodes(e).stream()).toList();
+  }
+
+  public static boolean any(SparkPlan root, Predicate<SparkPlan> test) {
+    return nodes(root).stream().anyMatch(test);
+  }
+
+  public static SparkPlan mapChildren(SparkPlan plan, UnaryOperator<SparkPlan> rewrite) {
+    return plan.withNewChildren(Scala.seq(children(plan).stream().map(rewrite).toList()));
+  }
+
+  /** Rewrites every expression of every operator, parents first. */
+  public static SparkPlan mapExpressions(SparkPlan root, UnaryOperator<Expression> rewrite) {
+    return root.transformAllExpressions(PartialFunction.fromFunction(rewrite::apply));
+  }
+}

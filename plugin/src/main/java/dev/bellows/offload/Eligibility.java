@@ -1,0 +1,133 @@
+package dev.bellows.offload;
+
+import dev.bellows.exchange.BlockRdds;
+import dev.bellows.execution.BellowsFragmentExec;
+import dev.bellows.execution.BellowsFusedExec;
+import dev.bellows.interop.Trees;
+import dev.bellows.translate.Operators;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
+import org.apache.spark.sql.execution.CollectLimitExec;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
+import org.apache.spark.sql.execution.adaptive.ExchangeQueryStageExec;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.joins.ShuffledJoin;
+
+/**
+ * Decides which operators of a plan with exchanges run natively, and records why the others do not.
+ * A fragment reads only Parquet files and exchanges, which a replay can read a second time.
+ */
+final class Eligibility {
+  static final String ROWS_FROM_SPARK = "its input comes from an operator on Spark";
+
+  /**
+   * A tree of operators that can all run natively.
+   *
+   * @param readsColumns some input is columnar already, so no conversion is paid for it
+   * @param readsAll it reads all its input before it gives a row
+   */
+  private record Piece(int height, boolean readsColumns, boolean readsAll) {}
+
+  private final IdentityHashMap<SparkPlan, Optional<Piece>> pieces = new IdentityHashMap<>();
+
+  static SparkPlan withoutTransition(SparkPlan plan) {
+    return plan instanceof ColumnarToRowExec transition ? transition.child() : plan;
+  }
+
+  static boolean isBoundary(SparkPlan plan) {
+    return plan instanceof Exchange
+        || plan instanceof ReusedExchangeExec
+        || plan instanceof ExchangeQueryStageExec
+        || plan instanceof AQEShuffleReadExec
+        || plan instanceof BellowsFusedExec
+        || plan instanceof BellowsFragmentExec;
+  }
+
+  boolean mayStartFragment(SparkPlan plan, Consumer consumer) {
+    if (isBoundary(plan) || piece(plan).isEmpty()) {
+      return false;
+    }
+    Piece piece = piece(plan).get();
+    if (consumer.readsFileName()) {
+      Fallback.record(plan, "an operator above it asks for the name of the input file");
+    } else if (!piece.readsAll() && !piece.readsColumns()) {
+      Fallback.record(plan, ROWS_FROM_SPARK);
+    } else if (!piece.readsAll() && consumer.mayStopEarly() && consumer.rowsWanted().isEmpty()) {
+      Fallback.record(plan, "a limit above it may need only a few of its rows");
+    } else {
+      return true;
+    }
+    return false;
+  }
+
+  private Optional<Piece> piece(SparkPlan plan) {
+    Optional<Piece> known = pieces.get(plan);
+    if (known == null) {
+      known = assess(plan);
+      pieces.put(plan, known);
+    }
+    return known;
+  }
+
+  private Optional<Piece> assess(SparkPlan plan) {
+    if (plan instanceof CollectLimitExec) {
+      // It takes partitions one by one until it has enough, which no fragment could better.
+      return Optional.empty();
+    }
+    Optional<String> obstacle = Operators.obstacle(plan);
+    if (obstacle.isPresent()) {
+      return refuse(plan, obstacle.get());
+    }
+    int height = 1;
+    boolean readsColumns = plan instanceof FileSourceScanExec;
+    boolean readsAll =
+        plan instanceof SortExec
+            || plan instanceof BaseAggregateExec
+            || plan instanceof ShuffledJoin
+            || plan instanceof TakeOrderedAndProjectExec;
+    List<SparkPlan> children =
+        Trees.children(plan).stream().map(Eligibility::withoutTransition).toList();
+    for (SparkPlan child : children) {
+      if (isBoundary(child)) {
+        readsColumns |= givesColumns(child);
+        continue;
+      }
+      Optional<Piece> below = piece(child);
+      if (below.isEmpty()) {
+        return refuse(plan, ROWS_FROM_SPARK);
+      }
+      height = Math.max(height, below.get().height() + 1);
+      readsColumns |= below.get().readsColumns();
+      readsAll |= below.get().readsAll();
+    }
+    return height > Operators.MAX_HEIGHT
+        ? refuse(plan, "the plan is more than " + Operators.MAX_HEIGHT + " operators deep")
+        : Optional.of(new Piece(height, readsColumns, readsAll));
+  }
+
+  private boolean givesColumns(SparkPlan boundary) {
+    if (boundary instanceof ShuffleExchangeExec shuffle) {
+      SparkPlan producer = withoutTransition(shuffle.child());
+      return isBoundary(producer)
+          ? givesColumns(producer)
+          : piece(producer).filter(piece -> piece.readsColumns() || piece.readsAll()).isPresent();
+    }
+    return !(boundary.outputPartitioning() instanceof BroadcastPartitioning)
+        && BlockRdds.givesBlocks(boundary);
+  }
+
+  private static Optional<Piece> refuse(SparkPlan plan, String reason) {
+    Fallback.record(plan, reason);
+    return Optional.empty();
+  }
+}

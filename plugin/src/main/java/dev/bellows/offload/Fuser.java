@@ -1,0 +1,106 @@
+package dev.bellows.offload;
+
+import dev.bellows.execution.BellowsFusedExec;
+import dev.bellows.execution.Fusion;
+import dev.bellows.interop.Scala;
+import dev.bellows.interop.Trees;
+import dev.bellows.settings.Settings;
+import dev.bellows.translate.Operators;
+import dev.bellows.translate.Subqueries;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.BloomFilterMightContain;
+import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.MapPartitionsExec;
+import org.apache.spark.sql.execution.SampleExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.SparkStrategy;
+import org.apache.spark.sql.execution.python.MapInBatchExec;
+import scala.collection.immutable.Seq;
+
+/**
+ * Makes one fragment of operators that Spark would part with exchanges. It plans the query with
+ * Spark's own planner and works on the result, before any exchange is added: so no shuffle that a
+ * user asked for is lost, and Spark then adds those that the rest of the plan needs.
+ */
+final class Fuser extends SparkStrategy {
+  private static final TreeNodeTag<Boolean> SEEN = new TreeNodeTag<>("bellows.fuser.seen");
+
+  private final SparkSession session;
+
+  Fuser(SparkSession session) {
+    this.session = session;
+  }
+
+  @Override
+  public Seq<SparkPlan> apply(LogicalPlan plan) {
+    if (!(plan instanceof ReturnAnswer root)
+        || root.getTagValue(SEEN).isDefined()
+        || !Settings.mayFuse(session.sessionState().conf())) {
+      return Scala.seq(List.of());
+    }
+    ReturnAnswer again = new ReturnAnswer(root.child());
+    again.setTagValue(SEEN, true);
+    SparkPlan planned = session.sessionState().planner().plan(again).next();
+    return Scala.seq(
+        List.of(
+            Fallback.ofWhole(planned).isPresent()
+                ? planned
+                : fuse(planned, new IdentityHashMap<>())));
+  }
+
+  private SparkPlan fuse(SparkPlan plan, IdentityHashMap<SparkPlan, Integer> heights) {
+    if (height(plan, heights) <= Operators.MAX_HEIGHT) {
+      SparkPlan operators = withoutBloomFilters(plan);
+      Optional<Fusion> fusion = FusionCost.choose(operators, session.sparkContext());
+      if (fusion.isPresent()) {
+        SparkPlan fused =
+            new BellowsFusedExec(operators, fusion.get(), Scala.seq(Subqueries.in(operators)));
+        Scala.optional(plan.logicalLink()).ifPresent(fused::setLogicalLink);
+        return fused;
+      }
+    }
+    return seesPartitions(plan) ? plan : Trees.mapChildren(plan, child -> fuse(child, heights));
+  }
+
+  /** The height of a tree that is native throughout, and for any other tree more than allowed. */
+  private static int height(SparkPlan plan, IdentityHashMap<SparkPlan, Integer> heights) {
+    Integer known = heights.get(plan);
+    if (known != null) {
+      return known;
+    }
+    int height = 1;
+    for (SparkPlan child : Trees.children(plan)) {
+      height = Math.max(height, height(child, heights) + 1);
+    }
+    // Partition pruning feeds on a broadcast that fusing would remove.
+    if (height <= Operators.MAX_HEIGHT
+        && (Trees.expressions(plan).stream().anyMatch(DynamicPruning.class::isInstance)
+            || Operators.obstacle(withoutBloomFilters(plan)).isPresent())) {
+      height = Operators.MAX_HEIGHT + 1;
+    }
+    heights.put(plan, height);
+    return height;
+  }
+
+  /** These drop only rows that a join drops later, and the engine makes its own. */
+  private static SparkPlan withoutBloomFilters(SparkPlan plan) {
+    return Trees.mapExpressions(
+        plan, e -> e instanceof BloomFilterMightContain ? Literal.TrueLiteral() : e);
+  }
+
+  /** Whether an operator on Spark gives another answer, or does more work, over fused input. */
+  private static boolean seesPartitions(SparkPlan plan) {
+    return plan instanceof SampleExec
+        || plan instanceof MapPartitionsExec
+        || plan instanceof MapInBatchExec
+        || Operators.isLimit(plan)
+        || Scala.list(plan.expressions()).stream().anyMatch(e -> !e.deterministic());
+  }
+}

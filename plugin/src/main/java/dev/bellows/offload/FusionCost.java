@@ -1,0 +1,109 @@
+package dev.bellows.offload;
+
+import dev.bellows.execution.Fusion;
+import dev.bellows.interop.Scala;
+import dev.bellows.interop.Trees;
+import dev.bellows.settings.Capacity;
+import dev.bellows.translate.Aggregates;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.catalyst.plans.FullOuter$;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.plans.RightOuter$;
+import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.ShuffledJoin;
+import org.apache.spark.util.Utils;
+
+/**
+ * Decides whether and how to fuse. It cannot be undone, so it goes by file bytes, not estimates.
+ */
+final class FusionCost {
+  /** One core reads this in less time than Spark takes to schedule the stages that it saves. */
+  private static final long ONE_CORE_BYTES = 4L << 20;
+
+  /** How much larger than its Parquet files a hash table may be. */
+  private static final int HASH_TABLE_GROWTH = 8;
+
+  private FusionCost() {}
+
+  /** The operators must all be native. */
+  static Optional<Fusion> choose(SparkPlan operators, SparkContext context) {
+    if (!Trees.any(operators, FusionCost::needsExchange)) {
+      return Optional.empty();
+    }
+    if (hasOneExecutor(context)) {
+      return Optional.of(new Fusion.AllCores());
+    }
+    List<SparkPlan> scans = Scala.list(operators.collectLeaves());
+    long allBytes = scans.stream().mapToLong(FusionCost::bytes).sum();
+    if (allBytes <= ONE_CORE_BYTES) {
+      return Optional.of(new Fusion.Shares(0, 1));
+    }
+    int position =
+        IntStream.range(0, scans.size())
+            .boxed()
+            .max(Comparator.comparingLong(i -> bytes(scans.get(i))))
+            .orElseThrow();
+    SparkPlan largest = scans.get(position);
+    long smallBytes = allBytes - bytes(largest);
+    int tasks = context.defaultParallelism();
+    Capacity capacity = Capacity.of(context.conf());
+    // Every task reads the small inputs, which must cost no more than shuffling the large one.
+    boolean pays =
+        smallBytes * tasks <= bytes(largest)
+            && smallBytes * HASH_TABLE_GROWTH <= capacity.memoryBytes() / capacity.cores()
+            && Trees.any(operators, ShuffledJoin.class::isInstance);
+    return pays && splits(operators, largest)
+        ? Optional.of(new Fusion.Shares(position, tasks))
+        : Optional.empty();
+  }
+
+  /** Whether the results over the shares of a scan add up to the result over all of it. */
+  private static boolean splits(SparkPlan plan, SparkPlan scan) {
+    if (plan == scan) {
+      return true;
+    }
+    List<SparkPlan> children = Trees.children(plan);
+    if (plan instanceof BaseJoinExec join) {
+      boolean rightOuter = join.joinType() instanceof RightOuter$;
+      boolean leftPreserved = !rightOuter && !(join.joinType() instanceof FullOuter$);
+      boolean rightPreserved = rightOuter || join.joinType() instanceof InnerLike;
+      return (leftPreserved && splits(children.get(0), scan))
+          || (rightPreserved && splits(children.get(1), scan));
+    }
+    boolean rowWise =
+        plan instanceof FilterExec
+            || plan instanceof ProjectExec
+            || (plan instanceof BaseAggregateExec aggregate && Aggregates.isPartial(aggregate));
+    return rowWise && splits(children.get(0), scan);
+  }
+
+  private static boolean needsExchange(SparkPlan plan) {
+    return plan instanceof TakeOrderedAndProjectExec
+        || plan.requiredChildDistribution()
+            .exists(need -> !(need instanceof UnspecifiedDistribution$));
+  }
+
+  private static boolean hasOneExecutor(SparkContext context) {
+    SparkConf conf = context.conf();
+    return context.isLocal()
+        || (conf.getInt("spark.executor.instances", 0) == 1
+            && !Utils.isDynamicAllocationEnabled(conf)
+            && context.getExecutorIds().size() <= 1);
+  }
+
+  private static long bytes(SparkPlan scan) {
+    return ((FileSourceScanExec) scan).relation().sizeInBytes();
+  }
+}

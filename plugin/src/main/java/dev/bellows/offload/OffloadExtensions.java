@@ -1,0 +1,26 @@
+package dev.bellows.offload;
+
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.SparkSessionExtensionsProvider;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.runtime.BoxedUnit;
+
+/** Adds the planning rules to each session. Spark makes it by its name. */
+public final class OffloadExtensions implements SparkSessionExtensionsProvider {
+  @Override
+  public BoxedUnit apply(SparkSessionExtensions extensions) {
+    extensions.injectPlannerStrategy(session -> new Fuser((SparkSession) session));
+    extensions.injectColumnar(
+        session ->
+            new ColumnarRule() {
+              @Override
+              public Rule<SparkPlan> postColumnarTransitions() {
+                return new FragmentCutter();
+              }
+            });
+    return BoxedUnit.UNIT;
+  }
+}

@@ -1,0 +1,95 @@
+package dev.bellows.offload;
+
+import dev.bellows.exchange.BellowsShuffleExchangeExec;
+import dev.bellows.execution.BellowsFragmentExec;
+import dev.bellows.execution.BellowsFusedExec;
+import dev.bellows.execution.FragmentMetrics;
+import dev.bellows.interop.Scala;
+import dev.bellows.interop.Trees;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.sql.execution.BaseSubqueryExec;
+import org.apache.spark.sql.execution.CollectLimitExec;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.InputAdapter;
+import org.apache.spark.sql.execution.ReusedSubqueryExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+
+/**
+ * How much of a plan, with its subqueries, runs natively.
+ *
+ * @param replays so far
+ * @param fallbacks each operator that stays on Spark, with its reason
+ */
+public record PlanReport(int fragments, long replays, List<String> fallbacks) {
+
+  /** For stages that AQE has not planned yet, it tells what they would be as things stand. */
+  public static PlanReport of(SparkPlan executedPlan) {
+    List<SparkPlan> fragments = new ArrayList<>();
+    List<String> fallbacks = new ArrayList<>();
+    for (SparkPlan node : allNodes(executedPlan)) {
+      if (node instanceof BellowsFragmentExec || node instanceof BellowsFusedExec) {
+        fragments.add(node);
+      } else if (!onlyMovesRows(node)) {
+        String reason = Fallback.recorded(node).orElse("the engine does not support this operator");
+        fallbacks.add(node.nodeName().strip() + ": " + reason);
+      }
+    }
+    long replays = fragments.stream().mapToLong(f -> FragmentMetrics.of(f).replays().value()).sum();
+    return new PlanReport(fragments.size(), replays, List.copyOf(fallbacks));
+  }
+
+  public boolean isFullyNative() {
+    return fragments > 0 && replays == 0 && fallbacks.isEmpty();
+  }
+
+  /** Every node once, through AQE's wrappers, reuse and subqueries. */
+  public static List<SparkPlan> allNodes(SparkPlan root) {
+    List<SparkPlan> nodes = new ArrayList<>(List.of(root));
+    Set<SparkPlan> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (int i = 0; i < nodes.size(); i++) {
+      SparkPlan node = nodes.get(i);
+      inner(node).stream().filter(seen::add).forEach(nodes::add);
+      Scala.list(node.subqueries()).stream().filter(seen::add).forEach(nodes::add);
+    }
+    return nodes;
+  }
+
+  private static List<SparkPlan> inner(SparkPlan node) {
+    if (node instanceof AdaptiveSparkPlanExec adaptive) {
+      SparkPlan current = adaptive.executedPlan();
+      return List.of(
+          current instanceof QueryStageExec ? current : new FragmentCutter().apply(current));
+    } else if (node instanceof QueryStageExec stage) {
+      return List.of(stage.plan());
+    } else if (node instanceof ReusedExchangeExec reused) {
+      return List.of(reused.child());
+    } else if (node instanceof ReusedSubqueryExec reused) {
+      return List.of(reused.child());
+    }
+    return Trees.children(node);
+  }
+
+  private static boolean onlyMovesRows(SparkPlan node) {
+    return node instanceof AdaptiveSparkPlanExec
+        || node instanceof QueryStageExec
+        || node instanceof AQEShuffleReadExec
+        || node instanceof ReusedExchangeExec
+        || node instanceof BaseSubqueryExec
+        || node instanceof BellowsShuffleExchangeExec
+        || node instanceof BroadcastExchangeExec
+        || node instanceof CollectLimitExec
+        || node instanceof ColumnarToRowExec
+        || node instanceof WholeStageCodegenExec
+        || node instanceof InputAdapter;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.bellows.settings;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.Optional;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext$;
+import org.apache.spark.util.Utils;
+
+/** The cores and native memory of one executor. */
+public record Capacity(int cores, long memoryBytes) {
+  private static final long MIB = 1L << 20;
+  private static final long MIN_MIB_PER_CORE = 64;
+
+  /** Spark refuses to start with less heap than about this. */
+  private static final long MIN_HEAP_MIB = 480;
+
+  private static final String HEAP = "spark.executor.memory";
+  private static final String OVERHEAD = "spark.executor.memoryOverhead";
+
+  /** Call {@link #reserve} on the driver first. */
+  public static Capacity of(SparkConf conf) {
+    int cores =
+        Utils.isLocalMaster(conf)
+            ? SparkContext$.MODULE$.numDriverCores(conf.get("spark.master"))
+            : conf.getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
+    return new Capacity(cores, Settings.memoryMebibytes(conf).orElse(0L) * MIB);
+  }
+
+  /**
+   * Finds the engine's memory without growing the executor's container, and records it in the
+   * configuration that executors are about to be requested with.
+   */
+  public static void reserve(SparkConf conf) {
+    Optional<Long> wanted = Settings.memoryMebibytes(conf);
+    long mebibytes;
+    if (conf.getBoolean("spark.memory.offHeap.enabled", false)) {
+      long offHeap = conf.getSizeAsBytes("spark.memory.offHeap.size", "0") / MIB;
+      mebibytes = Math.min(wanted.orElse(offHeap), offHeap);
+    } else if (Utils.isLocalMaster(conf)) {
+      mebibytes = wanted.orElse(spareMebibytes() / 2);
+    } else {
+      mebibytes = takeFromHeap(conf, wanted);
+    }
+    conf.set(Settings.MEMORY_KEY, mebibytes + "m");
+  }
+
+  /** Why this is not enough to run the engine, if it is not. */
+  public Optional<String> shortage() {
+    return memoryBytes / MIB >= MIN_MIB_PER_CORE * cores
+        ? Optional.empty()
+        : Optional.of(
+            "the engine has %d MiB and needs %d MiB for each of %d cores; raise %s"
+                .formatted(memoryBytes / MIB, MIN_MIB_PER_CORE, cores, Settings.MEMORY_KEY));
+  }
+
+  private static long spareMebibytes() {
+    // In a container this is the container's limit.
+    long total =
+        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+    return Math.max(0, total - Runtime.getRuntime().maxMemory()) / MIB;
+  }
+
+  private static long takeFromHeap(SparkConf conf, Optional<Long> wanted) {
+    long heap = SparkContext$.MODULE$.executorMemoryInMb(conf);
+    long taken = Math.min(wanted.orElse(heap / 4), Math.max(0, heap - MIN_HEAP_MIB));
+    if (new Capacity(of(conf).cores(), taken * MIB).shortage().isEmpty()) {
+      conf.set(OVERHEAD, (overheadMebibytes(conf, heap) + taken) + "m");
+      conf.set(HEAP, (heap - taken) + "m");
+    }
+    return taken;
+  }
+
+  private static long overheadMebibytes(SparkConf conf, long heap) {
+    if (conf.contains(OVERHEAD)) {
+      return mebibytes(conf.get(OVERHEAD));
+    }
+    // On Kubernetes, spark-submit records a larger factor for Python and R.
+    double factor =
+        conf.getDouble(
+            "spark.executor.memoryOverheadFactor",
+            conf.getDouble("spark.kubernetes.memoryOverheadFactor", 0.1));
+    long least = mebibytes(conf.get("spark.executor.minMemoryOverhead", "384m"));
+    return Math.max(least, (long) (heap * factor));
+  }
+
+  private static long mebibytes(String size) {
+    return Utils.byteStringAsMb(size);
+  }
+}

@@ -1,0 +1,59 @@
+package dev.bellows.settings;
+
+import dev.bellows.interop.Scala;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.spark.SparkConf;
+import org.apache.spark.internal.config.ConfigBuilder;
+import org.apache.spark.internal.config.ConfigEntry;
+import org.apache.spark.internal.config.OptionalConfigEntry;
+import org.apache.spark.network.util.ByteUnit;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** Every setting, declared to Spark so that it checks a value when the value is set. */
+public final class Settings {
+  static final String MEMORY_KEY = "spark.bellows.memory";
+
+  private static final ConfigEntry<Object> ENABLED =
+      SQLConf.buildConf("spark.bellows.enabled")
+          .doc("Whether queries may run in the native engine.")
+          .booleanConf()
+          .createWithDefault(true);
+
+  private static final ConfigEntry<String> FUSE =
+      SQLConf.buildConf("spark.bellows.fuse")
+          .doc("auto removes the shuffles that Spark adds, where that pays. never keeps them.")
+          .stringConf()
+          .transform(value -> value.trim().toLowerCase(Locale.ROOT))
+          .checkValues(Scala.seq(List.of("auto", "never")).toSet())
+          .createWithDefault("auto");
+
+  private static final OptionalConfigEntry<Object> MEMORY =
+      new ConfigBuilder(MEMORY_KEY)
+          .doc("The engine's memory in each executor, in MiB unless a unit is given.")
+          .bytesConf(ByteUnit.MiB)
+          .checkValue(mebibytes -> (Long) mebibytes >= 0, "It must not be negative.")
+          .createOptional();
+
+  private Settings() {}
+
+  /** Fails, naming the setting, if the application starts with a bad value. */
+  public static void check(SparkConf conf) {
+    conf.get(ENABLED);
+    conf.get(FUSE);
+    conf.get(MEMORY);
+  }
+
+  public static boolean isEnabled(SQLConf conf) {
+    return (Boolean) conf.getConf(ENABLED);
+  }
+
+  public static boolean mayFuse(SQLConf conf) {
+    return conf.getConf(FUSE).equals("auto");
+  }
+
+  static Optional<Long> memoryMebibytes(SparkConf conf) {
+    return Scala.optional(conf.get(MEMORY)).map(Long.class::cast);
+  }
+}

@@ -1,0 +1,113 @@
+package dev.bellows.translate;
+
+import dev.bellows.engine.plan.Relation;
+import dev.bellows.engine.plan.Scalar;
+import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.interop.Scala;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+
+/** Translates aggregate operators in any of Spark's modes. */
+public final class Aggregates {
+  private Aggregates() {}
+
+  /** Whether its output is buffers that a later aggregate merges, over any split of its input. */
+  public static boolean isPartial(BaseAggregateExec aggregate) {
+    return aggregate.requiredChildDistributionExpressions().isEmpty()
+        && calls(aggregate).stream().allMatch(Aggregates::givesBuffer);
+  }
+
+  /** Whether {@code last} only merges what {@code first} made, so that they are one aggregate. */
+  static boolean continues(BaseAggregateExec last, BaseAggregateExec first) {
+    return isPartial(first)
+        && calls(last).size() == calls(first).size()
+        && calls(last).stream().allMatch(Aggregates::takesBuffer)
+        && ids(last.groupingExpressions()).equals(ids(first.groupingExpressions()))
+        && Scala.list(last.groupingExpressions()).stream().allMatch(Attribute.class::isInstance);
+  }
+
+  /** Takes its input as {@code first} does, and gives the output of {@code last}. */
+  static Relation translate(
+      BaseAggregateExec first, BaseAggregateExec last, Relation input, Subqueries subqueries) {
+    Expressions scope =
+        new Expressions(Scala.list(first.child().output()), input.fields(), subqueries);
+    List<Scalar> keys = scope.translateAll(Scala.list(first.groupingExpressions()));
+    Measures measures = new Measures(keys);
+    List<AggregateExpression> calls = calls(first);
+    List<AggregateExpression> lastCalls = calls(last);
+    // Buffers are the last columns of the input, in the order of their functions.
+    int nextBuffer =
+        input.types().size()
+            - calls.stream().filter(Aggregates::takesBuffer).mapToInt(Aggregates::bufferSize).sum();
+    List<Scalar> outputs = new ArrayList<>();
+    for (int i = 0; i < keys.size(); i++) {
+      outputs.add(Scalar.field(i, keys.get(i).type()));
+    }
+    for (int i = 0; i < calls.size(); i++) {
+      AggregateExpression call = calls.get(i);
+      Aggregator aggregator = Aggregator.of(call.aggregateFunction());
+      boolean givesBuffer = givesBuffer(lastCalls.get(i));
+      if (takesBuffer(call)) {
+        int end = nextBuffer + bufferSize(call);
+        List<Scalar> buffer = aggregator.merge(input.fields().subList(nextBuffer, end), measures);
+        outputs.addAll(givesBuffer ? buffer : List.of(aggregator.evaluate(buffer)));
+        nextBuffer = end;
+      } else if (givesBuffer) {
+        outputs.addAll(aggregator.update(argument(call, scope), measures));
+      } else {
+        outputs.add(aggregator.complete(argument(call, scope), measures));
+      }
+    }
+    Relation grouped = measures.aggregate(input).project(outputs);
+    if (lastCalls.stream().anyMatch(Aggregates::givesBuffer)) {
+      return grouped;
+    }
+    List<NamedExpression> names = new ArrayList<>(Scala.list(last.groupingExpressions()));
+    names.addAll(Scala.list(last.aggregateAttributes()));
+    return grouped.project(
+        new Expressions(names, grouped.fields(), subqueries)
+            .translateAll(Scala.list(last.resultExpressions())));
+  }
+
+  private static Scalar argument(AggregateExpression call, Expressions scope) {
+    Expression function = call.aggregateFunction();
+    List<Scalar> arguments = scope.arguments(function);
+    if (arguments.size() != 1) {
+      throw new UnsupportedPlanException(function.prettyName() + " of several columns");
+    }
+    Scalar value = arguments.get(0);
+    return Scala.optional(call.filter())
+        .map(
+            filter ->
+                Scalar.choose(scope.translate(filter), value, Conditions.nullOf(value.type())))
+        .orElse(value);
+  }
+
+  private static boolean takesBuffer(AggregateExpression call) {
+    return call.mode() instanceof PartialMerge$ || call.mode() instanceof Final$;
+  }
+
+  private static boolean givesBuffer(AggregateExpression call) {
+    return call.mode() instanceof Partial$ || call.mode() instanceof PartialMerge$;
+  }
+
+  private static int bufferSize(AggregateExpression call) {
+    return call.aggregateFunction().aggBufferAttributes().size();
+  }
+
+  private static List<AggregateExpression> calls(BaseAggregateExec aggregate) {
+    return Scala.list(aggregate.aggregateExpressions());
+  }
+
+  private static List<Long> ids(scala.collection.Seq<NamedExpression> names) {
+    return Scala.list(names).stream().map(name -> name.exprId().id()).toList();
+  }
+}

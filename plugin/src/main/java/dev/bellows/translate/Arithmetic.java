@@ -1,0 +1,120 @@
+package dev.bellows.translate;
+
+import dev.bellows.columnar.Types;
+import dev.bellows.engine.plan.Scalar;
+import dev.bellows.engine.plan.ScalarFunction;
+import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.engine.plan.ValueType;
+import dev.bellows.engine.plan.ValueType.Decimal;
+import dev.bellows.engine.plan.ValueType.Simple;
+import org.apache.spark.sql.catalyst.expressions.Add;
+import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Divide;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
+import org.apache.spark.sql.catalyst.expressions.Multiply;
+import org.apache.spark.sql.catalyst.expressions.Remainder;
+import org.apache.spark.sql.catalyst.expressions.Subtract;
+import scala.Enumeration;
+
+/**
+ * Arithmetic and numeric casts. What is routine with ANSI off, integers that wrap and division by
+ * zero, is native. Any other overflow fails, and the replay gives Spark's null or error.
+ */
+final class Arithmetic {
+  private Arithmetic() {}
+
+  static Scalar add(Add add, Expressions scope) {
+    return binary(add, ScalarFunction.ADD, ScalarFunction.WRAPPING_ADD, scope);
+  }
+
+  static Scalar subtract(Subtract subtract, Expressions scope) {
+    return binary(subtract, ScalarFunction.SUBTRACT, ScalarFunction.WRAPPING_SUBTRACT, scope);
+  }
+
+  static Scalar multiply(Multiply multiply, Expressions scope) {
+    if (Types.of(multiply.left().dataType()) instanceof Decimal left
+        && Types.of(multiply.right().dataType()) instanceof Decimal right
+        && left.scale() + right.scale() > ((Decimal) Types.of(multiply.dataType())).scale()
+        && left.scale() + right.scale() > Decimal.MAX_LONG_PRECISION) {
+      // Spark rounds such a product to fit. Its exact form would seldom fit in the engine.
+      throw new UnsupportedPlanException("a product of decimals that needs over 38 digits");
+    }
+    return binary(multiply, ScalarFunction.MULTIPLY, ScalarFunction.WRAPPING_MULTIPLY, scope);
+  }
+
+  static Scalar divide(Divide divide, Expressions scope) {
+    return division(divide, ScalarFunction.DIVIDE, scope);
+  }
+
+  static Scalar remainder(Remainder remainder, Expressions scope) {
+    if (!Types.of(remainder.dataType()).isInteger()) {
+      throw new UnsupportedPlanException("the remainder of " + remainder.dataType().simpleString());
+    }
+    return division(remainder, ScalarFunction.REMAINDER, scope);
+  }
+
+  static Scalar cast(Cast cast, Expressions scope) {
+    Scalar value = scope.translate(cast.child());
+    ValueType from = value.type();
+    ValueType to = Types.of(cast.dataType());
+    if (cast.child().dataType().equals(cast.dataType())) {
+      return value;
+    }
+    if (!isExact(from, to) || cast.evalMode().equals(EvalMode.TRY())) {
+      throw new UnsupportedPlanException(
+          "the "
+              + cast.prettyName()
+              + " of "
+              + cast.child().dataType().simpleString()
+              + " to "
+              + cast.dataType().simpleString());
+    }
+    boolean narrows =
+        from.isInteger()
+            && to.isInteger()
+            && cast.dataType().defaultSize() < cast.child().dataType().defaultSize();
+    return narrows && wraps(cast.evalMode())
+        ? Scalar.call(ScalarFunction.WRAPPING_CAST, to, value)
+        : value.cast(to);
+  }
+
+  /** Throws for the {@code try_} functions, whose failures are routine and would all replay. */
+  static boolean wraps(Enumeration.Value mode) {
+    if (mode.equals(EvalMode.TRY())) {
+      throw new UnsupportedPlanException("a try_ function");
+    }
+    return mode.equals(EvalMode.LEGACY());
+  }
+
+  private static boolean isExact(ValueType from, ValueType to) {
+    if (from.isInteger()) {
+      return to.isInteger() || to.isFloatingPoint() || to instanceof Decimal || to == Simple.STRING;
+    }
+    if (from instanceof Decimal || from == Simple.DOUBLE) {
+      return to.isInteger() || to == Simple.DOUBLE || to instanceof Decimal;
+    }
+    return (from == Simple.FLOAT && to == Simple.DOUBLE)
+        || (from == Simple.BOOLEAN && to.isInteger());
+  }
+
+  private static Scalar binary(
+      BinaryArithmetic call, ScalarFunction checked, ScalarFunction wrapping, Expressions scope) {
+    ValueType type = Types.of(call.dataType());
+    ScalarFunction function = wraps(call.evalMode()) && type.isInteger() ? wrapping : checked;
+    return Scalar.call(function, type, scope.arguments(call));
+  }
+
+  private static Scalar division(
+      BinaryArithmetic call, ScalarFunction function, Expressions scope) {
+    Scalar divisor = scope.translate(call.right());
+    if (!call.evalMode().equals(EvalMode.ANSI())) {
+      divisor = nullIfZero(divisor);
+    }
+    return Scalar.call(function, Types.of(call.dataType()), scope.translate(call.left()), divisor);
+  }
+
+  static Scalar nullIfZero(Scalar value) {
+    return Scalar.call(ScalarFunction.NULL_IF_ZERO, value.type(), value);
+  }
+}

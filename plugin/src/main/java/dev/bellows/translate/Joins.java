@@ -1,0 +1,89 @@
+package dev.bellows.translate;
+
+import dev.bellows.engine.plan.Relation;
+import dev.bellows.engine.plan.Scalar;
+import dev.bellows.engine.plan.ScalarFunction;
+import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.interop.Scala;
+import io.substrait.proto.JoinRel;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.FullOuter$;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.plans.JoinType;
+import org.apache.spark.sql.catalyst.plans.LeftAnti$;
+import org.apache.spark.sql.catalyst.plans.LeftOuter$;
+import org.apache.spark.sql.catalyst.plans.LeftSemi$;
+import org.apache.spark.sql.catalyst.plans.RightOuter$;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+
+/** Translates Spark's hash and sort-merge joins. */
+final class Joins {
+  private Joins() {}
+
+  static Relation translate(
+      BaseJoinExec join, Relation left, Relation right, Subqueries subqueries) {
+    List<Attribute> leftNames = Scala.list(join.left().output());
+    List<Attribute> rightNames = Scala.list(join.right().output());
+    List<Expression> rightKeys = Scala.list(join.rightKeys());
+    Expressions leftScope = new Expressions(leftNames, left.fields(), subqueries);
+    List<Scalar> leftKeys = leftScope.translateAll(Scala.list(join.leftKeys()));
+
+    if (join instanceof BroadcastHashJoinExec hash && hash.isNullAwareAntiJoin()) {
+      // A broadcast with a null key keeps no rows, and a row of nulls stands in for them.
+      Expression key = rightKeys.get(0);
+      if (!((key instanceof Cast cast ? cast.child() : key) instanceof Attribute)) {
+        throw new UnsupportedPlanException("NOT IN over a computed column");
+      }
+      Relation haystack =
+          right.project(
+              new Expressions(rightNames, right.fields(), subqueries).translateAll(rightKeys));
+      return left.filter(Scalar.test(ScalarFunction.NOT, leftKeys.get(0).in(haystack)));
+    }
+
+    List<Scalar> rightFields = new ArrayList<>();
+    right
+        .types()
+        .forEach(
+            type -> rightFields.add(Scalar.field(leftNames.size() + rightFields.size(), type)));
+    Expressions rightScope = new Expressions(rightNames, rightFields, subqueries);
+    List<Scalar> terms = new ArrayList<>();
+    for (int i = 0; i < leftKeys.size(); i++) {
+      terms.add(
+          Scalar.test(
+              ScalarFunction.EQUAL, leftKeys.get(i), rightScope.translate(rightKeys.get(i))));
+    }
+    Expressions both =
+        new Expressions(
+            concat(leftNames, rightNames), concat(left.fields(), rightFields), subqueries);
+    Scala.optional(join.condition()).map(both::translate).ifPresent(terms::add);
+    return left.join(type(join.joinType()), right, Conditions.all(terms));
+  }
+
+  private static JoinRel.JoinType type(JoinType type) {
+    if (type instanceof InnerLike) {
+      return JoinRel.JoinType.JOIN_TYPE_INNER;
+    } else if (type instanceof LeftOuter$) {
+      return JoinRel.JoinType.JOIN_TYPE_LEFT;
+    } else if (type instanceof RightOuter$) {
+      return JoinRel.JoinType.JOIN_TYPE_RIGHT;
+    } else if (type instanceof FullOuter$) {
+      return JoinRel.JoinType.JOIN_TYPE_OUTER;
+    } else if (type instanceof LeftSemi$) {
+      return JoinRel.JoinType.JOIN_TYPE_LEFT_SEMI;
+    } else if (type instanceof LeftAnti$) {
+      return JoinRel.JoinType.JOIN_TYPE_LEFT_ANTI;
+    }
+    throw new UnsupportedPlanException("the join type " + type);
+  }
+
+  private static <T> List<T> concat(List<T> first, List<T> second) {
+    List<T> all = new ArrayList<>(first);
+    all.addAll(second);
+    return all;
+  }
+}

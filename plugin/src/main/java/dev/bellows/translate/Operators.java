@@ -1,0 +1,216 @@
+package dev.bellows.translate;
+
+import dev.bellows.columnar.Types;
+import dev.bellows.engine.plan.Relation;
+import dev.bellows.engine.plan.Scalar;
+import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.interop.Scala;
+import dev.bellows.interop.Trees;
+import dev.bellows.scan.ParquetScans;
+import io.substrait.proto.SortField.SortDirection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.execution.CollectLimitExec;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.GlobalLimitExec;
+import org.apache.spark.sql.execution.LocalLimitExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
+import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
+import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
+import scala.collection.immutable.Seq;
+
+/** Translates a tree of Spark's operators into one Substrait relation, as if over one partition. */
+public final class Operators {
+  /** The most operators on a path through one fragment. Each makes up to three relations. */
+  public static final int MAX_HEIGHT = 60;
+
+  /**
+   * A translated tree.
+   *
+   * @param leaves the scans and inputs, by the numbers under which the relation reads them
+   */
+  public record Translation(Relation relation, List<SparkPlan> leaves) {}
+
+  /** Which order the result must have. */
+  public enum Order {
+    /** All that Spark's plan promises, which includes the order of a sort-merge join. */
+    SPARKS,
+    /** Only what a sort operator gave it. */
+    SORTED
+  }
+
+  private final Predicate<SparkPlan> isInput;
+  private final Subqueries subqueries;
+  private final List<SparkPlan> leaves = new ArrayList<>();
+
+  private Operators(Predicate<SparkPlan> isInput, Subqueries subqueries) {
+    this.isInput = isInput;
+    this.subqueries = subqueries;
+  }
+
+  /** Nodes for which {@code isInput} holds are read and not translated. */
+  public static Translation translate(
+      SparkPlan root, Order order, Predicate<SparkPlan> isInput, Subqueries subqueries) {
+    Operators operators = new Operators(isInput, subqueries);
+    Relation relation = order == Order.SPARKS ? operators.ordered(root) : operators.translate(root);
+    return new Translation(relation, List.copyOf(operators.leaves));
+  }
+
+  /** What keeps this one operator from the engine, whatever its children are. */
+  public static Optional<String> obstacle(SparkPlan operator) {
+    try {
+      // Order that a parent needs is made of the same expressions, so it adds no obstacle.
+      translate(operator, Order.SORTED, node -> node != operator, Subqueries.UNKNOWN);
+      return Optional.empty();
+    } catch (UnsupportedPlanException e) {
+      return Optional.of("the engine does not support " + e.getMessage());
+    }
+  }
+
+  /** The order in which the translation of this tree gives its rows. */
+  public static Seq<SortOrder> ordering(SparkPlan root, Order order) {
+    return order == Order.SPARKS || isSorted(root) ? root.outputOrdering() : Scala.seq(List.of());
+  }
+
+  private static boolean isSorted(SparkPlan plan) {
+    if (plan instanceof SortExec || plan instanceof TakeOrderedAndProjectExec) {
+      return true;
+    }
+    boolean keepsOrder = plan instanceof FilterExec || plan instanceof ProjectExec || isLimit(plan);
+    return keepsOrder && isSorted(child(plan));
+  }
+
+  public static boolean isLimit(SparkPlan plan) {
+    return plan instanceof LocalLimitExec
+        || plan instanceof GlobalLimitExec
+        || plan instanceof CollectLimitExec;
+  }
+
+  private Relation translate(SparkPlan plan) {
+    if (isInput.test(plan)) {
+      return read(plan);
+    } else if (plan instanceof FileSourceScanExec scan) {
+      ParquetScans.check(scan);
+      return read(scan);
+    } else if (plan instanceof FilterExec filter) {
+      Relation input = translate(filter.child());
+      return input.filter(scope(filter.child(), input).translate(filter.condition()));
+    } else if (plan instanceof ProjectExec project) {
+      return project(
+          project.child(), translate(project.child()), Scala.list(project.projectList()));
+    } else if (plan instanceof SortExec sort) {
+      return sort(sort.child(), Scala.list(sort.sortOrder()));
+    } else if (plan instanceof LocalLimitExec limit) {
+      return limit(ordered(limit.child()), limit.limit(), 0);
+    } else if (plan instanceof GlobalLimitExec limit) {
+      return limit(ordered(limit.child()), limit.limit(), limit.offset());
+    } else if (plan instanceof CollectLimitExec limit) {
+      return limit(ordered(limit.child()), limit.limit(), limit.offset());
+    } else if (plan instanceof TakeOrderedAndProjectExec top) {
+      Relation rows =
+          limit(sort(top.child(), Scala.list(top.sortOrder())), top.limit(), top.offset());
+      return project(top.child(), rows, Scala.list(top.projectList()));
+    } else if (isAggregate(plan)) {
+      return aggregate((BaseAggregateExec) plan);
+    } else if (plan instanceof BroadcastHashJoinExec
+        || plan instanceof ShuffledHashJoinExec
+        || plan instanceof SortMergeJoinExec) {
+      List<SparkPlan> sides = Trees.children(plan);
+      return Joins.translate(
+          (BaseJoinExec) plan, unordered(sides.get(0)), unordered(sides.get(1)), subqueries);
+    }
+    throw new UnsupportedPlanException("this operator");
+  }
+
+  private Relation read(SparkPlan leaf) {
+    leaves.add(leaf);
+    return Relation.read(leaves.size() - 1, Types.of(leaf));
+  }
+
+  private Relation aggregate(BaseAggregateExec last) {
+    BaseAggregateExec first = last;
+    SparkPlan below = withoutSorts(last.child());
+    if (!isInput.test(below)
+        && isAggregate(below)
+        && Aggregates.continues(last, (BaseAggregateExec) below)) {
+      first = (BaseAggregateExec) below;
+    }
+    return Aggregates.translate(first, last, unordered(first.child()), subqueries);
+  }
+
+  /** Spark drops a sort whose input is in order already, and the engine's may not be. */
+  private Relation ordered(SparkPlan plan) {
+    return isInput.test(plan) || isSorted(plan) || plan.outputOrdering().isEmpty()
+        ? translate(plan)
+        : sort(plan, Scala.list(plan.outputOrdering()));
+  }
+
+  private Relation unordered(SparkPlan plan) {
+    return translate(withoutSorts(plan));
+  }
+
+  private SparkPlan withoutSorts(SparkPlan plan) {
+    return plan instanceof SortExec sort && !isInput.test(plan) ? withoutSorts(sort.child()) : plan;
+  }
+
+  private Relation sort(SparkPlan plan, List<SortOrder> order) {
+    Relation input = translate(plan);
+    Expressions scope = scope(plan, input);
+    return input.sort(
+        order.stream()
+            .map(key -> new Relation.SortKey(scope.translate(key.child()), direction(key)))
+            .toList());
+  }
+
+  private Relation project(SparkPlan plan, Relation input, List<?> columns) {
+    List<Scalar> values = scope(plan, input).translateAll(columns);
+    return input.project(values);
+  }
+
+  private Expressions scope(SparkPlan plan, Relation relation) {
+    return new Expressions(Scala.list(plan.output()), relation.fields(), subqueries);
+  }
+
+  // Spark's limit counts the rows that the offset skips, and is negative if there is none.
+  private static Relation limit(Relation input, int limit, int offset) {
+    return input.fetch(
+        offset, limit < 0 ? OptionalLong.empty() : OptionalLong.of(Math.max(0, limit - offset)));
+  }
+
+  private static boolean isAggregate(SparkPlan plan) {
+    return plan instanceof HashAggregateExec
+        || plan instanceof SortAggregateExec
+        || plan instanceof ObjectHashAggregateExec;
+  }
+
+  private static SparkPlan child(SparkPlan plan) {
+    return plan.children().head();
+  }
+
+  private static SortDirection direction(SortOrder key) {
+    boolean nullsFirst = key.nullOrdering() instanceof NullsFirst$;
+    if (key.isAscending()) {
+      return nullsFirst
+          ? SortDirection.SORT_DIRECTION_ASC_NULLS_FIRST
+          : SortDirection.SORT_DIRECTION_ASC_NULLS_LAST;
+    }
+    return nullsFirst
+        ? SortDirection.SORT_DIRECTION_DESC_NULLS_FIRST
+        : SortDirection.SORT_DIRECTION_DESC_NULLS_LAST;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.bellows.translate;
+
+import dev.bellows.interop.Trees;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.execution.ScalarSubquery;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/**
+ * What the subqueries in a fragment stand for. Spark cannot see into a fragment, so the fragment
+ * shows it a list of them to plan, reuse and run.
+ */
+public interface Subqueries {
+  /** For deciding whether a plan translates, before any subquery has run. */
+  Subqueries UNKNOWN =
+      expression ->
+          expression instanceof ScalarSubquery
+                  || expression instanceof org.apache.spark.sql.catalyst.expressions.ScalarSubquery
+              ? new Literal(null, expression.dataType())
+              : expression;
+
+  /** A scalar subquery's value, the current form of another subquery, or else the argument. */
+  Expression bind(Expression expression);
+
+  /** Each subquery of these operators, once. */
+  static List<Expression> in(SparkPlan operators) {
+    Map<ExprId, Expression> found = new LinkedHashMap<>();
+    for (SparkPlan operator : Trees.nodes(operators)) {
+      for (Expression expression : Trees.expressions(operator)) {
+        if (expression instanceof PlanExpression<?> subquery) {
+          found.putIfAbsent(subquery.exprId(), subquery);
+        }
+      }
+    }
+    return List.copyOf(found.values());
+  }
+
+  /** From the list that {@link #in} gave, after Spark has run it. */
+  static Subqueries finished(List<Expression> subqueries) {
+    Map<ExprId, Expression> results = new LinkedHashMap<>();
+    for (Expression subquery : subqueries) {
+      results.put(
+          ((PlanExpression<?>) subquery).exprId(),
+          subquery instanceof ScalarSubquery scalar ? scalar.toLiteral() : subquery);
+    }
+    return expression ->
+        expression instanceof PlanExpression<?> subquery
+            ? results.getOrDefault(subquery.exprId(), expression)
+            : expression;
+  }
+}

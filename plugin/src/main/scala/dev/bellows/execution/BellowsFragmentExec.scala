@@ -1,0 +1,34 @@
+package dev.bellows.execution
+
+import dev.bellows.columnar.Block
+import dev.bellows.exchange.Router
+import dev.bellows.translate.Operators
+
+import org.apache.spark.rdd.RDD
+import org.apache.spark.sql.catalyst.expressions.{Expression, SortOrder}
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning
+import org.apache.spark.sql.execution.SparkPlan
+import org.apache.spark.sql.execution.metric.SQLMetric
+
+/** Operators of one stage, as one native query per task. Internal; the work is in [[Fragments]]. */
+case class BellowsFragmentExec(
+    @transient operators: SparkPlan,
+    order: Operators.Order,
+    @transient subqueryList: Seq[Expression],
+    children: Seq[SparkPlan])
+    extends NativeExec {
+
+  override lazy val metrics: Map[String, SQLMetric] = FragmentMetrics.create(sparkContext)
+
+  override def outputPartitioning: Partitioning = operators.outputPartitioning
+  override def outputOrdering: Seq[SortOrder] = Operators.ordering(operators, order)
+  override def stringArgs: Iterator[Any] = Iterator(output)
+
+  override def blocks(router: Router): RDD[Block] = executeQuery(Fragments.blocks(this, router))
+
+  override protected def doCanonicalize(): SparkPlan =
+    BellowsFragmentExec(operators.canonicalized, order, Nil, children.map(_.canonicalized))
+
+  override protected def withNewChildrenInternal(newChildren: IndexedSeq[SparkPlan]): SparkPlan =
+    copy(children = newChildren)
+}

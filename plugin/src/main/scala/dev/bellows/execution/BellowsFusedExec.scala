@@ -1,0 +1,35 @@
+package dev.bellows.execution
+
+import dev.bellows.columnar.Block
+import dev.bellows.exchange.{BlockRdds, BlockShuffle, Router}
+import dev.bellows.translate.Operators
+
+import org.apache.spark.rdd.RDD
+import org.apache.spark.sql.catalyst.expressions.{Expression, SortOrder}
+import org.apache.spark.sql.execution.{LeafExecNode, SparkPlan}
+import org.apache.spark.sql.execution.metric.SQLMetric
+
+/** Operators of several stages, with no exchange. Internal; the work is in [[FusedJob]]. */
+case class BellowsFusedExec(
+    @transient operators: SparkPlan,
+    @transient fusion: Fusion,
+    @transient subqueryList: Seq[Expression])
+    extends NativeExec
+    with LeafExecNode {
+
+  override lazy val metrics: Map[String, SQLMetric] =
+    BlockShuffle.metrics(sparkContext) ++ FragmentMetrics.create(sparkContext)
+
+  @transient private lazy val result = FusedJob.run(this)
+
+  override def outputOrdering: Seq[SortOrder] =
+    Operators.ordering(operators, Operators.Order.SORTED)
+
+  override def stringArgs: Iterator[Any] = Iterator(output, fusion)
+
+  override def blocks(router: Router): RDD[Block] =
+    executeQuery(BlockRdds.reroute(result, this, router))
+
+  override protected def doCanonicalize(): SparkPlan =
+    BellowsFusedExec(operators.canonicalized, fusion, Nil)
+}
