@@ -20,6 +20,7 @@
   <modules>
     <module>engine</module>
     <module>plugin</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

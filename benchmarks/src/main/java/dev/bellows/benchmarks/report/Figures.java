@@ -1,0 +1,28 @@
+package dev.bellows.benchmarks.report;
+
+import dev.bellows.benchmarks.run.Benchmark;
+import dev.bellows.benchmarks.tpch.TpchData;
+import java.util.Locale;
+
+/** Numbers as the table and the chart both spell them. */
+final class Figures {
+  private Figures() {}
+
+  static String seconds(double seconds) {
+    return String.format(Locale.ROOT, "%.2f", seconds);
+  }
+
+  static String ratio(double ratio) {
+    return String.format(Locale.ROOT, "%.2fx", ratio);
+  }
+
+  static String title(Benchmark benchmark) {
+    int cores = benchmark.resources().cores();
+    long megabytes = benchmark.resources().megabytes();
+    return "TPC-H at scale %s: %s, %s for each engine"
+        .formatted(
+            TpchData.label(benchmark.data().scale()),
+            cores == 1 ? "1 core" : cores + " cores",
+            megabytes % 1024 == 0 ? megabytes / 1024 + " GB" : megabytes + " MB");
+  }
+}

@@ -1,0 +1,10 @@
+package dev.bellows.benchmarks.run;
+
+/** The benchmark cannot go on. The message is written for the user. */
+public final class BenchmarkException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  BenchmarkException(String message) {
+    super(message);
+  }
+}

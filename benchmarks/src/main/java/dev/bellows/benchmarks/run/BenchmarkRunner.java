@@ -1,0 +1,173 @@
+package dev.bellows.benchmarks.run;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.bellows.benchmarks.answer.AnswerComparison;
+import dev.bellows.benchmarks.answer.AnswerRow;
+import dev.bellows.benchmarks.tpch.TpchData;
+import dev.bellows.benchmarks.tpch.TpchQuery;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Writes the missing data, then times the engines one after another and checks their answers. */
+public final class BenchmarkRunner {
+  private final Benchmark benchmark;
+  private final WorkerLauncher launcher;
+  private final Consumer<String> progress;
+  private final Map<TpchQuery, List<AnswerRow>> sparkAnswers = new HashMap<>();
+
+  private BenchmarkRunner(Benchmark benchmark, WorkerLauncher launcher, Consumer<String> progress) {
+    this.benchmark = benchmark;
+    this.launcher = launcher;
+    this.progress = progress;
+  }
+
+  /**
+   * Runs the benchmark.
+   *
+   * @param logs the folder for each JVM's log
+   * @param progress gets a line after each of the {@link Benchmark#steps}
+   */
+  public static BenchmarkResult run(Benchmark benchmark, Path logs, Consumer<String> progress)
+      throws IOException {
+    Files.createDirectories(logs);
+    Path scratch = Files.createTempDirectory("bellows-bench");
+    try {
+      if (benchmark.engines().stream().anyMatch(Engine::isComet)) {
+        CometJar.fetchInto(scratch, logs.resolve("fetch-comet.log"));
+      }
+      WorkerLauncher launcher = new WorkerLauncher(scratch, logs.toAbsolutePath());
+      BenchmarkRunner runner = new BenchmarkRunner(benchmark, launcher, progress);
+      runner.generateData();
+      // In the enum's order Spark is first, so its answers are there for the others.
+      return new BenchmarkResult(
+          benchmark, benchmark.engines().stream().sorted().map(runner::measure).toList());
+    } finally {
+      MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+  }
+
+  private void generateData() throws IOException {
+    List<TpchData> incomplete =
+        benchmark.dataSets().stream().filter(data -> !data.missingTables().isEmpty()).toList();
+    if (incomplete.isEmpty()) {
+      return;
+    }
+    for (TpchData data : incomplete) {
+      Files.createDirectories(data.directory());
+    }
+    Optional<String> crash =
+        launcher.run(
+            "generate",
+            new Job.Generate(benchmark.resources(), incomplete),
+            event -> {
+              if (event instanceof Event.TableWritten written) {
+                progress.accept(
+                    "wrote " + written.table() + " at scale " + TpchData.label(written.scale()));
+              }
+            });
+    if (crash.isPresent()) {
+      throw new BenchmarkException("the data could not be generated: " + crash.get());
+    }
+  }
+
+  private EngineResult measure(Engine engine) {
+    List<Job.Step> steps = new ArrayList<>();
+    List<String> labels = new ArrayList<>();
+    for (TpchData data : benchmark.warmUp().stream().toList()) {
+      for (TpchQuery query : TpchQuery.all()) {
+        steps.add(new Job.Step(data, query.sql(data.scale())));
+        labels.add(engine + " warm-up " + query);
+      }
+    }
+    int firstTimed = steps.size();
+    for (TpchQuery query : benchmark.queries()) {
+      steps.add(new Job.Step(benchmark.data(), query.sql(benchmark.data().scale())));
+      labels.add(engine + " " + query);
+    }
+
+    List<Event> events = new ArrayList<>();
+    Optional<String> crash =
+        launcher.run(
+            engine.toString(),
+            new Job.RunQueries(engine, benchmark.resources(), steps),
+            event -> {
+              progress.accept(labels.get(events.size()) + " " + describe(event));
+              events.add(event);
+            });
+
+    List<QueryResult> results = new ArrayList<>();
+    for (TpchQuery query : benchmark.queries()) {
+      int step = firstTimed + results.size();
+      results.add(
+          step < events.size()
+              ? result(engine, query, events.get(step))
+              : new QueryResult.Failed(query, crash.orElse("its JVM ended early")));
+    }
+    return new EngineResult(engine, results);
+  }
+
+  private static String describe(Event event) {
+    if (!(event instanceof Event.Answered answer)) {
+      return "failed: " + ((Event.Failed) event).error();
+    }
+    Offload offload = answer.offload();
+    return String.format(Locale.ROOT, "%.2f s", answer.seconds())
+        + (offload == null || offload.fullyNative() ? "" : ", not fully native");
+  }
+
+  private QueryResult result(Engine engine, TpchQuery query, Event event) {
+    if (!(event instanceof Event.Answered answer)) {
+      return new QueryResult.Failed(query, ((Event.Failed) event).error());
+    }
+    Verdict verdict = verdict(query, answer.rows());
+    if (engine == Engine.SPARK) {
+      sparkAnswers.put(query, answer.rows());
+    }
+    return new QueryResult.Finished(
+        query,
+        answer.seconds(),
+        answer.rows().size(),
+        verdict,
+        Optional.ofNullable(answer.offload()));
+  }
+
+  private Verdict verdict(TpchQuery query, List<AnswerRow> rows) {
+    List<AnswerRow> expected = sparkAnswers.get(query);
+    if (expected == null) {
+      return new Verdict.NotCompared();
+    }
+    AnswerComparison comparison = AnswerComparison.exact(query.sortColumns());
+    if (query.hasLimit()) {
+      comparison = comparison.cutFrom(() -> sparkAnswerWithoutLimit(query).iterator());
+    }
+    return comparison
+        .difference(expected, rows)
+        .<Verdict>map(Verdict.Different::new)
+        .orElseGet(Verdict.Equal::new);
+  }
+
+  /** With no rows if Spark fails, so that the difference in question stands. */
+  private List<AnswerRow> sparkAnswerWithoutLimit(TpchQuery query) {
+    TpchData data = benchmark.data();
+    Job.Step step = new Job.Step(data, query.sqlWithoutLimit(data.scale()));
+    List<AnswerRow> rows = new ArrayList<>();
+    launcher.run(
+        "spark-" + query + "-without-limit",
+        new Job.RunQueries(Engine.SPARK, benchmark.resources(), List.of(step)),
+        event -> {
+          if (event instanceof Event.Answered answer) {
+            rows.addAll(answer.rows());
+          }
+        });
+    return rows;
+  }
+}

@@ -1,0 +1,17 @@
+package dev.bellows.benchmarks.run;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.bellows.benchmarks.answer.AnswerRow;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Worker} reports after each table or step, in the order of its job. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.CLASS)
+sealed interface Event {
+  record TableWritten(double scale, String table) implements Event {}
+
+  record Answered(double seconds, List<AnswerRow> rows, @Nullable Offload offload)
+      implements Event {}
+
+  record Failed(String error) implements Event {}
+}
