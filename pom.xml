@@ -21,6 +21,7 @@
     <module>engine</module>
     <module>plugin</module>
     <module>benchmarks</module>
+    <module>cli</module>
   </modules>
 
   <properties>

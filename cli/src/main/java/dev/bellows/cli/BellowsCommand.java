@@ -1,0 +1,86 @@
+package dev.bellows.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.PrintWriter;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.config.Configurator;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point. It turns every failure into one message and an exit status. */
+@Command(
+    name = "bellows",
+    description = "Runs unchanged Spark SQL in a native engine, with Spark's own answers.",
+    subcommands = {DemoCommand.class, SqlCommand.class, JarCommand.class, BenchCommand.class},
+    footer = "%nExit status: 0 done, 1 failed, 2 wrong use.")
+public final class BellowsCommand {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  private boolean verbose;
+
+  private BellowsCommand() {}
+
+  public static void main(String[] args) {
+    System.exit(
+        run(
+            new PrintWriter(System.out, true, UTF_8),
+            new PrintWriter(System.err, true, UTF_8),
+            args));
+  }
+
+  static int run(PrintWriter out, PrintWriter err, String... args) {
+    BellowsCommand command = new BellowsCommand();
+    try {
+      return new CommandLine(command)
+          .setOut(out)
+          .setErr(err)
+          .setExpandAtFiles(false)
+          .setCaseInsensitiveEnumValuesAllowed(true)
+          .setParameterExceptionHandler((e, unused) -> reportWrongUse(e, err))
+          .setExecutionExceptionHandler((e, line, parsed) -> command.reportFailure(e, err))
+          .execute(args);
+    } catch (OutOfMemoryError | StackOverflowError e) {
+      return command.reportFailure(e, err);
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  @Option(
+      names = {"-v", "--verbose"},
+      scope = ScopeType.INHERIT,
+      description = "Show Spark's log, and the stack trace of a failure.")
+  void setVerbose(boolean verbose) {
+    this.verbose = verbose;
+    if (verbose) {
+      Configurator.setAllLevels("", Level.INFO);
+    }
+  }
+
+  private static int reportWrongUse(ParameterException e, PrintWriter err) {
+    err.println("bellows: " + e.getMessage());
+    UnmatchedArgumentException.printSuggestions(e, err);
+    err.println("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+    return ExitCode.USAGE;
+  }
+
+  private int reportFailure(Throwable failure, PrintWriter err) {
+    err.println("bellows: " + FailureMessage.of(failure));
+    if (verbose) {
+      failure.printStackTrace(err);
+    }
+    return ExitCode.SOFTWARE;
+  }
+}

@@ -1,0 +1,9 @@
+package dev.bellows.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "bench",
+    description = "Measure Bellows against Spark and its peers.",
+    subcommands = TpchCommand.class)
+final class BenchCommand {}

@@ -1,0 +1,66 @@
+package dev.bellows.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import org.junit.jupiter.api.Test;
+
+/** Imports point one way: cli, benchmarks, plug-in, engine. This module sees them all. */
+class ArchitectureTest {
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.bellows");
+
+  private static final DescribedPredicate<JavaClass> ENGINE = in("dev.bellows.engine..");
+  private static final DescribedPredicate<JavaClass> BENCHMARKS = in("dev.bellows.benchmarks..");
+  private static final DescribedPredicate<JavaClass> CLI = in("dev.bellows.cli..");
+
+  /** Everything else, so that a new package of the plug-in is held to its rules from the start. */
+  private static final DescribedPredicate<JavaClass> PLUGIN =
+      in("dev.bellows..").and(DescribedPredicate.not(ENGINE.or(BENCHMARKS).or(CLI)));
+
+  /** Not all of java.sql: Spark's rows hold its dates and timestamps. */
+  private static final DescribedPredicate<JavaClass> JDBC =
+      JavaClass.Predicates.assignableTo(Statement.class)
+          .or(
+              JavaClass.Predicates.belongToAnyOf(
+                  Connection.class, Driver.class, DriverManager.class, ResultSet.class));
+
+  @Test
+  void engineKnowsNeitherSparkNorTheOtherModules() {
+    forbid(ENGINE, in("org.apache.spark..", "scala..").or(PLUGIN).or(BENCHMARKS).or(CLI));
+  }
+
+  @Test
+  void pluginKnowsNeitherDuckDbNorItsSql() {
+    forbid(PLUGIN, in("org.duckdb..", "dev.bellows.engine.sql..").or(JDBC));
+  }
+
+  @Test
+  void pluginKnowsNothingThatStaysOffTheCluster() {
+    forbid(PLUGIN, BENCHMARKS.or(CLI));
+  }
+
+  @Test
+  void benchmarksDoNotKnowTheCommand() {
+    forbid(BENCHMARKS, CLI);
+  }
+
+  private static void forbid(DescribedPredicate<JavaClass> from, DescribedPredicate<JavaClass> to) {
+    noClasses().that(from).should().dependOnClassesThat(to).check(CLASSES);
+  }
+
+  private static DescribedPredicate<JavaClass> in(String... packages) {
+    return JavaClass.Predicates.resideInAnyPackage(packages);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.bellows.cli;
+
+import static dev.bellows.cli.Invocation.bellows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The whole way through: generated data, a JVM for each engine, and the reports. */
+class MeasuringCommandsTest {
+  @TempDir static Path root;
+  @TempDir Path output;
+
+  @Test
+  void demoChecksAll22Answers() {
+    Invocation run =
+        bellows("demo", "--scale", 0.01, "--data", data(), "--output", output).succeeded();
+    assertThat(run.out())
+        .containsPattern("Query +\\| +spark \\| +bellows")
+        .containsPattern("Answers equal +\\| +- \\| +22/22");
+    assertThat(run.err()).contains("100%");
+  }
+
+  @Test
+  void benchRunsTheChosenEnginesAndQueries() {
+    Invocation run =
+        bellows(
+                "bench",
+                "tpch",
+                "--scale=0.01",
+                "--warm-up-scale=0",
+                "--memory=3500m",
+                "--engines=bellows-unfused,duckdb,spark",
+                "--queries=1,q3",
+                "--data=" + data(),
+                "--output=" + output)
+            .succeeded();
+    assertThat(run.out())
+        .containsPattern("Query +\\| +spark \\| +duckdb \\| +bellows-unfused")
+        .containsPattern("Answers equal +\\| +- \\| +1/2 \\| +2/2")
+        .containsPattern("Fully native +\\| +- \\| +- \\| +2/2")
+        .contains("duckdb q1 differs"); // Its averages are doubles.
+    assertThat(run.err()).containsPattern("bellows-unfused q3 \\d+\\.\\d\\d s");
+    assertThat(output.resolve("tpch.md")).hasContent(run.out());
+    assertThat(output.resolve("tpch.json")).content().contains("\"overSpark\"");
+    assertThat(output.resolve("tpch.svg")).content().contains("bellows-unfused");
+  }
+
+  @Test
+  void anOutputThatIsAFileFailsBeforeAnythingRuns() throws IOException {
+    Path file = Files.createFile(output.resolve("taken"));
+    bellows("bench", "tpch", "--scale=0.01", "--engines=duckdb", "--output", file)
+        .failed(1, file.toString());
+  }
+
+  /** Both Spark and DuckDB would read these characters as a pattern. */
+  private static Path data() {
+    return root.resolve("it's [data]");
+  }
+}

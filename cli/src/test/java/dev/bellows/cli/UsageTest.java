@@ -1,0 +1,53 @@
+package dev.bellows.cli;
+
+import static dev.bellows.cli.Invocation.bellows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class UsageTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          sqll                                  | Did you mean: bellows sql
+          bench                                 | Missing required subcommand
+          sql                                   | give the SQL to run
+          sql x -f y                            | not both
+          sql x --table sales                   | NAME=PATH
+          sql x --table sales=                  | both a name and a path
+          sql x --format xml                    | --format
+          sql x --max-rows -1                   | --max-rows must be from 0
+          sql x --no-warm-up                    | needs --compare
+          sql x --conf spark.driver.memory=8g   | BELLOWS_JAVA_OPTS
+          bench tpch --scale 0                  | --scale must be 0.001 or more
+          bench tpch --scale NaN                | --scale must be 0.001 or more
+          bench tpch --engines spark,flink      | is not one of [spark, comet, comet-tuned
+          bench tpch --queries 1,23             | is not a query from 1 to 22
+          bench tpch --memory lots              | is not a size
+          bench tpch --memory 1g                | --memory must be 2g or more
+          demo --cores 0                        | --cores must be 1 or more
+          """)
+  void wrongUseHasStatusTwo(String line, String message) {
+    Invocation run = bellows((Object[]) line.split(" ")).failed(2, message, "--help");
+    assertThat(run.out()).isEmpty();
+  }
+
+  @Test
+  void helpIsAResult() {
+    assertThat(bellows("--help").succeeded().out()).contains("demo", "sql", "jar", "bench");
+    assertThat(bellows("bench", "tpch", "-h").succeeded().out()).contains("bellows-unfused");
+  }
+
+  @Test
+  void jarPrintsOneAbsolutePathAndNothingElse() {
+    Invocation run = bellows("jar").succeeded();
+    assertThat(run.out()).hasLineCount(1);
+    assertThat(Path.of(run.out().strip())).isAbsolute().exists();
+    assertThat(run.err()).isEmpty();
+  }
+}
