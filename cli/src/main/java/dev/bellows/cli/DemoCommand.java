@@ -32,7 +32,7 @@ final class DemoCommand extends MeasuringCommand {
       names = "--scale",
       paramLabel = "N",
       description = "The scale factor (default: ${DEFAULT-VALUE}).")
-  double scale = 0.4;
+  double scale = 0.3;
 
   @Option(
       names = "--memory",

@@ -9,12 +9,16 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 
 /** Finds, in a chain of exceptions, the words that tell the user what to change. */
 final class FailureMessage {
+  /** The name of a setting, and not of a class in org.apache.spark. */
+  private static final Pattern SETTING = Pattern.compile("(?<![\\w.])spark\\.\\w");
+
   private FailureMessage() {}
 
   static String of(Throwable failure) {
@@ -39,7 +43,7 @@ final class FailureMessage {
       return !spark.isInternalError() && !spark.getCondition().startsWith("_LEGACY");
     }
     return failure instanceof IllegalArgumentException
-        && String.valueOf(failure.getMessage()).contains("spark.");
+        && SETTING.matcher(String.valueOf(failure.getMessage())).find();
   }
 
   private static String text(Throwable failure) {
