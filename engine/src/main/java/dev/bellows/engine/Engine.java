@@ -45,6 +45,8 @@ public final class Engine implements AutoCloseable {
     try {
       JniWrapper.get();
       Engine engine = new Engine(resources);
+      // Arrow finds out only here that the JVM does not let it at native memory.
+      engine.allocator.buffer(1).close();
       engine.idleOnOneCore.push(engine.take(Request.Cores.ONE));
       return engine;
     } catch (SQLException | RuntimeException | LinkageError e) {

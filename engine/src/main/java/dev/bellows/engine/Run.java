@@ -16,10 +16,12 @@ import java.util.concurrent.TimeoutException;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBResultSet;
 import org.duckdb.ProfilerPrintFormat;
+import org.jspecify.annotations.Nullable;
 
 /** One query on one connection, and everything that must be freed with it. */
 final class Run implements AutoCloseable {
@@ -31,11 +33,17 @@ final class Run implements AutoCloseable {
   /** All that DuckDB's driver says of an error that comes before the first batch. */
   private static final String LOST_ERROR = "Invalid result set";
 
+  /** No metric that holds text: the driver cuts short a profile with an emoji in it. */
+  private static final String PROFILING =
+      "SET enable_profiling = 'no_output'; SET tracked_metrics = "
+          + "['operator.type', 'operator.intermediate_rows', 'operator.timing']";
+
   private final Request request;
   private final BufferAllocator allocator;
   private final DuckDBConnection connection;
   private final List<InputReader> readers = new ArrayList<>();
   private final List<ArrowArrayStream> streams = new ArrayList<>();
+  private volatile @Nullable RuntimeException sinkFailure;
 
   Run(Request request, Instance instance, BufferAllocator allocator) throws SQLException {
     this.request = request;
@@ -68,8 +76,8 @@ final class Run implements AutoCloseable {
       if (stopped) {
         throw new CancellationException("the run was cancelled");
       }
-      if (e.getCause() instanceof RuntimeException fromSink) {
-        throw fromSink;
+      if (sinkFailure != null) {
+        throw sinkFailure;
       }
       if (e.getCause() instanceof Error error) {
         throw error;
@@ -85,15 +93,24 @@ final class Run implements AutoCloseable {
   private OperatorProfile drain(String sql, BatchSink sink) throws SQLException, IOException {
     try (Statement statement = connection.createStatement()) {
       registerInputs();
-      statement.execute("SET enable_profiling = 'no_output'");
+      statement.execute(PROFILING);
       DuckDBResultSet result = statement.executeQuery(sql).unwrap(DuckDBResultSet.class);
       try (ArrowReader reader =
           (ArrowReader) result.arrowExportStream(allocator, request.batchRows())) {
         while (reader.loadNextBatch()) {
-          sink.accept(reader.getVectorSchemaRoot());
+          deliver(reader.getVectorSchemaRoot(), sink);
         }
       }
       return OperatorProfile.parse(connection.getProfilingInformation(ProfilerPrintFormat.JSON));
+    }
+  }
+
+  private void deliver(VectorSchemaRoot batch, BatchSink sink) {
+    try {
+      sink.accept(batch);
+    } catch (RuntimeException e) {
+      sinkFailure = e;
+      throw e;
     }
   }
 
