@@ -114,7 +114,7 @@ public final class Engine implements AutoCloseable {
         instance.set("disabled_optimizers", disabledOptimizers(query, side));
         OperatorProfile profile;
         try (Run run = new Run(request, instance, allocator)) {
-          profile = run.execute(query.text(), sink);
+          profile = run.execute(query, sink);
         }
         succeeded = true;
         return profile;
@@ -132,9 +132,10 @@ public final class Engine implements AutoCloseable {
   }
 
   private static String disabledOptimizers(SqlWriter.Query query, BuildSide side) {
-    List<String> disabled = new ArrayList<>();
+    // Its casts keep join filters from reaching scans, which costs more than they save.
+    List<String> disabled = new ArrayList<>(List.of("compressed_materialization"));
     if (side == BuildSide.SMALLER_INPUT) {
-      disabled.addAll(List.of("join_order", "build_side_probe_side"));
+      disabled.addAll(List.of("join_order", "build_side_probe_side", "partial_aggregate_pushdown"));
     }
     if (query.readsParquetFloats()) {
       // Some writers leave NaN out of a column's bounds, and DuckDB would answer from the bounds.

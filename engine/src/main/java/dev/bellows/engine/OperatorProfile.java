@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What one native operator did in a run.
@@ -28,6 +29,12 @@ public record OperatorProfile(String name, long rows, Duration time, List<Operat
         operator.path("intermediate_rows").asLong(),
         Duration.ofNanos(Math.round(operator.path("timing").asDouble() * 1e9)),
         List.copyOf(inputs));
+  }
+
+  /** With earlier statements of the same run as further inputs. */
+  OperatorProfile after(List<OperatorProfile> steps) {
+    return new OperatorProfile(
+        name, rows, time, Stream.concat(inputs.stream(), steps.stream()).toList());
   }
 
   /** One indented line per operator. */

@@ -35,7 +35,7 @@ final class Run implements AutoCloseable {
 
   /** No metric that holds text: the driver cuts short a profile with an emoji in it. */
   private static final String PROFILING =
-      "SET enable_profiling = 'no_output'; SET tracked_metrics = "
+      "SET enable_profiling = 'no_output'; SET profiling_coverage = 'ALL'; SET tracked_metrics = "
           + "['operator.type', 'operator.intermediate_rows', 'operator.timing']";
 
   private final Request request;
@@ -52,7 +52,8 @@ final class Run implements AutoCloseable {
   }
 
   /** Runs the query on a thread of its own, while the caller watches for a cancellation. */
-  OperatorProfile execute(String sql, BatchSink sink) throws EngineException, SQLException {
+  OperatorProfile execute(SqlWriter.Query sql, BatchSink sink)
+      throws EngineException, SQLException {
     FutureTask<OperatorProfile> query = new FutureTask<>(() -> drain(sql, sink));
     Thread thread = new Thread(null, query, "bellows-engine", STACK_BYTES);
     thread.setDaemon(true);
@@ -90,19 +91,29 @@ final class Run implements AutoCloseable {
     }
   }
 
-  private OperatorProfile drain(String sql, BatchSink sink) throws SQLException, IOException {
+  private OperatorProfile drain(SqlWriter.Query sql, BatchSink sink)
+      throws SQLException, IOException {
     try (Statement statement = connection.createStatement()) {
       registerInputs();
       statement.execute(PROFILING);
-      DuckDBResultSet result = statement.executeQuery(sql).unwrap(DuckDBResultSet.class);
+      List<OperatorProfile> steps = new ArrayList<>();
+      for (String step : sql.steps()) {
+        statement.execute(step);
+        steps.add(profile());
+      }
+      DuckDBResultSet result = statement.executeQuery(sql.text()).unwrap(DuckDBResultSet.class);
       try (ArrowReader reader =
           (ArrowReader) result.arrowExportStream(allocator, request.batchRows())) {
         while (reader.loadNextBatch()) {
           deliver(reader.getVectorSchemaRoot(), sink);
         }
       }
-      return OperatorProfile.parse(connection.getProfilingInformation(ProfilerPrintFormat.JSON));
+      return profile().after(steps);
     }
+  }
+
+  private OperatorProfile profile() throws SQLException, IOException {
+    return OperatorProfile.parse(connection.getProfilingInformation(ProfilerPrintFormat.JSON));
   }
 
   private void deliver(VectorSchemaRoot batch, BatchSink sink) {

@@ -68,6 +68,24 @@ class EngineTest extends EngineFixture {
   }
 
   @Test
+  void computesARepeatedAggregateOnce() throws EngineException {
+    Relation groups =
+        NUMBERS.aggregate(
+            List.of(Scalar.call(REMAINDER, Simple.INT64, N, number(3))), List.of(COUNT));
+    Relation pairs =
+        groups.join(
+            JoinRel.JoinType.JOIN_TYPE_INNER,
+            groups.filter(Scalar.test(LESS, N, number(2))),
+            Scalar.test(EQUAL, N, Scalar.field(2, Simple.INT64)));
+
+    assertThat(rows(descending(pairs), numbers(10))).containsExactly("1,3,1,3", "0,4,0,4");
+    assertThat(flatten(engine.run(request(pairs, numbers(10)), sink(batch -> {}))))
+        .filteredOn(operator -> operator.name().endsWith("GROUP_BY"))
+        .singleElement()
+        .satisfies(aggregate -> assertThat(aggregate.rows()).isEqualTo(3));
+  }
+
+  @Test
   void spillsPastItsMemoryLimit() throws EngineException {
     long count = 12_000_000;
     AtomicLong expected = new AtomicLong(count);

@@ -93,7 +93,7 @@ public final class BlockShuffle {
   public <S> Future<S> submit() {
     return mappers() == 0
         ? Future.successful(null)
-        : (Future<S>) dependency.rdd().sparkContext().submitMapStage(dependency);
+        : (Future<S>) MapStage.submit(dependency, metrics.apply(ROW_BYTES));
   }
 
   public int mappers() {

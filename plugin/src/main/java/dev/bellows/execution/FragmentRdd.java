@@ -1,10 +1,15 @@
 package dev.bellows.execution;
 
 import dev.bellows.columnar.Block;
+import dev.bellows.engine.Engine;
 import dev.bellows.engine.Request;
+import dev.bellows.engine.plan.Input;
 import dev.bellows.exchange.BlockSplitter;
 import dev.bellows.interop.Scala;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.Dependency;
 import org.apache.spark.OneToOneDependency;
@@ -26,6 +31,7 @@ final class FragmentRdd extends RDD<Block> {
   record Task(int index, Partition replay, List<Source> sources) implements Partition {}
 
   private final NativePlan plan;
+  private final KeyFilters keyFilters;
   private final RDD<InternalRow> replay;
   private final List<RDD<Block>> upstream;
   private final boolean keepsInputOrder;
@@ -33,6 +39,7 @@ final class FragmentRdd extends RDD<Block> {
 
   FragmentRdd(
       NativePlan plan,
+      KeyFilters keyFilters,
       RDD<InternalRow> replay,
       List<RDD<Block>> upstream,
       List<Task> tasks,
@@ -45,6 +52,7 @@ final class FragmentRdd extends RDD<Block> {
                 .toList()),
         Scala.tag(Block.class));
     this.plan = plan;
+    this.keyFilters = keyFilters;
     this.replay = replay;
     this.upstream = upstream;
     this.tasks = tasks;
@@ -74,15 +82,27 @@ final class FragmentRdd extends RDD<Block> {
   public Iterator<Block> compute(Partition partition, TaskContext context) {
     Task task = (Task) partition;
     return Scala.iterator(
-        plan.attempt(
-                context,
-                Request.Cores.ONE,
-                engine ->
-                    task.sources().stream()
-                        .map(source -> source.open(context, upstream, engine))
-                        .toList())
+        plan.attempt(context, Request.Cores.ONE, engine -> inputs(task, context, engine))
             .map(Iterable::iterator)
             .orElseGet(() -> replay(task, context)));
+  }
+
+  private List<Input> inputs(Task task, TaskContext context, Engine engine) {
+    List<Source> sources = task.sources();
+    Map<Integer, PackedRows> fetched = new HashMap<>();
+    for (int number = 0; number < sources.size(); number++) {
+      if (sources.get(number) instanceof Source.Exchanged exchanged) {
+        fetched.put(number, exchanged.fetch(context, upstream));
+      }
+    }
+    keyFilters.apply(fetched, context);
+    return IntStream.range(0, sources.size())
+        .mapToObj(
+            number ->
+                fetched.containsKey(number)
+                    ? fetched.get(number).forEngine(engine)
+                    : ((Source.Files) sources.get(number)).open())
+        .toList();
   }
 
   private java.util.Iterator<Block> replay(Task task, TaskContext context) {

@@ -71,6 +71,7 @@ public final class Fragments {
             .toList();
     return new FragmentRdd(
         new NativePlan(translation.relation(), router, metrics),
+        KeyFilters.of(operators, translation.leaves(), metrics.droppedRows()),
         replay,
         upstream,
         tasks,

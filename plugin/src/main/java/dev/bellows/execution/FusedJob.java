@@ -8,6 +8,7 @@ import dev.bellows.exchange.BlockShuffle;
 import dev.bellows.exchange.Router;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.optimizer.GroupPruning;
 import dev.bellows.scan.FileSlice;
 import dev.bellows.scan.ParquetRead;
 import dev.bellows.scan.ParquetScans;
@@ -49,10 +50,13 @@ public final class FusedJob {
     SparkPlan operators = Trees.mapExpressions(fused.operators(), subqueries::bind);
     Optional<RDD<Block>> result = Optional.empty();
     try {
+      // Beside shares of a scan, a second copy of it would be the whole table in every task.
+      SparkPlan pruned =
+          fused.fusion() instanceof Fusion.AllCores ? GroupPruning.apply(operators) : operators;
       result =
           runNatively(
               fused,
-              Operators.translate(operators, Operators.Order.SORTED, node -> false, subqueries));
+              Operators.translate(pruned, Operators.Order.SORTED, node -> false, subqueries));
     } catch (UnsupportedPlanException e) {
       // A subquery's value was unknown when the fragment was planned.
       LOG.warn(
@@ -64,10 +68,9 @@ public final class FusedJob {
   private static Optional<RDD<Block>> runNatively(
       BellowsFusedExec fused, Operators.Translation translation) throws Exception {
     SparkContext context = fused.sparkContext();
-    Fusion.Shares shares =
-        fused.fusion() instanceof Fusion.Shares split ? split : new Fusion.Shares(0, 1);
+    int shares = fused.fusion() instanceof Fusion.Shares split ? split.tasks() : 1;
     boolean allCores = fused.fusion() instanceof Fusion.AllCores;
-    int outputs = allCores ? fused.conf().defaultNumShufflePartitions() : shares.tasks();
+    int outputs = allCores ? fused.conf().defaultNumShufflePartitions() : shares;
     FusedRdd tasks =
         new FusedRdd(
             context,
@@ -87,18 +90,19 @@ public final class FusedJob {
             blocks -> Scala.iterator(Scala.iterator(blocks).map(FusedJob::unlessFailed))));
   }
 
-  private static List<FusedRdd.Task> tasks(List<SparkPlan> scans, Fusion.Shares shares) {
+  private static List<FusedRdd.Task> tasks(List<SparkPlan> scans, int shares) {
     List<Source.Files> whole =
         scans.stream()
             .map(FileSourceScanExec.class::cast)
             .map(scan -> new Source.Files(ParquetRead.of(scan), ParquetScans.wholeFiles(scan)))
             .toList();
-    Source.Files shared = whole.get(shares.scan());
+    int largest = Fusion.Shares.largest(scans);
+    Source.Files shared = whole.get(largest);
     List<FusedRdd.Task> tasks = new ArrayList<>();
-    for (int task = 0; task < shares.tasks(); task++) {
-      List<FileSlice> share = ParquetScans.share(shared.slices(), task, shares.tasks());
-      List<Source> sources = new ArrayList<>(whole);
-      sources.set(shares.scan(), new Source.Files(shared.read(), share));
+    for (int task = 0; task < shares; task++) {
+      List<FileSlice> share = ParquetScans.share(shared.slices(), task, shares);
+      List<Source.Files> sources = new ArrayList<>(whole);
+      sources.set(largest, new Source.Files(shared.read(), share));
       tasks.add(new FusedRdd.Task(task, sources));
     }
     return tasks;

@@ -30,7 +30,7 @@ final class FusedRdd extends RDD<Block> {
   private static final long FULL_PARTITION_BYTES = 256L << 20;
 
   /** One task's inputs, in the order of the fragment's scans. */
-  record Task(int index, List<Source> sources) implements Partition {}
+  record Task(int index, List<Source.Files> scans) implements Partition {}
 
   private final NativePlan plan;
   private final Request.Cores cores;
@@ -67,12 +67,9 @@ final class FusedRdd extends RDD<Block> {
 
   @Override
   public Iterator<Block> compute(Partition partition, TaskContext context) {
-    List<Source> sources = ((Task) partition).sources();
+    List<Source.Files> scans = ((Task) partition).scans();
     Optional<BlockBuffer> result =
-        plan.attempt(
-            context,
-            cores,
-            engine -> sources.stream().map(scan -> scan.open(context, List.of(), engine)).toList());
+        plan.attempt(context, cores, engine -> scans.stream().map(Source.Files::open).toList());
     if (result.isEmpty()) {
       return Scala.iterator(
           IntStream.rangeClosed(0, outputs)

@@ -1,5 +1,11 @@
 package dev.bellows.execution;
 
+import dev.bellows.scan.ParquetScans;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.execution.SparkPlan;
+
 /** How the tasks of a fused fragment share its work. */
 public sealed interface Fusion {
   /** One task, on all cores of the application's only executor. */
@@ -10,15 +16,19 @@ public sealed interface Fusion {
     }
   }
 
-  /**
-   * Each task reads its share of one scan, and the other scans whole.
-   *
-   * @param scan the position of the shared scan among the fragment's scans
-   */
-  record Shares(int scan, int tasks) implements Fusion {
+  /** Each task reads its share of the largest scan, and the other scans whole. */
+  record Shares(int tasks) implements Fusion {
+    /** The position of the scan that is shared. */
+    public static int largest(List<SparkPlan> scans) {
+      return IntStream.range(0, scans.size())
+          .boxed()
+          .max(Comparator.comparingLong(position -> ParquetScans.bytes(scans.get(position))))
+          .orElseThrow();
+    }
+
     @Override
     public String toString() {
-      return tasks == 1 ? "one task" : tasks + " tasks sharing scan " + (scan + 1);
+      return tasks == 1 ? "one task" : tasks + " tasks sharing the largest scan";
     }
   }
 }

@@ -2,8 +2,6 @@ package dev.bellows.execution;
 
 import dev.bellows.columnar.Block;
 import dev.bellows.columnar.BlockBuffer;
-import dev.bellows.columnar.Blocks;
-import dev.bellows.engine.Engine;
 import dev.bellows.engine.plan.Input;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Scala;
@@ -19,42 +17,38 @@ import org.apache.spark.sql.execution.joins.HashedRelation;
 
 /** What one task reads for one leaf of its fragment. */
 sealed interface Source extends Serializable {
-  /** The RDDs are those that the task's own RDD depends on for its {@link Upstream} sources. */
-  Input open(TaskContext task, List<RDD<Block>> upstream, Engine engine);
-
   /** Parquet files. */
   record Files(ParquetRead read, List<FileSlice> slices) implements Source {
-    @Override
-    public Input open(TaskContext task, List<RDD<Block>> upstream, Engine engine) {
+    Input open() {
       return read.open(slices);
     }
+  }
+
+  /** Rows that Spark moves between tasks. */
+  sealed interface Exchanged extends Source {
+    /** The RDDs are those that the task's own RDD depends on for its {@link Upstream} sources. */
+    PackedRows fetch(TaskContext task, List<RDD<Block>> upstream);
   }
 
   /**
    * A partition of a shuffle. It is fetched whole before the engine starts, so the engine knows its
    * size, can read it twice, and never waits on the network or meets a fetch failure.
    */
-  record Upstream(int rdd, Partition partition, List<ValueType> types) implements Source {
+  record Upstream(int rdd, Partition partition, List<ValueType> types) implements Exchanged {
     @Override
-    public Input open(TaskContext task, List<RDD<Block>> upstream, Engine engine) {
+    public PackedRows fetch(TaskContext task, List<RDD<Block>> upstream) {
       BlockBuffer spool = BlockBuffer.of(task);
       Scala.iterator(upstream.get(rdd).iterator(partition, task)).forEachRemaining(spool::add);
-      return batches(spool, spool.rows(), types, engine);
+      return new PackedRows(spool, spool.rows(), types);
     }
   }
 
   /** The build side of a broadcast join. */
-  record Shared(Broadcast<HashedRelation> relation, List<ValueType> types) implements Source {
+  record Shared(Broadcast<HashedRelation> relation, List<ValueType> types) implements Exchanged {
     @Override
-    public Input open(TaskContext task, List<RDD<Block>> upstream, Engine engine) {
+    public PackedRows fetch(TaskContext task, List<RDD<Block>> upstream) {
       List<Block> blocks = BroadcastBlocks.of(relation.value(), types);
-      return batches(blocks, blocks.stream().mapToLong(Block::rows).sum(), types, engine);
+      return new PackedRows(blocks, blocks.stream().mapToLong(Block::rows).sum(), types);
     }
-  }
-
-  private static Input batches(
-      Iterable<Block> blocks, long rows, List<ValueType> types, Engine engine) {
-    return new Input.Batches(
-        types, () -> Blocks.forEngine(blocks.iterator(), types, engine.allocator()), rows);
   }
 }

@@ -60,6 +60,8 @@ final class Eligibility {
     Piece piece = piece(plan).get();
     if (consumer.readsFileName()) {
       Fallback.record(plan, "an operator above it asks for the name of the input file");
+    } else if (plan instanceof FileSourceScanExec scan && scan.dataFilters().nonEmpty()) {
+      Fallback.record(plan, "Spark's scan skips row groups by the filter above it");
     } else if (!piece.readsAll() && !piece.readsColumns()) {
       Fallback.record(plan, ROWS_FROM_SPARK);
     } else if (!piece.readsAll() && consumer.mayStopEarly() && consumer.rowsWanted().isEmpty()) {

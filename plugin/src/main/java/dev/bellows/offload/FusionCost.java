@@ -3,19 +3,17 @@ package dev.bellows.offload;
 import dev.bellows.execution.Fusion;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.scan.ParquetScans;
 import dev.bellows.settings.Capacity;
 import dev.bellows.translate.Aggregates;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.plans.FullOuter$;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
 import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -46,26 +44,21 @@ final class FusionCost {
       return Optional.of(new Fusion.AllCores());
     }
     List<SparkPlan> scans = Scala.list(operators.collectLeaves());
-    long allBytes = scans.stream().mapToLong(FusionCost::bytes).sum();
+    long allBytes = scans.stream().mapToLong(ParquetScans::bytes).sum();
     if (allBytes <= ONE_CORE_BYTES) {
-      return Optional.of(new Fusion.Shares(0, 1));
+      return Optional.of(new Fusion.Shares(1));
     }
-    int position =
-        IntStream.range(0, scans.size())
-            .boxed()
-            .max(Comparator.comparingLong(i -> bytes(scans.get(i))))
-            .orElseThrow();
-    SparkPlan largest = scans.get(position);
-    long smallBytes = allBytes - bytes(largest);
+    SparkPlan largest = scans.get(Fusion.Shares.largest(scans));
+    long smallBytes = allBytes - ParquetScans.bytes(largest);
     int tasks = context.defaultParallelism();
     Capacity capacity = Capacity.of(context.conf());
     // Every task reads the small inputs, which must cost no more than shuffling the large one.
     boolean pays =
-        smallBytes * tasks <= bytes(largest)
+        smallBytes * tasks <= ParquetScans.bytes(largest)
             && smallBytes * HASH_TABLE_GROWTH <= capacity.memoryBytes() / capacity.cores()
             && Trees.any(operators, ShuffledJoin.class::isInstance);
     return pays && splits(operators, largest)
-        ? Optional.of(new Fusion.Shares(position, tasks))
+        ? Optional.of(new Fusion.Shares(tasks))
         : Optional.empty();
   }
 
@@ -101,9 +94,5 @@ final class FusionCost {
         || (conf.getInt("spark.executor.instances", 0) == 1
             && !Utils.isDynamicAllocationEnabled(conf)
             && context.getExecutorIds().size() <= 1);
-  }
-
-  private static long bytes(SparkPlan scan) {
-    return ((FileSourceScanExec) scan).relation().sizeInBytes();
   }
 }

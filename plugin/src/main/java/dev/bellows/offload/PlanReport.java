@@ -11,15 +11,19 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.plans.logical.EmptyRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.BaseSubqueryExec;
 import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.EmptyRelationExec;
 import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.ReusedSubqueryExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
@@ -75,8 +79,22 @@ public record PlanReport(int fragments, long replays, List<String> fallbacks) {
       return List.of(reused.child());
     } else if (node instanceof ReusedSubqueryExec reused) {
       return List.of(reused.child());
+    } else if (node instanceof EmptyRelationExec empty) {
+      return stagesIn(empty.logical());
     }
     return Trees.children(node);
+  }
+
+  /** The stages that ran before AQE found a part of the plan to be empty. */
+  private static List<SparkPlan> stagesIn(LogicalPlan plan) {
+    if (plan instanceof LogicalQueryStage stage) {
+      return Scala.list(stage.physicalPlan().collectLeaves()).stream()
+          .filter(QueryStageExec.class::isInstance)
+          .toList();
+    }
+    List<LogicalPlan> below =
+        plan instanceof EmptyRelation empty ? List.of(empty.logical()) : Trees.children(plan);
+    return below.stream().flatMap(child -> stagesIn(child).stream()).toList();
   }
 
   private static boolean onlyMovesRows(SparkPlan node) {
@@ -88,6 +106,7 @@ public record PlanReport(int fragments, long replays, List<String> fallbacks) {
         || node instanceof BellowsShuffleExchangeExec
         || node instanceof BroadcastExchangeExec
         || node instanceof CollectLimitExec
+        || node instanceof EmptyRelationExec
         || node instanceof ColumnarToRowExec
         || node instanceof WholeStageCodegenExec
         || node instanceof InputAdapter;

@@ -9,6 +9,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.expressions.FileSourceMetadataAttribute;
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
 import org.apache.spark.sql.execution.datasources.PartitionDirectory;
@@ -39,6 +40,11 @@ public final class ParquetScans {
     SQLConf conf = scan.conf();
     refuseIf(conf.parquetFieldIdReadEnabled(), "reading Parquet by field id");
     refuseIf(conf.isParquetINT96TimestampConversion(), "time zone conversion of INT96");
+  }
+
+  /** The size of the files of a scan's table. */
+  public static long bytes(SparkPlan scan) {
+    return ((FileSourceScanExec) scan).relation().sizeInBytes();
   }
 
   public static List<FileSlice> slices(FilePartition partition) {

@@ -18,6 +18,9 @@ public record Capacity(int cores, long memoryBytes) {
   private static final String HEAP = "spark.executor.memory";
   private static final String OVERHEAD = "spark.executor.memoryOverhead";
 
+  /** Not a setting. It keeps a context that restarts from its old configuration from shrinking. */
+  private static final String TAKEN = "spark.bellows.internal.takenFromHeap";
+
   /** Call {@link #reserve} on the driver first. */
   public static Capacity of(SparkConf conf) {
     int cores =
@@ -39,6 +42,8 @@ public record Capacity(int cores, long memoryBytes) {
       mebibytes = Math.min(wanted.orElse(offHeap), offHeap);
     } else if (Utils.isLocalMaster(conf)) {
       mebibytes = wanted.orElse(spareMebibytes() / 2);
+    } else if (conf.contains(TAKEN)) {
+      mebibytes = conf.getSizeAsMb(TAKEN);
     } else {
       mebibytes = takeFromHeap(conf, wanted);
     }
@@ -67,6 +72,7 @@ public record Capacity(int cores, long memoryBytes) {
     if (new Capacity(of(conf).cores(), taken * MIB).shortage().isEmpty()) {
       conf.set(OVERHEAD, (overheadMebibytes(conf, heap) + taken) + "m");
       conf.set(HEAP, (heap - taken) + "m");
+      conf.set(TAKEN, taken + "m");
     }
     return taken;
   }

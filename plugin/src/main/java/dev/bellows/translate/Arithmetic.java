@@ -12,6 +12,7 @@ import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Divide;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
 import org.apache.spark.sql.catalyst.expressions.Remainder;
 import org.apache.spark.sql.catalyst.expressions.Subtract;
@@ -55,6 +56,10 @@ final class Arithmetic {
   }
 
   static Scalar cast(Cast cast, Expressions scope) {
+    if (cast.child() instanceof Literal literal && literal.value() == null) {
+      // AQE leaves these unfolded, and their null has no type.
+      return Conditions.nullOf(Types.of(cast.dataType()));
+    }
     Scalar value = scope.translate(cast.child());
     ValueType from = value.type();
     ValueType to = Types.of(cast.dataType());

@@ -5,6 +5,7 @@ import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
 import org.apache.spark.sql.catalyst.expressions.Abs;
@@ -102,7 +103,8 @@ final class FunctionTable {
   static Scalar translate(Expression expression, Expressions scope) {
     BiFunction<Expression, Expressions, Scalar> rule = RULES.get(expression.getClass());
     if (rule == null) {
-      throw new UnsupportedPlanException("the function " + expression.prettyName());
+      throw new UnsupportedPlanException(
+          "the function " + expression.prettyName().toLowerCase(Locale.ROOT));
     }
     return rule.apply(expression, scope);
   }

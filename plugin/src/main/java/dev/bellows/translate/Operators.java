@@ -138,8 +138,23 @@ public final class Operators {
   }
 
   private Relation read(SparkPlan leaf) {
-    leaves.add(leaf);
-    return Relation.read(leaves.size() - 1, Types.of(leaf));
+    int number = 0;
+    while (number < leaves.size() && !isSameScan(leaves.get(number), leaf)) {
+      number++;
+    }
+    if (number == leaves.size()) {
+      leaves.add(leaf);
+    }
+    return Relation.read(number, Types.of(leaf));
+  }
+
+  /** Equal scans get one number, so that the engine sees which work above them is repeated. */
+  private static boolean isSameScan(SparkPlan one, SparkPlan other) {
+    return one instanceof FileSourceScanExec first
+        && other instanceof FileSourceScanExec second
+        // Spark takes two listings of a folder for equal, though one may be older.
+        && first.relation().location() == second.relation().location()
+        && first.sameResult(second);
   }
 
   private Relation aggregate(BaseAggregateExec last) {

@@ -13,7 +13,8 @@ import org.apache.spark.sql.vectorized.ColumnarBatch
 trait NativeExec extends SparkPlan with BlockSource {
   def operators: SparkPlan
 
-  override def output: Seq[Attribute] = operators.output
+  // A value, because Spark's tasks ask for it and the operators stay on the driver.
+  override val output: Seq[Attribute] = operators.output
   override def producedAttributes: AttributeSet = AttributeSet(expressions) ++ outputSet
   override def innerChildren: Seq[QueryPlan[_]] = Seq(operators)
   override def supportsColumnar: Boolean = true

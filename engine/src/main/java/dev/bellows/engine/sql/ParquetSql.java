@@ -65,6 +65,8 @@ final class ParquetSql {
     boolean hasFloats = columns.stream().anyMatch(column -> column.type().isFloatingPoint());
     return SqlWriter.selectList(selected)
         + (" FROM read_parquet([" + files + "], hive_partitioning = false")
+        // Only so does DuckDB plan with the row counts and bounds of all files, not of the first.
+        + (splits.size() > 1 ? ", union_by_name = true" : "")
         + (hasFloats ? ", can_have_nan = true" : "")
         + (") AS file(" + positions + ")")
         + (first.isWholeFile() ? "" : rowRange(first));

@@ -17,6 +17,7 @@ import io.substrait.proto.SortField;
 import io.substrait.proto.SortRel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -39,31 +40,46 @@ public final class SqlWriter {
     OPTIMIZER
   }
 
-  /** The query, and whether it reads floating-point columns from Parquet. */
-  public record Query(String text, boolean readsParquetFloats) {}
+  /**
+   * The query, and whether it reads floating-point columns from Parquet.
+   *
+   * @param steps statements to run first, which fill the temporary tables that it reads
+   */
+  public record Query(List<String> steps, String text, boolean readsParquetFloats) {}
 
   private final List<Input> inputs;
   private final BuildSide buildSide;
   private final ExpressionSql expressions;
+  private final SharedAggregates shared;
   private int names;
   private int depth;
   private boolean readsParquetFloats;
 
-  private SqlWriter(Plan plan, List<Input> inputs, DecimalWidth width, BuildSide buildSide) {
+  private SqlWriter(
+      Plan plan, List<Input> inputs, DecimalWidth width, BuildSide side, SharedAggregates shared) {
     this.inputs = inputs;
-    this.buildSide = buildSide;
+    this.buildSide = side;
+    this.shared = shared;
     expressions = new ExpressionSql(new Functions(plan), new FunctionSql(width), this::write);
   }
 
   public static Query write(Plan plan, List<Input> inputs, DecimalWidth width, BuildSide side) {
-    SqlWriter writer = new SqlWriter(plan, inputs, width, side);
-    Select root = writer.write(plan.getRelations(0).getRoot().getInput());
+    SharedAggregates found = new SharedAggregates(Set.of());
+    Query query = new SqlWriter(plan, inputs, width, side, found).query(plan);
+    return found.repeated().isEmpty()
+        ? query
+        : new SqlWriter(plan, inputs, width, side, new SharedAggregates(found.repeated()))
+            .query(plan);
+  }
+
+  private Query query(Plan plan) {
+    Select root = write(plan.getRelations(0).getRoot().getInput());
     List<String> results = new ArrayList<>();
     for (Sql column : root.columns()) {
       results.add(Sql.cast(column.text(), column.type()) + " AS r" + results.size());
     }
     String text = selectList(results) + " FROM " + root.from() + root.orderBy();
-    return new Query(text, writer.readsParquetFloats);
+    return new Query(shared.steps(), text, readsParquetFloats);
   }
 
   /** The name under which an Arrow input must be registered. */
@@ -77,6 +93,10 @@ public final class SqlWriter {
   }
 
   private Select write(Rel rel) {
+    return shared.once(rel, this::spell, this::newColumn);
+  }
+
+  private Select spell(Rel rel) {
     if (++depth > MAX_DEPTH) {
       throw new UnsupportedPlanException("a plan nested more than " + MAX_DEPTH + " deep");
     }

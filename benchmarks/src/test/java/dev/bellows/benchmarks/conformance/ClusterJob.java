@@ -1,0 +1,36 @@
+package dev.bellows.benchmarks.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bellows.benchmarks.tpch.TpchQuery;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+
+/** An application for a cluster of two executors with 2 GB each. It fails if a check does. */
+public final class ClusterJob {
+  private ClusterJob() {}
+
+  public static void main(String[] args) {
+    try (SparkSession spark = SparkSession.builder().getOrCreate()) {
+      TpchOracle oracle = new TpchOracle(spark, Path.of(args[0]));
+      List<String> plans = new ArrayList<>();
+      for (TpchQuery query : TpchQuery.all()) {
+        TpchOracle.MODES.forEach(mode -> plans.add(oracle.check(query, mode).toString()));
+      }
+      assertThat(plans)
+          .anyMatch(plan -> plan.contains("2 tasks sharing scan"))
+          .noneMatch(plan -> plan.contains("on all cores"));
+
+      assertThat(spark.sparkContext().getExecutorIds().size()).isEqualTo(2);
+      long heapMebibytes =
+          JavaSparkContext.fromSparkContext(spark.sparkContext())
+              .parallelize(List.of(0))
+              .map(unused -> Runtime.getRuntime().maxMemory() >> 20)
+              .first();
+      assertThat(heapMebibytes).as("the heap, less the engine's quarter").isBetween(1400L, 1536L);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.bellows.benchmarks.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The jar that users get, handed to spark-submit with {@code --jars}. */
+class SubmitIT {
+  private static final Path JAR = Path.of("../plugin/target/bellows.jar");
+
+  @TempDir Path folder;
+  private SparkHome spark;
+
+  @BeforeEach
+  void install() throws IOException {
+    spark = new SparkHome(folder.resolve("spark"));
+  }
+
+  @Test
+  void runsTpchOnTwoRealExecutors() throws IOException, InterruptedException {
+    String output =
+        spark.submit(
+            "local-cluster[2,1,2048]",
+            JAR,
+            ClusterJob.class,
+            TpchTest.DATA,
+            "--executor-memory=2g",
+            "--conf=spark.scheduler.minRegisteredResourcesRatio=1",
+            "--conf=spark.cores.max=2");
+
+    assertThat(output).doesNotContain("Bellows replays", "Bellows is off");
+  }
+
+  @Test
+  void runsAnUnchangedJobNatively() throws IOException, InterruptedException {
+    assertThat(spark.submit("local[2]", JAR, SmallJob.class, folder.resolve("table")))
+        .contains("sum(id) = [[4950]]", "max(id) = [[99]]", "Native fragments: 1, replays: 0")
+        .doesNotContain("Stays on Spark");
+  }
+
+  @Test
+  void warnsOnceAndRunsOnSparkWithoutTheNativeLibrary() throws IOException, InterruptedException {
+    Path broken = Files.copy(JAR, folder.resolve("bellows.jar"));
+    try (FileSystem zip = FileSystems.newFileSystem(broken);
+        DirectoryStream<Path> libraries = Files.newDirectoryStream(zip.getPath("/"), "libduckdb*")) {
+      for (Path library : libraries) {
+        Files.delete(library);
+      }
+    }
+
+    assertThat(spark.submit("local[2]", broken, SmallJob.class, folder.resolve("table")))
+        .contains("sum(id) = [[4950]]", "max(id) = [[99]]")
+        .containsOnlyOnce("Bellows is off and queries run on plain Spark: the native library did")
+        .doesNotContain("BellowsF", "\tat ");
+  }
+}

@@ -1,0 +1,158 @@
+package dev.bellows;
+
+import static dev.bellows.LocalSpark.newFolder;
+import static dev.bellows.LocalSpark.spark;
+import static dev.bellows.LocalSpark.table;
+import static dev.bellows.QueryAssert.FUSED;
+import static dev.bellows.QueryAssert.STAGED;
+import static dev.bellows.QueryAssert.assertThatQuery;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.lit;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bellows.execution.FragmentMetrics;
+import dev.bellows.execution.NativeExec;
+import dev.bellows.offload.PlanReport;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Observation;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.FormattedMode$;
+import org.apache.spark.sql.execution.SimpleMode$;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FallbackTest {
+  @BeforeAll
+  static void tables() {
+    table(
+        "items",
+        "SELECT id, id % 7 AS k, string(id) AS s, array(id) AS a FROM range(0, 500, 1, 2)");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "SELECT k, max(soundex(s)) FROM items GROUP BY k | the function soundex",
+        "SELECT k, stddev(id) > 0 FROM items GROUP BY k | the aggregate stddev",
+        "SELECT a FROM items | the type array<bigint>",
+        "SELECT DISTINCT s COLLATE UTF8_LCASE FROM items | the function collate",
+        "SELECT try_add(id, k) FROM items | a try_ function",
+        "SELECT CAST(s AS INT) FROM items | the cast of string to int",
+        "SELECT input_file_name(), id FROM items | the name of the input file",
+        "SELECT id FROM items WHERE id < 9 AND soundex(s) <> '' | Spark's scan skips row groups",
+        "SELECT count(*) FROM (SELECT * FROM items TABLESAMPLE (90 PERCENT) REPEATABLE (1) LIMIT 2) | a limit above it"
+      })
+  void explainsWhatStaysOnSpark(String query, String reason) {
+    assertThatQuery(query).staysOnSpark(reason);
+  }
+
+  @Test
+  void leavesTheMetadataColumnToSparksScan() {
+    Path folder = table("numbers", "FROM range(5)");
+    assertThatQuery(() -> spark().read().parquet(folder.toString()).select("_metadata.row_index"))
+        .staysOnSpark("the _metadata column");
+  }
+
+  @Test
+  void explainsBeforeTheQueryRuns() {
+    Dataset<Row> query = spark().sql("SELECT k, max(soundex(s)) FROM items GROUP BY k");
+    String reason =
+        "Stays on Spark: SortAggregate: the engine does not support the function soundex";
+    assertThat(query.queryExecution().explainString(SimpleMode$.MODULE$)).contains(reason);
+    assertThat(query.queryExecution().explainString(FormattedMode$.MODULE$)).contains(reason);
+  }
+
+  @Test
+  void leavesADeepExpressionOnSpark() {
+    String deep = "id";
+    for (int level = 0; level < 60; level++) {
+      deep = "abs(k - " + deep + ")";
+    }
+    assertThatQuery("SELECT " + deep + " FROM items")
+        .onlyIn(STAGED)
+        .isPartlyNative("an expression nested more than");
+  }
+
+  @Test
+  void runsALongChainOfConditionsNatively() {
+    String chain =
+        IntStream.range(0, 150).mapToObj(i -> "id * k = " + i).collect(Collectors.joining(" OR "));
+    assertThatQuery("SELECT id FROM items WHERE " + chain).onlyIn(STAGED).isNative();
+  }
+
+  @Test
+  void leavesTheTopOfADeepPlanOnSpark() {
+    Supplier<Dataset<Row>> deep =
+        () -> {
+          Dataset<Row> rows = spark().table("items").select("k", "id");
+          for (int level = 0; level < 35; level++) {
+            rows = rows.groupBy("k").max("id").toDF("k", "id").selectExpr("k", "id + 1 AS id");
+          }
+          return rows;
+        };
+    assertThatQuery(deep).onlyIn(STAGED).isPartlyNative("operators deep");
+    // Fusing takes as much as one fragment may hold, and the rest fits in a second.
+    assertThatQuery(deep).onlyIn(FUSED).isNative();
+  }
+
+  @Test
+  void pushesALimitIntoTheFragment() {
+    assertThatQuery("SELECT soundex(s) FROM items LIMIT 3")
+        .succeeds(
+            outcome ->
+                assertThat(
+                        PlanReport.allNodes(outcome.plan()).stream()
+                            .filter(NativeExec.class::isInstance)
+                            .map(fragment -> FragmentMetrics.of(fragment).rows().value()))
+                    .containsExactly(3L));
+  }
+
+  @Test
+  void doesNotFuseBeneathWhatSeesPartitions() {
+    assertThatQuery("SELECT k, spark_partition_id() FROM items GROUP BY k")
+        .onlyIn(QueryAssert.FUSED_WITHOUT_AQE)
+        .with("spark.sql.adaptive.enabled", false)
+        .isPartlyNative("the function spark_partition_id");
+    assertThatQuery("SELECT id FROM items TABLESAMPLE (30 PERCENT) REPEATABLE (5)")
+        .isPartlyNative("Sample");
+  }
+
+  @Test
+  void keepsAShuffleThatTheUserAskedFor() {
+    Dataset<Row> counts = spark().table("items").groupBy("k").count().repartition(5, col("k"));
+    assertThat(counts.rdd().getNumPartitions()).isEqualTo(5);
+    assertThat(counts.queryExecution().executedPlan().toString()).contains("BellowsFused");
+  }
+
+  @Test
+  void feedsObservationsCachesAndWrites() throws InterruptedException {
+    Dataset<Row> counts = spark().table("items").groupBy("k").count();
+    Observation observation = new Observation();
+    assertThat(counts.observe(observation, count(lit(1)).as("n")).collectAsList()).hasSize(7);
+    assertThat(observation.getAsJava()).containsEntry("n", 7L);
+
+    Path written = newFolder().resolve("written");
+    counts.write().partitionBy("count").parquet(written.toString());
+    assertThat(
+            spark()
+                .read()
+                .parquet(written.toString())
+                .selectExpr("k", "bigint(count)")
+                .collectAsList())
+        .containsExactlyInAnyOrderElementsOf(
+            LocalSpark.with(LocalSpark.PLAIN, () -> counts.select("*").collectAsList()));
+
+    counts.cache().createOrReplaceTempView("cached");
+    assertThatQuery("SELECT sum(count) FROM cached").isPartlyNative("InMemoryTableScan");
+    counts.unpersist();
+  }
+}

@@ -1,0 +1,111 @@
+package dev.bellows;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+
+/** The application that tests share, with the plug-in on, and its Parquet tables. */
+public final class LocalSpark {
+  public static final Map<String, String> PLAIN = Map.of("spark.bellows.enabled", "false");
+
+  private static SparkSession session;
+
+  private LocalSpark() {}
+
+  public static SparkConf conf() {
+    return new SparkConf()
+        .setMaster("local[2]")
+        .set("spark.plugins", BellowsPlugin.class.getName())
+        .set("spark.driver.host", "127.0.0.1")
+        .set("spark.driver.bindAddress", "127.0.0.1")
+        .set("spark.ui.enabled", "false")
+        .set("spark.sql.shuffle.partitions", "3")
+        .set("spark.sql.session.timeZone", "America/Los_Angeles")
+        .set("spark.sql.warehouse.dir", newFolder().toString());
+  }
+
+  public static SparkSession spark() {
+    if (session == null) {
+      session = SparkSession.builder().config(conf()).getOrCreate();
+    }
+    return session;
+  }
+
+  /** Runs in an application of its own. The shared one's tables are gone afterwards. */
+  public static void inApplication(SparkConf conf, Runnable test) {
+    stop();
+    try {
+      session = SparkSession.builder().config(conf).getOrCreate();
+      test.run();
+    } finally {
+      stop();
+    }
+  }
+
+  public static <T> T with(Map<String, String> settings, Supplier<T> action) {
+    Map<String, String> before =
+        scala.jdk.javaapi.CollectionConverters.asJava(spark().conf().getAll());
+    settings.forEach(spark().conf()::set);
+    try {
+      return action.get();
+    } finally {
+      for (String key : settings.keySet()) {
+        if (before.containsKey(key)) {
+          spark().conf().set(key, before.get(key));
+        } else {
+          spark().conf().unset(key);
+        }
+      }
+    }
+  }
+
+  /** Stores a query's result as Parquet, a file for each of its partitions, under a view. */
+  public static Path table(String name, String query) {
+    return table(name, spark().sql(query));
+  }
+
+  public static Path table(String name, String schema, List<Row> rows) {
+    return table(name, spark().createDataFrame(rows, StructType.fromDDL(schema)));
+  }
+
+  public static Path table(String name, Dataset<Row> rows) {
+    Path folder = newFolder().resolve("table");
+    with(
+        PLAIN,
+        () -> {
+          rows.write().parquet(folder.toString());
+          return folder;
+        });
+    view(name, folder);
+    return folder;
+  }
+
+  public static void view(String name, Path folder) {
+    spark().read().parquet(folder.toString()).createOrReplaceTempView(name);
+  }
+
+  public static Path newFolder() {
+    try {
+      Path parent = Files.createDirectories(Path.of("target", "test-data").toAbsolutePath());
+      return Files.createTempDirectory(parent, "");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void stop() {
+    if (session != null) {
+      session.stop();
+      session = null;
+    }
+  }
+}

@@ -1,0 +1,201 @@
+package dev.bellows;
+
+import static dev.bellows.LocalSpark.spark;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.bellows.execution.SharedEngine;
+import dev.bellows.offload.PlanReport;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.SimpleMode$;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/** Checks a query's answer against plain Spark's and checks where it ran, in one assertion. */
+public final class QueryAssert {
+  public static final Map<String, String> FUSED = Map.of("spark.bellows.fuse", "auto");
+  public static final Map<String, String> STAGED = Map.of("spark.bellows.fuse", "never");
+  public static final Map<String, String> STAGED_WITHOUT_AQE =
+      Map.of("spark.bellows.fuse", "never", "spark.sql.adaptive.enabled", "false");
+  public static final Map<String, String> FUSED_WITHOUT_AQE =
+      Map.of("spark.bellows.fuse", "auto", "spark.sql.adaptive.enabled", "false");
+
+  /** One run. A failed one has Spark's error condition in place of rows. */
+  public record Outcome(List<String> rows, String error, SparkPlan plan, String explained) {
+    public PlanReport report() {
+      return PlanReport.of(plan);
+    }
+  }
+
+  private final String name;
+  private final Supplier<Dataset<Row>> query;
+  private final Map<String, String> settings = new HashMap<>();
+  private List<Map<String, String>> modes =
+      List.of(FUSED, FUSED_WITHOUT_AQE, STAGED, STAGED_WITHOUT_AQE);
+  private boolean ordered;
+
+  private QueryAssert(String name, Supplier<Dataset<Row>> query) {
+    this.name = name;
+    this.query = query;
+  }
+
+  public static QueryAssert assertThatQuery(String sql) {
+    return new QueryAssert(sql, () -> spark().sql(sql));
+  }
+
+  public static QueryAssert assertThatQuery(Supplier<Dataset<Row>> query) {
+    return new QueryAssert("the data frame", query);
+  }
+
+  public QueryAssert with(String key, Object value) {
+    settings.put(key, value.toString());
+    return this;
+  }
+
+  public QueryAssert ansi(boolean enabled) {
+    return with("spark.sql.ansi.enabled", enabled);
+  }
+
+  @SafeVarargs
+  public final QueryAssert onlyIn(Map<String, String>... chosen) {
+    modes = List.of(chosen);
+    return this;
+  }
+
+  public QueryAssert inOrder() {
+    ordered = true;
+    return this;
+  }
+
+  public void isNative() {
+    succeeds(
+        outcome -> {
+          assertThat(outcome.report().fallbacks()).as(name).isEmpty();
+          assertThat(outcome.report().replays()).as("replays of " + name).isZero();
+          assertThat(outcome.report().fragments()).as(name).isPositive();
+        });
+  }
+
+  /** Some of it runs natively with no replay, and the rest says this in {@code explain()}. */
+  public void isPartlyNative(String reason) {
+    succeeds(
+        outcome -> {
+          assertThat(outcome.explained()).contains(reason);
+          assertThat(outcome.report().replays()).as("replays of " + name).isZero();
+          assertThat(outcome.report().fragments()).as(name).isPositive();
+        });
+  }
+
+  public void staysOnSpark(String reason) {
+    succeeds(outcome -> assertThat(outcome.explained()).contains(reason));
+  }
+
+  public void isReplayed() {
+    succeeds(
+        outcome -> assertThat(outcome.report().replays()).as("replays of " + name).isPositive());
+  }
+
+  public void failsWith(String condition) {
+    agrees(outcome -> assertThat(outcome.error()).as(name).startsWith(condition));
+  }
+
+  public void succeeds(Consumer<Outcome> check) {
+    agrees(
+        outcome -> {
+          assertThat(outcome.error()).as(name).isEmpty();
+          check.accept(outcome);
+        });
+  }
+
+  /** The same rows or the same error as plain Spark, and no native memory left behind. */
+  public void agrees(Consumer<Outcome> check) {
+    Outcome expected = run(LocalSpark.PLAIN);
+    for (Map<String, String> mode : modes) {
+      Outcome actual = run(mode);
+      assertThat(actual.error())
+          .as("%s with %s %s", name, mode, settings)
+          .isEqualTo(expected.error());
+      assertThat(actual.rows())
+          .as("%s with %s %s", name, mode, settings)
+          .isEqualTo(expected.rows());
+      // After an error, other tasks of the job may still be on their way out.
+      if (actual.error().isEmpty()) {
+        awaitNoNativeMemory();
+      }
+      check.accept(actual);
+    }
+  }
+
+  /** Tasks that Spark no longer needs end a moment after their query. */
+  public static void awaitNoNativeMemory() {
+    await()
+        .pollDelay(Duration.ZERO)
+        .pollInSameThread()
+        .untilAsserted(
+            () -> {
+              if (SharedEngine.get().isPresent()) {
+                assertThat(SharedEngine.get().get().bytesHeld()).as("native bytes").isZero();
+              }
+            });
+  }
+
+  private Outcome run(Map<String, String> mode) {
+    Map<String, String> all = new HashMap<>(settings);
+    all.putAll(mode);
+    return LocalSpark.with(all, this::run);
+  }
+
+  private Outcome run() {
+    Dataset<Row> result = query.get();
+    List<String> rows = new ArrayList<>();
+    String error = "";
+    try {
+      result.collectAsList().forEach(row -> rows.add(text(row)));
+    } catch (Exception e) {
+      error = condition(e);
+    }
+    if (!ordered) {
+      rows.sort(null);
+    }
+    return new Outcome(
+        rows,
+        error,
+        result.queryExecution().executedPlan(),
+        result.queryExecution().explainString(SimpleMode$.MODULE$));
+  }
+
+  private static String condition(Exception failure) {
+    String innermost = null;
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof SparkThrowable error && error.getCondition() != null) {
+        innermost = error.getCondition();
+      }
+    }
+    if (innermost == null || innermost.startsWith("INTERNAL_ERROR")) {
+      throw new AssertionError("not one of Spark's own errors", failure);
+    }
+    return innermost;
+  }
+
+  private static String text(Row row) {
+    return IntStream.range(0, row.length())
+        .mapToObj(row::get)
+        .map(
+            value ->
+                value instanceof byte[] bytes
+                    ? HexFormat.of().formatHex(bytes)
+                    : String.valueOf(value))
+        .collect(Collectors.joining("|"));
+  }
+}

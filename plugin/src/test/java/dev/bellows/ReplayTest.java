@@ -1,0 +1,111 @@
+package dev.bellows;
+
+import static dev.bellows.LocalSpark.spark;
+import static dev.bellows.LocalSpark.table;
+import static dev.bellows.QueryAssert.STAGED;
+import static dev.bellows.QueryAssert.STAGED_WITHOUT_AQE;
+import static dev.bellows.QueryAssert.assertThatQuery;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.bellows.offload.PlanReport;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ReplayTest {
+  private static final String SUMS = "SELECT g, sum(v), count(*) FROM ledger GROUP BY g";
+
+  @BeforeAll
+  static void tables() {
+    // Only the first of two files holds values whose sum overflows.
+    table(
+        "ledger",
+        """
+        SELECT id % 3 AS g, CAST(IF(id IN (0, 3), repeat('9', 38), CAST(id AS STRING)) AS DECIMAL(38,0)) AS v
+        FROM range(0, 20, 1, 2)""");
+  }
+
+  @Test
+  void anOverflowReplaysToSparksNull() {
+    assertThatQuery(SUMS).ansi(false).isReplayed();
+  }
+
+  @Test
+  void anOverflowReplaysToSparksError() {
+    assertThatQuery(SUMS).ansi(true).failsWith("ARITHMETIC_OVERFLOW");
+  }
+
+  @Test
+  void nativeAndReplayedTasksFeedOneAggregate() {
+    assertThatQuery(
+            "SELECT g, sum(CAST(v AS DECIMAL(9,1))), avg(CAST(v AS DECIMAL(20,1))) FROM ledger GROUP BY g")
+        .ansi(false)
+        .onlyIn(STAGED, STAGED_WITHOUT_AQE)
+        .succeeds(outcome -> assertThat(outcome.report().replays()).isOne());
+  }
+
+  @Test
+  void aReplayReadsItsShufflesBroadcastsAndSubqueriesAgain() {
+    assertThatQuery(
+            """
+            SELECT /*+ MERGE(b), BROADCAST(c) */ a.v + b.v + c.v, (SELECT max(g) FROM ledger)
+            FROM ledger a JOIN ledger b ON a.g = b.g JOIN ledger c ON b.g = c.g ORDER BY 1 LIMIT 500""")
+        .ansi(false)
+        .inOrder()
+        .isReplayed();
+  }
+
+  @Test
+  void invalidUtf8ReplaysAndKeepsItsBytes() {
+    table(
+        "broken",
+        "SELECT id, IF(id = 1, CAST(X'61E228' AS STRING), 'abc') AS s FROM range(0, 4, 1, 2)");
+    assertThatQuery(
+            "SELECT CAST(s AS BINARY), n FROM (SELECT s, count(*) AS n FROM broken GROUP BY s)")
+        .isReplayed();
+    assertThatQuery("SELECT id FROM broken WHERE s = (SELECT max(s) FROM broken)").isReplayed();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "never"})
+  void aCancelledJobStopsTheEngineAndIsNotReplayed(String fuse) {
+    table("same", "SELECT id % 2 AS k, id FROM range(0, 600000, 1, 2)");
+    // Some 10^11 pairs: only a cancellation ends this.
+    Dataset<Row> endless =
+        LocalSpark.with(
+            Map.of("spark.bellows.fuse", fuse),
+            () -> {
+              Dataset<Row> query =
+                  spark().sql("SELECT max(a.id * b.id % 977) FROM same a JOIN same b ON a.k = b.k");
+              CompletableFuture<List<Row>> result =
+                  CompletableFuture.supplyAsync(query::collectAsList);
+              await().until(() -> hasRunFor(500));
+              spark().sparkContext().cancelAllJobs();
+              assertThatThrownBy(() -> result.get(30, TimeUnit.SECONDS))
+                  .hasMessageContaining("cancelled");
+              return query;
+            });
+    await().until(() -> !hasRunFor(0));
+    QueryAssert.awaitNoNativeMemory();
+    assertThat(PlanReport.of(endless.queryExecution().executedPlan()).replays()).isZero();
+    assertThatQuery("SELECT count(*) FROM same").isNative();
+  }
+
+  /** Whether one of the engine's threads is alive and has used this much processor time. */
+  private static boolean hasRunFor(long millis) {
+    var threads = ManagementFactory.getThreadMXBean();
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().equals("bellows-engine"))
+        .anyMatch(thread -> threads.getThreadCpuTime(thread.getId()) >= millis * 1_000_000);
+  }
+}

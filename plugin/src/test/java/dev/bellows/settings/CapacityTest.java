@@ -1,0 +1,53 @@
+package dev.bellows.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.apache.spark.SparkConf;
+import org.junit.jupiter.api.Test;
+
+class CapacityTest {
+  private static SparkConf cluster(String heap) {
+    return new SparkConf(false)
+        .setMaster("yarn")
+        .set("spark.executor.memory", heap)
+        .set("spark.executor.cores", "4");
+  }
+
+  @Test
+  void usesOffHeapMemoryWhenSet() {
+    SparkConf conf =
+        cluster("8g")
+            .set("spark.memory.offHeap.enabled", "true")
+            .set("spark.memory.offHeap.size", "3g");
+    Capacity.reserve(conf);
+    assertThat(Capacity.of(conf)).isEqualTo(new Capacity(4, 3L << 30));
+    assertThat(conf.get("spark.executor.memory")).isEqualTo("8g");
+  }
+
+  @Test
+  void movesAQuarterOfTheHeapWithoutGrowingTheContainer() {
+    SparkConf conf = cluster("8g");
+    Capacity.reserve(conf);
+    assertThat(Capacity.of(conf).memoryBytes()).isEqualTo(2L << 30);
+    assertThat(
+            conf.getSizeAsMb("spark.executor.memory")
+                + conf.getSizeAsMb("spark.executor.memoryOverhead"))
+        .isEqualTo(8192 + 819);
+  }
+
+  @Test
+  void takesNothingMoreFromAConfigurationThatItHasSeen() {
+    SparkConf conf = cluster("8g");
+    Capacity.reserve(conf);
+    Capacity.reserve(conf);
+    assertThat(conf.getSizeAsMb("spark.executor.memory")).isEqualTo(6144);
+  }
+
+  @Test
+  void leavesASmallExecutorAlone() {
+    SparkConf conf = cluster("600m");
+    Capacity.reserve(conf);
+    assertThat(Capacity.of(conf).shortage()).isPresent();
+    assertThat(conf.get("spark.executor.memory")).isEqualTo("600m");
+  }
+}
