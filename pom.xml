@@ -148,15 +148,12 @@
                   <version>1.28.0</version>
                 </googleJavaFormat>
               </java>
-              <formats>
-                <format>
-                  <includes>
-                    <include>src/*/scala/**/*.scala</include>
-                  </includes>
-                  <trimTrailingWhitespace/>
-                  <endWithNewline/>
-                </format>
-              </formats>
+              <scala>
+                <scalafmt>
+                  <version>3.8.1</version>
+                  <file>${maven.multiModuleProjectDirectory}/.scalafmt.conf</file>
+                </scalafmt>
+              </scala>
             </configuration>
             <executions>
               <execution>

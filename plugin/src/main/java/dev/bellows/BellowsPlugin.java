@@ -7,6 +7,7 @@ import dev.bellows.settings.Capacity;
 import dev.bellows.settings.Settings;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
@@ -41,11 +42,29 @@ public final class BellowsPlugin implements SparkPlugin {
   @Override
   public ExecutorPlugin executorPlugin() {
     return new ExecutorPlugin() {
+      private CompletableFuture<?> opening = CompletableFuture.completedFuture(null);
+
+      // Unpacking and loading the library takes a second, which the first query need not wait for.
+      @Override
+      public void init(PluginContext plugin, Map<String, String> fromDriver) {
+        if (Settings.startsEnabled(plugin.conf())) {
+          opening = CompletableFuture.supplyAsync(SharedEngine::get, BellowsPlugin::inBackground);
+        }
+      }
+
       @Override
       public void shutdown() {
+        opening.join();
         SharedEngine.close();
       }
     };
+  }
+
+  /** Unlike a pool's thread, this one has the class loader that holds the jars of --jars. */
+  private static void inBackground(Runnable work) {
+    Thread thread = new Thread(work, "bellows-start");
+    thread.setDaemon(true);
+    thread.start();
   }
 
   /** Adds a class to a list that may hold the user's own. */

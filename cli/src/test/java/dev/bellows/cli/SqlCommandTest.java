@@ -110,6 +110,13 @@ class SqlCommandTest {
   }
 
   @Test
+  void csvGivesASpreadsheetNoFormula() {
+    assertThat(
+            bellows("sql", "--format=csv", "select '=1+1' `@a`, -5 n, 'a=b' t").succeeded().out())
+        .isEqualTo("'@a,n,t\n'=1+1,-5,a=b\n");
+  }
+
+  @Test
   void saysWhenRowsAreLeftOut() {
     Invocation run =
         bellows("sql", "--max-rows=2", "--format=csv", "from range(2); from range(3)").succeeded();

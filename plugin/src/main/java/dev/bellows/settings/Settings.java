@@ -45,6 +45,10 @@ public final class Settings {
     conf.get(MEMORY);
   }
 
+  public static boolean startsEnabled(SparkConf conf) {
+    return (Boolean) conf.get(ENABLED);
+  }
+
   public static boolean isEnabled(SQLConf conf) {
     return (Boolean) conf.getConf(ENABLED);
   }

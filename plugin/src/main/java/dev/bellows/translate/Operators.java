@@ -79,6 +79,9 @@ public final class Operators {
       return Optional.empty();
     } catch (UnsupportedPlanException e) {
       return Optional.of("the engine does not support " + e.getMessage());
+    } catch (RuntimeException e) {
+      // A fault of ours must not fail a query that Spark can run.
+      return Optional.of("Bellows failed to translate it (" + e + ")");
     }
   }
 

@@ -29,7 +29,9 @@ case class BellowsInputExec(
 
   // The child's own canonical form covers its partitioning.
   override protected def doCanonicalize(): SparkPlan =
-    super.doCanonicalize().asInstanceOf[BellowsInputExec]
+    super
+      .doCanonicalize()
+      .asInstanceOf[BellowsInputExec]
       .copy(outputPartitioning = UnknownPartitioning(0), outputOrdering = Nil)
 }
 

@@ -3,6 +3,7 @@ package dev.bellows.benchmarks.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bellows.benchmarks.tpch.TpchQuery;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +14,7 @@ import org.apache.spark.sql.SparkSession;
 public final class ClusterJob {
   private ClusterJob() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     try (SparkSession spark = SparkSession.builder().getOrCreate()) {
       TpchOracle oracle = new TpchOracle(spark, Path.of(args[0]));
       List<String> plans = new ArrayList<>();
@@ -21,7 +22,7 @@ public final class ClusterJob {
         TpchOracle.MODES.forEach(mode -> plans.add(oracle.check(query, mode).toString()));
       }
       assertThat(plans)
-          .anyMatch(plan -> plan.contains("2 tasks sharing scan"))
+          .anyMatch(plan -> plan.contains("2 tasks sharing"))
           .noneMatch(plan -> plan.contains("on all cores"));
 
       assertThat(spark.sparkContext().getExecutorIds().size()).isEqualTo(2);

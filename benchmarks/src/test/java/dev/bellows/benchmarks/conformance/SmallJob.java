@@ -1,5 +1,6 @@
 package dev.bellows.benchmarks.conformance;
 
+import java.io.IOException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -8,7 +9,7 @@ import org.apache.spark.sql.SparkSession;
 public final class SmallJob {
   private SmallJob() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     try (SparkSession spark = SparkSession.builder().getOrCreate()) {
       spark.range(100).write().parquet(args[0]);
       for (String aggregate : new String[] {"sum(id)", "max(id)"}) {

@@ -36,7 +36,14 @@ final class SparkHome {
       }
     }
     String[] arguments = {
-      "-cf", application().toString(), "-C", "target/classes", ".", "-C", "target/test-classes", "dev"
+      "-cf",
+      application().toString(),
+      "-C",
+      "target/classes",
+      ".",
+      "-C",
+      "target/test-classes",
+      "dev"
     };
     assertThat(ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, arguments))
         .isZero();

@@ -2,6 +2,7 @@ package dev.bellows.benchmarks.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystem;
@@ -32,7 +33,7 @@ class SubmitIT {
             JAR,
             ClusterJob.class,
             TpchTest.DATA,
-            "--executor-memory=2g",
+            "--conf=spark.executor.memory=2g",
             "--conf=spark.scheduler.minRegisteredResourcesRatio=1",
             "--conf=spark.cores.max=2");
 
@@ -47,12 +48,13 @@ class SubmitIT {
   }
 
   @Test
-  void warnsOnceAndRunsOnSparkWithoutTheNativeLibrary() throws IOException, InterruptedException {
+  void warnsOnceAndRunsOnSparkIfTheLibraryDoesNotLoad() throws IOException, InterruptedException {
     Path broken = Files.copy(JAR, folder.resolve("bellows.jar"));
     try (FileSystem zip = FileSystems.newFileSystem(broken);
-        DirectoryStream<Path> libraries = Files.newDirectoryStream(zip.getPath("/"), "libduckdb*")) {
-      for (Path library : libraries) {
-        Files.delete(library);
+        DirectoryStream<Path> libraries =
+            Files.newDirectoryStream(zip.getPath("/"), "libduckdb*")) {
+      for (Path library : Lists.newArrayList(libraries)) {
+        Files.writeString(library, "This is no library.");
       }
     }
 

@@ -3,6 +3,7 @@ package dev.bellows.cli.sql;
 import static java.util.stream.Collectors.joining;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.hex;
+import static org.apache.spark.sql.functions.regexp_replace;
 import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.to_json;
 
@@ -16,6 +17,8 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.classic.Dataset;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,9 @@ public enum OutputFormat {
           "ignoreNullFields", "false",
           "timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX",
           "timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSS");
+
+  /** A spreadsheet runs text that starts like this, unless an apostrophe comes first. */
+  private static final String FORMULA_START = "^(?=[-=+@\t\r])";
 
   void print(SparkSession spark, StructType schema, List<Row> rows, PrintWriter out) {
     Dataset<Row> result = spark.createDataFrame(rows, schema);
@@ -53,19 +59,25 @@ public enum OutputFormat {
         IntStream.range(0, schema.size()).mapToObj(i -> "c" + i).toArray(String[]::new);
     Column[] texts = new Column[names.length];
     for (int i = 0; i < names.length; i++) {
-      Column column = col(names[i]);
-      texts[i] =
-          schema.apply(i).dataType() instanceof BinaryType ? hex(column) : column.cast("string");
+      texts[i] = csvText(col(names[i]), schema.apply(i).dataType());
     }
     out.print(
-        Arrays.stream(schema.fieldNames()).map(OutputFormat::csvField).collect(joining(","))
-            + "\n");
+        Arrays.stream(schema.fieldNames())
+            .map(name -> csvField(name.replaceFirst(FORMULA_START, "'")))
+            .collect(joining(",", "", "\n")));
     for (Row row : result.toDF(names).select(texts).collectAsList()) {
       out.print(
           IntStream.range(0, row.size())
               .mapToObj(i -> csvField(row.getString(i)))
               .collect(joining(",", "", "\n")));
     }
+  }
+
+  private static Column csvText(Column value, DataType type) {
+    if (type instanceof StringType) {
+      return regexp_replace(value, FORMULA_START, "'");
+    }
+    return type instanceof BinaryType ? hex(value) : value.cast("string");
   }
 
   /** NULL is an empty field, so an empty string is quoted. */
