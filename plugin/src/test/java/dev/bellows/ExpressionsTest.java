@@ -104,6 +104,30 @@ class ExpressionsTest {
     assertThatQuery("SELECT " + column + " FROM pairs").ansi(false).onlyIn(STAGED).isReplayed();
   }
 
+  /** The engine's optimizer reasons most boldly about columns without nulls. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT h * h IS NULL FROM extremes",
+        "SELECT count(h * h), count(i + 1) FROM extremes",
+        "SELECT i FROM (SELECT i, h * h AS square FROM extremes ORDER BY i LIMIT 9) WHERE square IS NOT NULL",
+        "SELECT i FROM extremes WHERE -i < 0",
+        "SELECT i FROM extremes WHERE -d < double('NaN')"
+      })
+  void areNotOptimizedAway(String query) {
+    table(
+        "extremes",
+        """
+        SELECT /*+ COALESCE(1) */ i, CAST(i * 1e28BD AS DECIMAL(38,0)) AS h, d
+        FROM VALUES (1, 1D), (-2147483648, -1D), (2147483647, double('NaN')) AS t(i, d)""");
+    for (boolean ansi : new boolean[] {true, false}) {
+      assertThatQuery(query)
+          .ansi(ansi)
+          .onlyIn(STAGED)
+          .agrees(outcome -> assertThat(outcome.report().fragments()).isPositive());
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

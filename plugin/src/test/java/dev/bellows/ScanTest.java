@@ -98,6 +98,10 @@ class ScanTest {
               assertThat(outcome.explained()).contains("dynamicpruningexpression(day");
               assertThat(outcome.report().isFullyNative()).as(outcome.explained()).isTrue();
             });
+    assertThatQuery(
+            "SELECT /*+ MERGE(days) */ parts.id FROM parts JOIN days USING (day) WHERE days.id = 1")
+        .with("spark.sql.optimizer.dynamicPartitionPruning.reuseBroadcastOnly", false)
+        .succeeds(outcome -> assertThat(outcome.explained()).contains("dynamicpruning#"));
   }
 
   @Test

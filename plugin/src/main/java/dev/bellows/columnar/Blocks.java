@@ -21,8 +21,11 @@ public final class Blocks {
 
   public static Iterator<Batch> onHeap(Iterator<Block> blocks, List<ValueType> types) {
     BlockDecoder decoder = decoder(types);
-    return joined(
-        blocks, group -> decoder.decode(group, bytes -> Region.of(new byte[(int) bytes])));
+    return ReadAhead.through(
+        blocks,
+        input ->
+            joined(
+                input, group -> decoder.decode(group, bytes -> Region.of(new byte[(int) bytes]))));
   }
 
   /** For the engine, off the heap. The taker closes each batch. */

@@ -4,6 +4,7 @@ import dev.bellows.columnar.Batch;
 import dev.bellows.columnar.Block;
 import dev.bellows.columnar.BlockEncoder;
 import dev.bellows.columnar.Layout;
+import dev.bellows.columnar.ReadAhead;
 import dev.bellows.columnar.RowBatches;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Scala;
@@ -45,7 +46,7 @@ public final class BlockSplitter {
   }
 
   public Iterator<Block> split(Iterator<InternalRow> rows) {
-    return splitAll(new RowBatches(rows, types, batchRows()));
+    return ReadAhead.through(rows, input -> splitAll(new RowBatches(input, types, batchRows())));
   }
 
   Iterator<Block> splitAll(Iterator<Batch> batches) {

@@ -66,6 +66,8 @@ final class Eligibility {
       Fallback.record(plan, ROWS_FROM_SPARK);
     } else if (!piece.readsAll() && consumer.mayStopEarly() && consumer.rowsWanted().isEmpty()) {
       Fallback.record(plan, "a limit above it may need only a few of its rows");
+    } else if (LazyErrors.threaten(plan, consumer)) {
+      Fallback.record(plan, "it could fail on a value that the Spark operator above it skips");
     } else {
       return true;
     }

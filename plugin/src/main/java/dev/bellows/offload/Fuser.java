@@ -22,6 +22,7 @@ import org.apache.spark.sql.execution.SampleExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.execution.python.MapInBatchExec;
+import org.apache.spark.sql.internal.SQLConf;
 import scala.collection.immutable.Seq;
 
 /**
@@ -42,7 +43,8 @@ final class Fuser extends SparkStrategy {
   public Seq<SparkPlan> apply(LogicalPlan plan) {
     if (!(plan instanceof ReturnAnswer root)
         || root.getTagValue(SEEN).isDefined()
-        || !Settings.mayFuse(session.sessionState().conf())) {
+        || !Settings.mayFuse(session.sessionState().conf())
+        || mayPrunePartitions(root.child(), session.sessionState().conf())) {
       return Scala.seq(List.of());
     }
     ReturnAnswer again = new ReturnAnswer(root.child());
@@ -52,11 +54,19 @@ final class Fuser extends SparkStrategy {
         List.of(
             Fallback.ofWhole(planned).isPresent()
                 ? planned
-                : fuse(planned, new IdentityHashMap<>())));
+                : fuse(planned, Consumer.RESULT, new IdentityHashMap<>())));
   }
 
-  private SparkPlan fuse(SparkPlan plan, IdentityHashMap<SparkPlan, Integer> heights) {
-    if (height(plan, heights) <= Operators.MAX_HEIGHT) {
+  /** Spark may make such a query to prune partitions, and insists that it has an exchange. */
+  private static boolean mayPrunePartitions(LogicalPlan query, SQLConf conf) {
+    return !conf.dynamicPartitionPruningReuseBroadcastOnly()
+        && conf.adaptiveExecutionEnabled()
+        && query.output().size() == 1;
+  }
+
+  private SparkPlan fuse(
+      SparkPlan plan, Consumer consumer, IdentityHashMap<SparkPlan, Integer> heights) {
+    if (height(plan, heights) <= Operators.MAX_HEIGHT && !LazyErrors.threaten(plan, consumer)) {
       SparkPlan operators = withoutBloomFilters(plan);
       Optional<Fusion> fusion = FusionCost.choose(operators, session.sparkContext());
       if (fusion.isPresent()) {
@@ -66,7 +76,10 @@ final class Fuser extends SparkStrategy {
         return fused;
       }
     }
-    return seesPartitions(plan) ? plan : Trees.mapChildren(plan, child -> fuse(child, heights));
+    Consumer below = consumer.through(plan);
+    return seesPartitions(plan)
+        ? plan
+        : Trees.mapChildren(plan, child -> fuse(child, below, heights));
   }
 
   /** The height of a tree that is native throughout, and for any other tree more than allowed. */

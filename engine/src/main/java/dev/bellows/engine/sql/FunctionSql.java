@@ -28,8 +28,8 @@ final class FunctionSql {
           case AND -> infix("AND", arguments);
           case OR -> infix("OR", arguments);
           case NOT -> "(NOT " + first + ")";
-          case IS_NULL -> "(" + first + " IS NULL)";
-          case IS_NOT_NULL -> "(" + first + " IS NOT NULL)";
+          case IS_NULL -> "(" + evaluated(first) + " IS NULL)";
+          case IS_NOT_NULL -> "(" + evaluated(first) + " IS NOT NULL)";
           case COALESCE -> call("coalesce", arguments);
           case EQUAL -> infix("=", arguments);
           case NOT_DISTINCT -> infix("IS NOT DISTINCT FROM", arguments);
@@ -37,14 +37,18 @@ final class FunctionSql {
           case LESS_OR_EQUAL -> infix("<=", arguments);
           case GREATER -> infix(">", arguments);
           case GREATER_OR_EQUAL -> infix(">=", arguments);
-          // By name, because the optimizer rewrites i + 1 > 5 and sum(i + 1) to lose the overflow.
+          // By name, because the optimizer rewrites i + 1 > 5, -i < 0 and sum(i + 1) to lose the
+          // overflow.
           case ADD -> sum("add", first, last, type);
           case SUBTRACT -> sum("subtract", first, last, type);
           case MULTIPLY ->
               type instanceof Decimal decimal
                   ? decimals.product(first, last, decimal).text()
                   : call("multiply", arguments);
-          case NEGATE -> "(- " + first + ")";
+          case NEGATE ->
+              type instanceof Decimal
+                  ? "(- " + first + ")"
+                  : call("multiply", List.of(first, Sql.cast("-1", type)));
           case ABS -> call("abs", arguments);
           case DIVIDE ->
               type instanceof Decimal decimal
@@ -75,7 +79,10 @@ final class FunctionSql {
 
   Sql aggregate(AggregateFunction function, ValueType type, List<Sql> arguments) {
     return switch (function) {
-      case COUNT -> new Sql(arguments.isEmpty() ? "count(*)" : call("count", arguments), type);
+      case COUNT ->
+          new Sql(
+              arguments.isEmpty() ? "count(*)" : "count(" + evaluated(arguments.get(0)) + ")",
+              type);
       case SUM -> Sql.cast(call("sum", arguments), type);
       case WRAPPING_SUM -> new Sql(lowBits(call("sum", arguments), type), type);
       case MIN -> new Sql(call("min", arguments), type);
@@ -128,6 +135,11 @@ final class FunctionSql {
   private static String datePart(String part, Sql date) {
     Sql finite = failIf("isinf(" + date + ")", "a date is out of range", date);
     return Sql.cast(part + "(" + finite + ")", Simple.INT32).text();
+  }
+
+  /** DuckDB skips a computation whose inputs have no nulls, though an overflow is Spark's null. */
+  private static String evaluated(Sql value) {
+    return value.isStored() ? value.text() : "greatest(" + value + ")";
   }
 
   private static Sql nonZero(Sql divisor) {

@@ -15,6 +15,26 @@ import java.util.stream.Collectors;
  * @param type the plan's type; a decimal may be held in fewer digits, always at the same scale
  */
 public record Sql(String text, ValueType type) {
+  private static final String STORED_PREFIX = "s";
+
+  /** The name of a column whose values are read, and not computed. */
+  static Sql storedColumn(int number, ValueType type) {
+    return new Sql(STORED_PREFIX + number, type);
+  }
+
+  static Sql computedColumn(int number, ValueType type) {
+    return new Sql("c" + number, type);
+  }
+
+  // Every other expression ends in a parenthesis.
+  boolean isColumn() {
+    return !text.endsWith(")");
+  }
+
+  boolean isStored() {
+    return isColumn() && text.startsWith(STORED_PREFIX);
+  }
+
   /** A string literal. A NUL would end the parser's input, so it is spelled as a call. */
   public static String quote(String text) {
     String quoted = "'" + text.replace("'", "''") + "'";

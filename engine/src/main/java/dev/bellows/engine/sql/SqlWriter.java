@@ -93,7 +93,7 @@ public final class SqlWriter {
   }
 
   private Select write(Rel rel) {
-    return shared.once(rel, this::spell, this::newColumn);
+    return shared.once(rel, this::spell, this::storedColumn);
   }
 
   private Select spell(Rel rel) {
@@ -119,7 +119,7 @@ public final class SqlWriter {
     int number = Integer.parseInt(read.getNamedTable().getNames(0));
     List<Sql> columns =
         read.getBaseSchema().getStruct().getTypesList().stream()
-            .map(type -> newColumn(ValueType.of(type)))
+            .map(type -> storedColumn(ValueType.of(type)))
             .toList();
     Input input = inputs.get(number);
     String from;
@@ -235,7 +235,7 @@ public final class SqlWriter {
     List<String> items = new ArrayList<>();
     List<Sql> columns = new ArrayList<>(input.columns());
     for (Sql value : values) {
-      columns.add(isColumn(value) ? value : define(value, items));
+      columns.add(value.isColumn() ? value : define(value, items));
     }
     String from =
         items.isEmpty()
@@ -245,18 +245,13 @@ public final class SqlWriter {
   }
 
   private Sql define(Sql value, List<String> selectItems) {
-    Sql column = newColumn(value.type());
+    Sql column = Sql.computedColumn(names++, value.type());
     selectItems.add(value + " AS " + column);
     return column;
   }
 
-  private Sql newColumn(ValueType type) {
-    return new Sql("c" + names++, type);
-  }
-
-  // Every other expression ends in a parenthesis.
-  private static boolean isColumn(Sql value) {
-    return !value.text().endsWith(")");
+  private Sql storedColumn(ValueType type) {
+    return Sql.storedColumn(names++, type);
   }
 
   private static String direction(SortField.SortDirection direction) {
