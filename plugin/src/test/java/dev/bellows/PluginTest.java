@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.bellows.engine.OperatorProfile;
+import dev.bellows.execution.FragmentMetrics;
 import dev.bellows.offload.PlanReport;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -40,6 +42,20 @@ class PluginTest {
           assertThatQuery(QUERY).isNative();
           assertThat(UsersExtension.APPLIED).isTrue();
         });
+  }
+
+  @Test
+  void showsRowsPerKindOfOperator() {
+    table("t", "FROM range(10)");
+    assertThatQuery(QUERY)
+        .onlyIn(QueryAssert.FUSED)
+        .succeeds(
+            outcome -> {
+              FragmentMetrics metrics = FragmentMetrics.of(outcome.plan().collectLeaves().head());
+              assertThat(metrics.rows(OperatorProfile.Kind.SCAN).value()).isEqualTo(10);
+              assertThat(metrics.rows(OperatorProfile.Kind.AGGREGATE).value()).isEqualTo(3);
+              assertThat(metrics.rows(OperatorProfile.Kind.JOIN).value()).isZero();
+            });
   }
 
   @Test

@@ -52,6 +52,18 @@ class ScanTest {
   }
 
   @Test
+  void takesTheFirstRowsOfASplit() {
+    withRowGroups();
+    for (String clause : List.of("LIMIT 5", "WHERE id > 9 LIMIT 5", "ORDER BY id DESC LIMIT 5")) {
+      assertThatQuery("SELECT * FROM groups " + clause)
+          .with("spark.sql.files.maxPartitionBytes", 17_000)
+          .onlyIn(STAGED)
+          .inOrder()
+          .isNative();
+    }
+  }
+
+  @Test
   void skipsColumnsAndRowGroupsThatItDoesNotNeed() throws IOException {
     Path file = onlyFile(withRowGroups());
     List<BlockMetaData> groups;
@@ -89,6 +101,7 @@ class ScanTest {
     view("parts", folder);
     table("days", "SELECT date_add(DATE'2024-01-01', int(id)) AS day, id FROM range(3)");
     assertThatQuery("SELECT * FROM parts").isNative();
+    assertThatQuery("SELECT * FROM parts ORDER BY id DESC LIMIT 7").inOrder().isNative();
     assertThatQuery("SELECT p, count(*) FROM parts WHERE day > '2024-01-01' GROUP BY p").isNative();
     assertThatQuery("SELECT sum(id) FROM parts WHERE day = (SELECT max(day) FROM days)").isNative();
     assertThatQuery(

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -16,6 +18,24 @@ import java.util.stream.Stream;
  */
 public record OperatorProfile(String name, long rows, Duration time, List<OperatorProfile> inputs) {
   private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** The operators that take most of a run's time. */
+  public enum Kind {
+    SCAN("TABLE_SCAN"),
+    JOIN(".*_JOIN"),
+    AGGREGATE(".*_(GROUP_BY|AGGREGATE)"),
+    SORT("ORDER_BY|TOP_N");
+
+    private final Pattern names;
+
+    Kind(String names) {
+      this.names = Pattern.compile(names);
+    }
+  }
+
+  public Optional<Kind> kind() {
+    return Stream.of(Kind.values()).filter(kind -> kind.names.matcher(name).matches()).findFirst();
+  }
 
   static OperatorProfile parse(String duckDbProfile) throws JsonProcessingException {
     return of(JSON.readTree(duckDbProfile).path("operator").path(0));

@@ -48,9 +48,15 @@ final class BlockOutput {
     byte[] target = buffer;
     Object source = column.data().base();
     long at = BASE + position;
-    for (int i = from; i < from + count; i++) {
-      int length = column.length(rows[i]);
-      Platform.copyMemory(source, column.address(rows[i]), target, at, length);
+    // A copy costs more to start than to run, so neighbouring rows share one.
+    for (int first = from, end; first < from + count; first = end) {
+      end = first + 1;
+      while (end < from + count && rows[end] == rows[end - 1] + 1) {
+        end++;
+      }
+      long start = column.address(rows[first]);
+      long length = column.address(rows[end - 1] + 1) - start;
+      Platform.copyMemory(source, start, target, at, length);
       at += length;
     }
     position += (int) total;

@@ -63,19 +63,23 @@ public final class Routers {
   }
 
   private static Router range(RangePartitioning range, SparkPlan input) {
+    SparkPlan sampled =
+        input instanceof BlockSource source ? source.narrowedTo(range.references().toSeq()) : input;
     List<Expression> keys = new ArrayList<>();
+    List<Expression> sampledKeys = new ArrayList<>();
     List<SortOrder> order = new ArrayList<>();
     for (SortOrder key : Scala.list(range.ordering())) {
       Expression field = new BoundReference(keys.size(), key.dataType(), key.nullable());
       order.add(new SortOrder(field, key.direction(), key.nullOrdering(), Scala.seq(List.of())));
       keys.add(bind(key.child(), input));
+      sampledKeys.add(bind(key.child(), sampled));
     }
     JavaPairRDD<InternalRow, Boolean> sample =
-        BlockRdds.toRows(BlockRdds.of(input), input)
+        BlockRdds.toRows(BlockRdds.of(sampled), sampled)
             .toJavaRDD()
             .mapPartitionsToPair(
                 rows -> {
-                  UnsafeProjection projection = UnsafeProjection.create(Scala.seq(keys));
+                  UnsafeProjection projection = UnsafeProjection.create(Scala.seq(sampledKeys));
                   return Scala.iterator(
                       Scala.iterator(rows)
                           .map(

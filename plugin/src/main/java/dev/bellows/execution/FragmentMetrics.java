@@ -1,7 +1,10 @@
 package dev.bellows.execution;
 
+import dev.bellows.engine.OperatorProfile;
 import dev.bellows.interop.Scala;
 import java.io.Serializable;
+import java.util.HashMap;
+import java.util.Locale;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
@@ -9,28 +12,67 @@ import org.apache.spark.sql.execution.metric.SQLMetrics;
 import scala.collection.immutable.Map;
 
 /** What the Spark UI shows of a fragment. */
-public record FragmentMetrics(
-    SQLMetric rows, SQLMetric engineTime, SQLMetric droppedRows, SQLMetric replays)
-    implements Serializable {
+public record FragmentMetrics(Map<String, SQLMetric> byName) implements Serializable {
   private static final String ROWS = "nativeRows";
   private static final String ENGINE_TIME = "engineTime";
   private static final String DROPPED_ROWS = "droppedRows";
   private static final String REPLAYS = "replays";
 
   public static Map<String, SQLMetric> create(SparkContext context) {
-    return Scala.map(
-        java.util.Map.of(
-            ROWS, SQLMetrics.createMetric(context, "rows from the engine"),
-            ENGINE_TIME, SQLMetrics.createNanoTimingMetric(context, "time in the engine", -1),
-            DROPPED_ROWS, SQLMetrics.createMetric(context, "input rows dropped by join keys"),
-            REPLAYS, SQLMetrics.createMetric(context, "replays on Spark")));
+    java.util.Map<String, SQLMetric> metrics = new HashMap<>();
+    metrics.put(ROWS, SQLMetrics.createMetric(context, "rows from the engine"));
+    metrics.put(ENGINE_TIME, SQLMetrics.createNanoTimingMetric(context, "time in the engine", -1));
+    metrics.put(DROPPED_ROWS, SQLMetrics.createMetric(context, "input rows dropped by join keys"));
+    metrics.put(REPLAYS, SQLMetrics.createMetric(context, "replays on Spark"));
+    for (OperatorProfile.Kind kind : OperatorProfile.Kind.values()) {
+      String name = kind.name().toLowerCase(Locale.ROOT);
+      metrics.put(rowsKey(kind), SQLMetrics.createMetric(context, name + " rows"));
+      metrics.put(timeKey(kind), SQLMetrics.createNanoTimingMetric(context, name + " time", -1));
+    }
+    return Scala.map(metrics);
   }
 
   public static FragmentMetrics of(SparkPlan fragment) {
-    return new FragmentMetrics(
-        fragment.longMetric(ROWS),
-        fragment.longMetric(ENGINE_TIME),
-        fragment.longMetric(DROPPED_ROWS),
-        fragment.longMetric(REPLAYS));
+    return new FragmentMetrics(fragment.metrics());
+  }
+
+  public SQLMetric rows() {
+    return byName.apply(ROWS);
+  }
+
+  /** The rows that the engine's operators of this kind gave. */
+  public SQLMetric rows(OperatorProfile.Kind kind) {
+    return byName.apply(rowsKey(kind));
+  }
+
+  public SQLMetric droppedRows() {
+    return byName.apply(DROPPED_ROWS);
+  }
+
+  public SQLMetric replays() {
+    return byName.apply(REPLAYS);
+  }
+
+  SQLMetric engineTime() {
+    return byName.apply(ENGINE_TIME);
+  }
+
+  void add(OperatorProfile operator) {
+    operator
+        .kind()
+        .ifPresent(
+            kind -> {
+              rows(kind).add(operator.rows());
+              byName.apply(timeKey(kind)).add(operator.time().toNanos());
+            });
+    operator.inputs().forEach(this::add);
+  }
+
+  private static String rowsKey(OperatorProfile.Kind kind) {
+    return kind.name().toLowerCase(Locale.ROOT) + "Rows";
+  }
+
+  private static String timeKey(OperatorProfile.Kind kind) {
+    return kind.name().toLowerCase(Locale.ROOT) + "Time";
   }
 }

@@ -70,7 +70,7 @@ public final class Fragments {
                         i, replays[i], leaves.stream().map(leaf -> leaf.apply(i)).toList()))
             .toList();
     return new FragmentRdd(
-        new NativePlan(translation.relation(), router, metrics),
+        NativePlan.of(operators, translation.relation(), router, metrics),
         KeyFilters.of(operators, translation.leaves(), metrics.droppedRows()),
         replay,
         upstream,

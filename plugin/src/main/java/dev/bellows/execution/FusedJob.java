@@ -74,7 +74,11 @@ public final class FusedJob {
     FusedRdd tasks =
         new FusedRdd(
             context,
-            new NativePlan(translation.relation(), Router.SINGLE, FragmentMetrics.of(fused)),
+            NativePlan.of(
+                fused.operators(),
+                translation.relation(),
+                Router.SINGLE,
+                FragmentMetrics.of(fused)),
             allCores ? Request.Cores.ALL : Request.Cores.ONE,
             tasks(translation.leaves(), shares),
             outputs);

@@ -14,6 +14,7 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.exchange.BlockSplitter;
 import dev.bellows.exchange.Router;
+import dev.bellows.interop.Trees;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -23,16 +24,34 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskContext$;
 import org.apache.spark.TaskKilledException;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A translated fragment as a task gets it, and the task's attempt to run it natively. */
-record NativePlan(EncodedPlan plan, List<ValueType> types, Router router, FragmentMetrics metrics)
+/**
+ * A translated fragment as a task gets it, and the task's attempt to run it natively.
+ *
+ * @param needsInput without rows it gives none, so an empty partition need not start the engine
+ */
+record NativePlan(
+    EncodedPlan plan,
+    boolean needsInput,
+    List<ValueType> types,
+    Router router,
+    FragmentMetrics metrics)
     implements Serializable {
   private static final Logger LOG = LoggerFactory.getLogger(NativePlan.class);
 
-  NativePlan(Relation relation, Router router, FragmentMetrics metrics) {
-    this(new EncodedPlan(relation.toPlan()), relation.types(), router, metrics);
+  static NativePlan of(
+      SparkPlan operators, Relation relation, Router router, FragmentMetrics metrics) {
+    boolean hasTotal =
+        Trees.any(
+            operators,
+            node ->
+                node instanceof BaseAggregateExec total && total.groupingExpressions().isEmpty());
+    return new NativePlan(
+        new EncodedPlan(relation.toPlan()), !hasTotal, relation.types(), router, metrics);
   }
 
   /**
@@ -47,17 +66,17 @@ record NativePlan(EncodedPlan plan, List<ValueType> types, Router router, Fragme
     }
     Sink sink = new Sink(task);
     try {
+      List<Input> opened = inputs.apply(engine.get());
+      if (needsInput && opened.stream().allMatch(input -> input.rows() == 0)) {
+        return Optional.of(sink.buffer);
+      }
       Request request =
-          new Request(
-              plan.decode(),
-              inputs.apply(engine.get()),
-              cores,
-              sink.splitter.batchRows(),
-              task::isInterrupted);
+          new Request(plan.decode(), opened, cores, sink.splitter.batchRows(), task::isInterrupted);
       long start = System.nanoTime();
       OperatorProfile profile = engine.get().run(request, sink);
       metrics.engineTime().add(System.nanoTime() - start);
       metrics.rows().add(sink.buffer.rows());
+      metrics.add(profile);
       if (LOG.isDebugEnabled()) {
         LOG.debug(
             "Stage {} partition {}:\n{}", task.stageId(), task.partitionId(), profile.toText());

@@ -5,9 +5,9 @@ import dev.bellows.exchange.Router
 import dev.bellows.translate.Operators
 
 import org.apache.spark.rdd.RDD
-import org.apache.spark.sql.catalyst.expressions.{Expression, SortOrder}
+import org.apache.spark.sql.catalyst.expressions.{Attribute, Expression, SortOrder}
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning
-import org.apache.spark.sql.execution.SparkPlan
+import org.apache.spark.sql.execution.{ProjectExec, SparkPlan}
 import org.apache.spark.sql.execution.metric.SQLMetric
 
 /** Operators of one stage, as one native query per task. Internal; the work is in [[Fragments]]. */
@@ -25,6 +25,9 @@ case class BellowsFragmentExec(
   override def stringArgs: Iterator[Any] = Iterator(output)
 
   override def blocks(router: Router): RDD[Block] = executeQuery(Fragments.blocks(this, router))
+
+  override def narrowedTo(columns: Seq[Attribute]): SparkPlan =
+    copy(operators = ProjectExec(columns, operators), order = Operators.Order.SORTED)
 
   override protected def doCanonicalize(): SparkPlan =
     BellowsFragmentExec(operators.canonicalized, order, Nil, children.map(_.canonicalized))

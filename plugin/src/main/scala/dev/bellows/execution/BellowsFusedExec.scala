@@ -5,7 +5,7 @@ import dev.bellows.exchange.{BlockRdds, BlockShuffle, Router}
 import dev.bellows.translate.Operators
 
 import org.apache.spark.rdd.RDD
-import org.apache.spark.sql.catalyst.expressions.{Expression, SortOrder}
+import org.apache.spark.sql.catalyst.expressions.{Attribute, Expression, SortOrder}
 import org.apache.spark.sql.execution.{LeafExecNode, SparkPlan}
 import org.apache.spark.sql.execution.metric.SQLMetric
 
@@ -29,6 +29,8 @@ case class BellowsFusedExec(
 
   override def blocks(router: Router): RDD[Block] =
     executeQuery(BlockRdds.reroute(result, this, router))
+
+  override def narrowedTo(columns: Seq[Attribute]): SparkPlan = this
 
   override protected def doCanonicalize(): SparkPlan =
     BellowsFusedExec(operators.canonicalized, fusion, Nil)
