@@ -136,6 +136,10 @@
           <name>!quick</name>
         </property>
       </activation>
+      <!-- It holds only tests. -->
+      <modules>
+        <module>conformance</module>
+      </modules>
       <build>
         <plugins>
           <plugin>
@@ -220,6 +224,14 @@
       </activation>
       <properties>
         <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+    <!-- Each of these runs one suite of the conformance module, and no other test. -->
+    <profile>
+      <id>cases</id>
+      <properties>
+        <test>CasesTest</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
       </properties>
     </profile>
   </profiles>
