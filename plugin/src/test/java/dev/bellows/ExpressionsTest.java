@@ -44,7 +44,10 @@ class ExpressionsTest {
         "i IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, NULL), s IN ('a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i', 'j', '')",
         "coalesce(i, i2, 5), IF(z, s, s2), CASE WHEN z THEN l WHEN z2 THEN l2 END, s IS NULL",
         "CAST(y AS BIGINT), CAST(l AS DOUBLE), CAST(l AS FLOAT), CAST(i AS FLOAT), CAST(f AS DOUBLE), CAST(l AS STRING), CAST(l AS DECIMAL(21,2))",
-        "year(dt), month(dt), day(dt)",
+        "year(dt), month(dt), day(dt), quarter(dt), date_add(dt, y), date_add(dt, h2), datediff(dt, dt2)",
+        "sqrt(d), greatest(i, i2, 3), least(s, s2), greatest(dt, dt2), least(z, z2), y & y2, i | i2, l ^ l2, shiftright(i, 33), shiftright(l, 5)",
+        "round(CAST(h / 16 AS DECIMAL(9,4)), 2), round(CAST(y AS DECIMAL(3,0)), 2), round(CAST(y / 2 AS DECIMAL(4,1)))",
+        "s || s2 || '', length(s), upper(s), lower(s), trim(' ' || s || '\\t '), ltrim('  ' || s), rtrim(s || '  ')",
         "s LIKE '_bc', s LIKE '%_%z', s LIKE 'a\\\\_c\\\\%', s LIKE '%\\\\\\\\', s LIKE '__\\nz', s LIKE 'a#_%' ESCAPE '#', s LIKE '%b%c%'",
         "startswith(s, s2), endswith(s, s2), contains(s, s2), s LIKE 'a%', s LIKE '%z'",
         "substring(s, 0, 2), substring(s, 2), substring(s, 2, 1), substring(s, 9, 3), substring(s, 1, 0)"

@@ -41,14 +41,13 @@ class FallbackTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "SELECT k, max(soundex(s)) FROM items GROUP BY k | the function soundex",
-        "SELECT k, stddev(id) > 0 FROM items GROUP BY k | the aggregate stddev",
-        "SELECT a FROM items | the type array<bigint>",
-        "SELECT DISTINCT s COLLATE UTF8_LCASE FROM items | the function collate",
-        "SELECT try_add(id, k) FROM items | a try_ function",
-        "SELECT CAST(s AS INT) FROM items | the cast of string to int",
+        "SELECT k, rand(1) > id FROM items | the function rand",
+        "SELECT k, median(id) FROM items GROUP BY k | the aggregate percentile",
+        "SELECT a FROM items | reading the type array<bigint> from Parquet",
+        "SELECT DISTINCT s COLLATE UTF8_LCASE FROM items | the engine does not support",
+        "SELECT try_sum(id) FROM items | a try_ function",
         "SELECT input_file_name(), id FROM items | the name of the input file",
-        "SELECT id FROM items WHERE id < 9 AND soundex(s) <> '' | Spark's scan skips row groups",
+        "SELECT id FROM items WHERE id < 9 AND rand(1) < id | Spark's scan skips row groups",
         "SELECT count(*) FROM (SELECT * FROM items TABLESAMPLE (90 PERCENT) REPEATABLE (1) LIMIT 2) | a limit above it"
       })
   void explainsWhatStaysOnSpark(String query, String reason) {
@@ -64,9 +63,9 @@ class FallbackTest {
 
   @Test
   void explainsBeforeTheQueryRuns() {
-    Dataset<Row> query = spark().sql("SELECT k, max(soundex(s)) FROM items GROUP BY k");
+    Dataset<Row> query = spark().sql("SELECT k, skewness(id) FROM items GROUP BY k");
     String reason =
-        "Stays on Spark: SortAggregate: the engine does not support the function soundex";
+        "Stays on Spark: HashAggregate: the engine does not support the aggregate skewness";
     assertThat(query.queryExecution().explainString(SimpleMode$.MODULE$)).contains(reason);
     assertThat(query.queryExecution().explainString(FormattedMode$.MODULE$)).contains(reason);
   }

@@ -113,9 +113,9 @@ class OperatorsTest {
   void sortsForAWindowThatCountsOnTheOrderOfAMergeJoin() {
     assertThatQuery(
             """
-            SELECT /*+ MERGE(b) */ a.k, count(*) OVER (PARTITION BY a.k)
+            SELECT /*+ MERGE(b) */ a.k, size(collect_list(a.k) OVER (PARTITION BY a.k))
             FROM big a JOIN few b ON a.k = b.k""")
-        .isPartlyNative("Window: the engine does not support this operator");
+        .isPartlyNative("Window: the engine does not support the aggregate collect_list");
   }
 
   @Test

@@ -14,11 +14,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.io.LocalInputFile;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -106,6 +116,7 @@ class ScanTest {
     assertThatQuery("SELECT sum(id) FROM parts WHERE day = (SELECT max(day) FROM days)").isNative();
     assertThatQuery(
             "SELECT p, sum(parts.id) FROM parts JOIN days USING (day) WHERE days.id = 1 GROUP BY p")
+        .onlyIn(STAGED, QueryAssert.STAGED_WITHOUT_AQE)
         .succeeds(
             outcome -> {
               assertThat(outcome.explained()).contains("dynamicpruningexpression(day");
@@ -173,15 +184,92 @@ class ScanTest {
   }
 
   @Test
-  void leavesTheLegacyCalendarAndWidenedTypesToSpark() {
+  void leavesOnlyAncientDatesOfTheLegacyCalendarToSpark() {
     LocalSpark.with(
-        Map.of("spark.sql.parquet.datetimeRebaseModeInWrite", "LEGACY"),
-        () -> table("annals", "SELECT DATE'1215-06-15' AS d, int(id) AS n FROM range(2)"));
-    assertThatQuery("SELECT max(d) FROM annals").isReplayed();
-    assertThatQuery("SELECT max(n) FROM annals").isNative();
-    Path narrow = table("narrow", "SELECT int(id) AS n FROM range(5)");
-    assertThatQuery(() -> spark().read().schema("n DOUBLE").parquet(narrow.toString()))
+        Map.of(
+            "spark.sql.parquet.datetimeRebaseModeInWrite",
+            "LEGACY",
+            "spark.sql.parquet.outputTimestampType",
+            "TIMESTAMP_MILLIS"),
+        () ->
+            table(
+                "annals",
+                "SELECT DATE'1582-10-04' AS d, TIMESTAMP'1850-01-01' AS t, DATE'1582-10-15' AS d2, TIMESTAMP'1901-01-01' AS t2 FROM range(2)"));
+    assertThatQuery("SELECT max(d) FROM annals").onlyIn(STAGED).isReplayed();
+    assertThatQuery("SELECT max(t) FROM annals").onlyIn(STAGED).isReplayed();
+    assertThatQuery("SELECT max(d2), max(t2) FROM annals").onlyIn(STAGED).isNative();
+  }
+
+  @Test
+  void widensStoredTypes() {
+    Path narrow =
+        table(
+            "narrow",
+            "SELECT tinyint(-id) AS y, int(id) AS i, int(id) AS j, float(id / 3) AS f, CAST(id / 3 AS DECIMAL(5,2)) AS m FROM range(5)");
+    Function<String, Dataset<Row>> as =
+        schema -> spark().read().schema(schema).parquet(narrow.toString());
+    assertThatQuery(
+            () -> as.apply("y INT, i BIGINT, j DOUBLE, f DOUBLE, m DECIMAL(22,4)").where("i > 1"))
+        .onlyIn(STAGED)
+        .isNative();
+    assertThatQuery(() -> as.apply("m DECIMAL(5,1)")).onlyIn(STAGED).failsWith("FAILED_READ_FILE");
+  }
+
+  @Test
+  void readsUnsignedIntegers() throws IOException {
+    Path folder = newFolder();
+    MessageType schema =
+        MessageTypeParser.parseMessageType(
+            "message m { required int32 a (UINT_8); required int32 b (UINT_16); required int32 c (UINT_32); required int64 d (UINT_64); }");
+    try (ParquetWriter<Group> writer =
+        ExampleParquetWriter.builder(new LocalOutputFile(folder.resolve("f.parquet")))
+            .withType(schema)
+            .build()) {
+      writer.write(
+          new SimpleGroup(schema)
+              .append("a", 255)
+              .append("b", 65535)
+              .append("c", -1)
+              .append("d", -1L));
+    }
+    view("unsigned", folder);
+    assertThatQuery("SELECT * FROM unsigned").onlyIn(STAGED).isNative();
+  }
+
+  @Test
+  void readsTheFieldsOfStructs() {
+    Path folder =
+        table(
+            "events",
+            """
+      SELECT id, IF(id % 5 = 0, NULL, named_struct('Kind', nullif(id % 3, 1), 'tags', array(id),
+        'where', IF(id % 4 = 0, NULL, named_struct('city', 'c' || id % 2, 'since', DATE'2020-01-02')))) AS e
+      FROM range(0, 60, 1, 2)""");
+    assertThatQuery("SELECT e.where.city, sum(e.kind) FROM events WHERE e.kind >= 0 GROUP BY 1")
+        .succeeds(
+            outcome -> {
+              assertThat(outcome.report().isFullyNative()).as(outcome.explained()).isTrue();
+              assertThat(outcome.report().callbacks()).isEmpty();
+            });
+    assertThatQuery(
+            "SELECT id, e.where, e.where IS NULL FROM events WHERE e IS NOT NULL ORDER BY id")
+        .inOrder()
+        .isNative();
+    assertThatQuery(
+            () ->
+                spark()
+                    .read()
+                    .schema(
+                        "e STRUCT<added: INT, kind: BIGINT, more: STRUCT<x: INT>>, gone STRUCT<x: INT>")
+                    .parquet(folder.toString()))
+        .onlyIn(STAGED)
+        .isNative();
+    assertThatQuery(() -> spark().read().schema("e STRUCT<added: INT>").parquet(folder.toString()))
+        .onlyIn(STAGED)
         .isReplayed();
+    assertThatQuery("SELECT e FROM events")
+        .onlyIn(STAGED)
+        .staysOnSpark("reading the type array<bigint>");
   }
 
   @Test

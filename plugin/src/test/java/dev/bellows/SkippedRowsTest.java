@@ -29,6 +29,21 @@ class SkippedRowsTest {
         "SELECT y FROM (SELECT id, 10 / sum(x) AS y FROM ratios GROUP BY id) JOIN wanted ON id < k",
         "SELECT /*+ BROADCAST(wanted) */ IF(soundex(t) = s, y, 0) FROM (SELECT s, id - id + 3 AS j, 10 / x AS y FROM ratios) JOIN wanted ON j = k"
       })
+  void neverFailsOnAValueThatSparkWouldNotCompute(String query) {
+    assertThatQuery(query)
+        .ansi(true)
+        .onlyIn(QueryAssert.FUSED, QueryAssert.STAGED)
+        .succeeds(outcome -> assertThat(outcome.report().fallbacks()).isEmpty());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT /*+ BROADCAST(wanted) */ y FROM (SELECT s, 10 / x AS y FROM ratios) JOIN wanted ON array(s) = array(t)",
+        "SELECT /*+ BROADCAST(wanted) */ y FROM (SELECT s, elt(int(x * x), s) AS y FROM ratios) JOIN (SELECT string(k + 1) AS t FROM wanted) wanted ON array(s) = array(t)",
+        "SELECT /*+ BROADCAST(wanted) */ y FROM (SELECT id, 10 / sum(x) AS y FROM ratios GROUP BY id) JOIN wanted ON array(id) = array(k)",
+        "SELECT /*+ BROADCAST(wanted) */ IF(rand(1) < id - 20, y, 0) FROM (SELECT id, id - id + 3 AS j, 10 / x AS y FROM ratios) JOIN wanted ON j = k"
+      })
   void leavesOnSparkWhatItsCodeWouldNotCompute(String query) {
     assertThatQuery(query)
         .ansi(true)

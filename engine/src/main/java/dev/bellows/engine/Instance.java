@@ -17,6 +17,7 @@ import org.duckdb.DuckDBDriver;
  */
 final class Instance implements AutoCloseable {
   private final DuckDBConnection database;
+  private final Callbacks callbacks;
   private final Map<String, String> settings = new HashMap<>();
 
   Instance(int threads, Path spillDirectory) throws SQLException {
@@ -36,6 +37,11 @@ final class Instance implements AutoCloseable {
             "jdbc_stream_results", "true"));
     database = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
     set("TimeZone", "UTC");
+    callbacks = new Callbacks(database);
+  }
+
+  Callbacks callbacks() {
+    return callbacks;
   }
 
   void set(String name, String value) throws SQLException {

@@ -9,11 +9,17 @@ import java.util.function.BooleanSupplier;
  * One run of a plan.
  *
  * @param inputs the rows behind each read, by its number
+ * @param callbacks the functions that the plan calls, by their numbers
  * @param batchRows the most rows in one batch of the result
  * @param cancelled asked often while the plan runs
  */
 public record Request(
-    Plan plan, List<Input> inputs, Cores cores, int batchRows, BooleanSupplier cancelled) {
+    Plan plan,
+    List<Input> inputs,
+    List<Callback> callbacks,
+    Cores cores,
+    int batchRows,
+    BooleanSupplier cancelled) {
 
   /** How much of the engine a run takes. Memory is shared out in the same proportion. */
   public enum Cores {

@@ -13,6 +13,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
@@ -41,6 +42,7 @@ final class Run implements AutoCloseable {
   private final Request request;
   private final BufferAllocator allocator;
   private final DuckDBConnection connection;
+  private final Callbacks callbacks;
   private final List<InputReader> readers = new ArrayList<>();
   private final List<ArrowArrayStream> streams = new ArrayList<>();
   private volatile @Nullable RuntimeException sinkFailure;
@@ -48,6 +50,8 @@ final class Run implements AutoCloseable {
   Run(Request request, Instance instance, BufferAllocator allocator) throws SQLException {
     this.request = request;
     this.allocator = allocator;
+    callbacks = instance.callbacks();
+    callbacks.use(request.callbacks());
     connection = instance.connect();
   }
 
@@ -140,8 +144,8 @@ final class Run implements AutoCloseable {
 
   private EngineException failure(Throwable error) {
     Throwable cause =
-        readers.stream()
-            .<Throwable>map(InputReader::failure)
+        Stream.concat(
+                readers.stream().map(InputReader::failure), Stream.ofNullable(callbacks.failure()))
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(error);
@@ -159,6 +163,7 @@ final class Run implements AutoCloseable {
       connection.close();
     } finally {
       streams.forEach(ArrowArrayStream::close);
+      callbacks.use(List.of());
     }
   }
 }

@@ -73,7 +73,7 @@ abstract class EngineFixture {
 
   static Request request(Relation relation, Input... inputs) {
     return new Request(
-        relation.toPlan(), List.of(inputs), Request.Cores.ONE, BATCH_ROWS, () -> false);
+        relation.toPlan(), List.of(inputs), List.of(), Request.Cores.ONE, BATCH_ROWS, () -> false);
   }
 
   /** Each row as its values joined by commas. */

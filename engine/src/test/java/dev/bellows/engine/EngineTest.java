@@ -107,7 +107,8 @@ class EngineTest extends EngineFixture {
   void stopsWhenCancelledBeforeItsFirstBatch(Request.Cores cores) {
     Relation endless = NUMBERS.aggregate(List.of(), List.of(COUNT));
     Request request =
-        new Request(endless.toPlan(), List.of(numbers(1L << 60)), cores, BATCH_ROWS, () -> true);
+        new Request(
+            endless.toPlan(), List.of(numbers(1L << 60)), List.of(), cores, BATCH_ROWS, () -> true);
     assertThatThrownBy(() -> engine.run(request, sink(batch -> {})))
         .isInstanceOf(CancellationException.class);
   }
@@ -119,7 +120,12 @@ class EngineTest extends EngineFixture {
     Relation firstRows = NUMBERS.filter(Scalar.test(LESS, N, number(5_000_000)));
     Request request =
         new Request(
-            firstRows.toPlan(), List.of(numbers(1L << 60)), cores, BATCH_ROWS, cancelled::get);
+            firstRows.toPlan(),
+            List.of(numbers(1L << 60)),
+            List.of(),
+            cores,
+            BATCH_ROWS,
+            cancelled::get);
     assertThatThrownBy(() -> engine.run(request, sink(batch -> cancelled.set(true))))
         .isInstanceOf(CancellationException.class);
   }

@@ -4,6 +4,7 @@ import dev.bellows.engine.plan.ValueType;
 import java.math.BigInteger;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 
@@ -73,7 +74,7 @@ final class ColumnBuilder {
   }
 
   private UTF8String variableValue(InternalRow row) {
-    return type == ValueType.Simple.STRING
+    return type == ValueType.Simple.STRING || row instanceof UnsafeRow
         ? row.getUTF8String(field)
         : UTF8String.fromBytes(row.getBinary(field));
   }

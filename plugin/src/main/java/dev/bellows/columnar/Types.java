@@ -7,11 +7,24 @@ import dev.bellows.engine.plan.ValueType.Simple;
 import dev.bellows.interop.Scala;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.AnsiIntervalType;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.CalendarIntervalType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimeType;
+import org.apache.spark.sql.types.UserDefinedType;
+import org.apache.spark.sql.types.VariantType;
+import org.apache.spark.sql.types.YearMonthIntervalType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -35,15 +48,59 @@ public final class Types {
 
   private Types() {}
 
+  /** The engine only carries the values of a type that is not {@link #isPlain plain}. */
   public static ValueType of(DataType type) {
-    if (type instanceof DecimalType decimal) {
-      return new ValueType.Decimal(decimal.precision(), decimal.scale());
+    DataType carrier = carrier(type);
+    return carrier instanceof DecimalType decimal
+        ? new ValueType.Decimal(decimal.precision(), decimal.scale())
+        : Objects.requireNonNull(SIMPLE.get(carrier));
+  }
+
+  /** Whether the engine has this very type, and may compute with it. */
+  public static boolean isPlain(DataType type) {
+    return type instanceof DecimalType || SIMPLE.containsKey(type);
+  }
+
+  public static boolean arePlain(SparkPlan plan) {
+    return sparkTypes(plan).stream().allMatch(Types::isPlain);
+  }
+
+  /** Whether the engine tells equal values apart and orders them as Spark does. */
+  public static boolean isComparable(DataType type) {
+    return isPlain(type)
+        || type instanceof AnsiIntervalType
+        || type instanceof TimeType
+        || type instanceof NullType;
+  }
+
+  /**
+   * The plain type that an {@code UnsafeRow} stores in the same way. There, a struct, array or map
+   * is one run of bytes, so it passes through the engine as binary with no conversion.
+   */
+  static DataType carrier(DataType type) {
+    if (isPlain(type)) {
+      return type;
+    } else if (type instanceof UserDefinedType<?> user) {
+      return carrier(user.sqlType());
+    } else if (type instanceof YearMonthIntervalType) {
+      return DataTypes.IntegerType;
+    } else if (type instanceof DayTimeIntervalType || type instanceof TimeType) {
+      return DataTypes.LongType;
+    } else if (type instanceof NullType) {
+      return DataTypes.BooleanType;
+    } else if (type instanceof StructType
+        || type instanceof ArrayType
+        || type instanceof MapType
+        || type instanceof StringType
+        || type instanceof VariantType
+        || type instanceof CalendarIntervalType) {
+      return DataTypes.BinaryType;
     }
-    Simple simple = SIMPLE.get(type);
-    if (simple == null) {
-      throw new UnsupportedPlanException("the type " + type.simpleString());
-    }
-    return simple;
+    throw unsupported(type);
+  }
+
+  public static UnsupportedPlanException unsupported(DataType type) {
+    return new UnsupportedPlanException("the type " + type.simpleString());
   }
 
   public static List<DataType> sparkTypes(SparkPlan plan) {
@@ -56,6 +113,9 @@ public final class Types {
 
   /** From a value as Spark holds it in a row or a literal. */
   public static Constant constant(DataType type, @Nullable Object value) {
+    if (value != null && !isComparable(type)) {
+      throw unsupported(type);
+    }
     if (value instanceof UTF8String text) {
       if (!text.isValid()) {
         throw new UnsupportedPlanException("a string that is not valid UTF-8");

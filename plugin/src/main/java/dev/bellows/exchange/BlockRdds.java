@@ -2,6 +2,7 @@ package dev.bellows.exchange;
 
 import dev.bellows.columnar.Block;
 import dev.bellows.columnar.Blocks;
+import dev.bellows.columnar.SparkRows;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Scala;
@@ -12,7 +13,6 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.MapPartitionsRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
@@ -45,8 +45,9 @@ public final class BlockRdds {
       return source.blocks(Router.SINGLE);
     }
     if (givesBlocks(plan)) {
-      // Spark's shuffle nodes pass on only batches; the blocks are one step up the lineage.
-      return plan.executeColumnar().firstParent(Scala.tag(Block.class));
+      // Spark's shuffle nodes pass on only batches or rows; the blocks are one step up the lineage.
+      RDD<?> converted = plan.supportsColumnar() ? plan.executeColumnar() : plan.execute();
+      return converted.firstParent(Scala.tag(Block.class));
     }
     return fromRows(plan.execute(), plan, Router.SINGLE);
   }
@@ -73,10 +74,13 @@ public final class BlockRdds {
 
   public static RDD<Block> fromRows(RDD<InternalRow> input, SparkPlan schema, Router router) {
     List<ValueType> types = Types.of(schema);
+    List<DataType> sparkTypes = Types.sparkTypes(schema);
     return map(
         input,
         Block.class,
-        rows -> new BlockSplitter(types, router, TaskContext.getPartitionId()).split(rows));
+        rows ->
+            new BlockSplitter(types, router, TaskContext.getPartitionId())
+                .split(SparkRows.packed(rows, sparkTypes)));
   }
 
   /** The first parent of the result is {@code input}. */
@@ -92,18 +96,22 @@ public final class BlockRdds {
                     .map(batch -> batch.forSpark(types))));
   }
 
+  /** The first parent of the result is {@code input}. */
   public static RDD<InternalRow> toRows(RDD<Block> input, SparkPlan schema) {
     List<DataType> types = Types.sparkTypes(schema);
+    List<ValueType> valueTypes = Types.of(schema);
     return map(
-        toBatches(input, schema),
+        input,
         InternalRow.class,
-        batches -> {
-          UnsafeProjection toUnsafe = UnsafeProjection.create(types.toArray(DataType[]::new));
-          return Scala.iterator(
-              Scala.iterator(batches)
-                  .<InternalRow>flatMap(batch -> Scala.iterator(batch.rowIterator()))
-                  .<InternalRow>map(toUnsafe));
-        });
+        blocks ->
+            Scala.iterator(
+                Scala.iterator(Blocks.onHeap(blocks, valueTypes))
+                    .<InternalRow>flatMap(new SparkRows(types)::of)));
+  }
+
+  /** Batches or rows, whichever the node says that it gives. */
+  public static RDD<?> toOutput(RDD<Block> input, SparkPlan node) {
+    return node.supportsColumnar() ? toBatches(input, node) : toRows(input, node);
   }
 
   /** {@code mapPartitions} without the closure cleaner, which takes milliseconds for each call. */

@@ -51,6 +51,7 @@ public final class Routers {
     List<Integer> columns = new ArrayList<>();
     for (Expression key : Scala.list(hash.expressions())) {
       if (!(bind(key, input) instanceof BoundReference column)
+          || !Types.isPlain(column.dataType())
           || !HashRouter.supports(Types.of(column.dataType()))) {
         return new RowRouter(
             Types.sparkTypes(input),

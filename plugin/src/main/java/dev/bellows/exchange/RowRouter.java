@@ -1,13 +1,19 @@
 package dev.bellows.exchange;
 
+import dev.bellows.columnar.Batch;
+import dev.bellows.columnar.SparkRows;
+import dev.bellows.columnar.Types;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Trees;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.spark.Partitioner;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /**
  * Routes a row at a time with Spark's own code, for keys of any kind.
@@ -27,12 +33,24 @@ record RowRouter(List<DataType> types, List<Expression> keys, Partitioner partit
   public Assigner open(int mapPartition) {
     UnsafeProjection projection = UnsafeProjection.create(Scala.seq(keys));
     projection.initialize(mapPartition);
+    Function<Batch, Iterator<InternalRow>> rowsOf = reader();
     return (batch, targets) -> {
-      ColumnarBatch rows = batch.forSpark(types);
+      Iterator<InternalRow> rows = rowsOf.apply(batch);
       for (int row = 0; row < batch.rows(); row++) {
-        targets[row] = partitioner.getPartition(projection.apply(rows.getRow(row)));
+        targets[row] = partitioner.getPartition(projection.apply(rows.next()));
       }
     };
+  }
+
+  /** Plain keys are read in place, and others need a copy of the row. */
+  private Function<Batch, Iterator<InternalRow>> reader() {
+    if (keys.stream()
+        .flatMap(key -> Trees.nodes(key).stream())
+        .allMatch(part -> Types.isPlain(part.dataType()))) {
+      return batch -> batch.forSpark(types).rowIterator();
+    }
+    SparkRows copies = new SparkRows(types);
+    return batch -> Scala.iterator(copies.of(batch));
   }
 
   /** For a key that is the partition's number. */

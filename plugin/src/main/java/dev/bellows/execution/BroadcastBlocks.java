@@ -6,6 +6,7 @@ import dev.bellows.exchange.BlockSplitter;
 import dev.bellows.exchange.Router;
 import dev.bellows.interop.Scala;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -21,19 +22,27 @@ import org.apache.spark.sql.execution.joins.ValueRowWithKeyIndex;
 
 /** Converts one of Spark's broadcasts once per executor, for as long as Spark keeps it. */
 final class BroadcastBlocks {
-  private static final Map<HashedRelation, List<Block>> CONVERTED =
+  private static final Map<Object, List<Block>> CONVERTED =
       Collections.synchronizedMap(new WeakHashMap<>());
 
   private BroadcastBlocks() {}
 
-  static List<Block> of(HashedRelation relation, List<ValueType> types) {
+  /** Takes a hash table, or the array of rows of a nested-loop join. */
+  static List<Block> of(Object relation, List<ValueType> types) {
     if (relation instanceof EmptyHashedRelation$) {
       return List.of();
     }
     if (relation instanceof HashedRelationWithAllNullKeys$) {
       return pack(List.<InternalRow>of(new GenericInternalRow(types.size())).iterator(), types);
     }
-    return CONVERTED.computeIfAbsent(relation, key -> pack(rows(key.asReadOnlyCopy()), types));
+    return CONVERTED.computeIfAbsent(
+        relation,
+        key ->
+            pack(
+                key instanceof InternalRow[] rows
+                    ? Arrays.asList(rows).iterator()
+                    : rows(((HashedRelation) key).asReadOnlyCopy()),
+                types));
   }
 
   private static Iterator<InternalRow> rows(HashedRelation relation) {

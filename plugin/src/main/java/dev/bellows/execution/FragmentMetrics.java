@@ -15,6 +15,7 @@ import scala.collection.immutable.Map;
 public record FragmentMetrics(Map<String, SQLMetric> byName) implements Serializable {
   private static final String ROWS = "nativeRows";
   private static final String ENGINE_TIME = "engineTime";
+  private static final String CALLBACK_TIME = "callbackTime";
   private static final String DROPPED_ROWS = "droppedRows";
   private static final String REPLAYS = "replays";
 
@@ -22,6 +23,8 @@ public record FragmentMetrics(Map<String, SQLMetric> byName) implements Serializ
     java.util.Map<String, SQLMetric> metrics = new HashMap<>();
     metrics.put(ROWS, SQLMetrics.createMetric(context, "rows from the engine"));
     metrics.put(ENGINE_TIME, SQLMetrics.createNanoTimingMetric(context, "time in the engine", -1));
+    metrics.put(
+        CALLBACK_TIME, SQLMetrics.createNanoTimingMetric(context, "time in Spark's functions", -1));
     metrics.put(DROPPED_ROWS, SQLMetrics.createMetric(context, "input rows dropped by join keys"));
     metrics.put(REPLAYS, SQLMetrics.createMetric(context, "replays on Spark"));
     for (OperatorProfile.Kind kind : OperatorProfile.Kind.values()) {
@@ -51,6 +54,11 @@ public record FragmentMetrics(Map<String, SQLMetric> byName) implements Serializ
 
   public SQLMetric replays() {
     return byName.apply(REPLAYS);
+  }
+
+  /** The part of the engine's time, over all its threads, that went to Spark's code. */
+  public SQLMetric callbackTime() {
+    return byName.apply(CALLBACK_TIME);
   }
 
   SQLMetric engineTime() {

@@ -23,11 +23,11 @@ import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
 import org.apache.spark.sql.execution.ApplyColumnarRulesAndInsertTransitions;
 import org.apache.spark.sql.execution.CollapseCodegenStages;
 import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.datasources.FilePartition;
-import org.apache.spark.sql.execution.joins.BaseJoinExec;
-import org.apache.spark.sql.execution.joins.HashedRelation;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,13 +44,26 @@ public final class Fragments {
         connect(
             Trees.mapExpressions(fragment.operators(), subqueries::bind),
             Scala.list(fragment.children()));
+    List<RDD<Block>> parts =
+        UnionBranches.of(operators).stream()
+            .map(branch -> blocks(fragment, branch, subqueries, router))
+            .toList();
+    return parts.size() == 1
+        ? parts.get(0)
+        : fragment.sparkContext().union(Scala.seq(parts), Scala.tag(Block.class));
+  }
+
+  private static RDD<Block> blocks(
+      BellowsFragmentExec fragment, SparkPlan operators, Subqueries subqueries, Router router) {
     RDD<InternalRow> replay = withCodegen(operators).execute();
     FragmentMetrics metrics = FragmentMetrics.of(fragment);
     Operators.Translation translation;
+    NativePlan plan;
     try {
       translation =
           Operators.translate(
               operators, fragment.order(), BellowsInputExec.class::isInstance, subqueries);
+      plan = NativePlan.of(operators, translation, router, metrics);
     } catch (UnsupportedPlanException e) {
       // A subquery's value was unknown when the fragment was planned.
       LOG.warn(
@@ -70,12 +83,20 @@ public final class Fragments {
                         i, replays[i], leaves.stream().map(leaf -> leaf.apply(i)).toList()))
             .toList();
     return new FragmentRdd(
-        NativePlan.of(operators, translation.relation(), router, metrics),
+        plan,
         KeyFilters.of(operators, translation.leaves(), metrics.droppedRows()),
         replay,
         upstream,
         tasks,
-        !Trees.any(operators, op -> op instanceof BaseJoinExec || op instanceof BaseAggregateExec));
+        Trees.nodes(operators).stream().allMatch(Fragments::ordersAsSparkDoes));
+  }
+
+  private static boolean ordersAsSparkDoes(SparkPlan operator) {
+    return operator.children().isEmpty()
+        || operator instanceof FilterExec
+        || operator instanceof ProjectExec
+        || operator instanceof SortExec
+        || Operators.isLimit(operator);
   }
 
   private static SparkPlan connect(SparkPlan plan, List<SparkPlan> children) {
@@ -101,7 +122,7 @@ public final class Fragments {
     SparkPlan child = ((BellowsInputExec) leaf).source().get();
     List<ValueType> types = Types.of(child);
     if (child.outputPartitioning() instanceof BroadcastPartitioning) {
-      Source shared = new Source.Shared(child.<HashedRelation>executeBroadcast(), types);
+      Source shared = new Source.Shared(child.executeBroadcast(), types);
       return task -> shared;
     }
     RDD<Block> blocks = BlockRdds.of(child);

@@ -47,7 +47,8 @@ public final class FusedJob {
   /** Call it once the fragment's subqueries have finished. */
   public static RDD<Block> run(BellowsFusedExec fused) throws Exception {
     Subqueries subqueries = Subqueries.finished(Scala.list(fused.subqueryList()));
-    SparkPlan operators = Trees.mapExpressions(fused.operators(), subqueries::bind);
+    SparkPlan operators =
+        Trees.mapExpressions(PartitionPruning.apply(fused.operators()), subqueries::bind);
     Optional<RDD<Block>> result = Optional.empty();
     try {
       // Beside shares of a scan, a second copy of it would be the whole table in every task.
@@ -74,11 +75,7 @@ public final class FusedJob {
     FusedRdd tasks =
         new FusedRdd(
             context,
-            NativePlan.of(
-                fused.operators(),
-                translation.relation(),
-                Router.SINGLE,
-                FragmentMetrics.of(fused)),
+            NativePlan.of(fused.operators(), translation, Router.SINGLE, FragmentMetrics.of(fused)),
             allCores ? Request.Cores.ALL : Request.Cores.ONE,
             tasks(translation.leaves(), shares),
             outputs);

@@ -3,6 +3,7 @@ package dev.bellows.execution;
 import dev.bellows.columnar.Batch;
 import dev.bellows.columnar.BlockBuffer;
 import dev.bellows.engine.BatchSink;
+import dev.bellows.engine.Callback;
 import dev.bellows.engine.Engine;
 import dev.bellows.engine.EngineException;
 import dev.bellows.engine.OperatorProfile;
@@ -15,10 +16,12 @@ import dev.bellows.engine.plan.ValueType;
 import dev.bellows.exchange.BlockSplitter;
 import dev.bellows.exchange.Router;
 import dev.bellows.interop.Trees;
+import dev.bellows.translate.Operators;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.spark.TaskContext;
@@ -36,6 +39,7 @@ import org.slf4j.LoggerFactory;
  */
 record NativePlan(
     EncodedPlan plan,
+    List<EncodedCall> calls,
     boolean needsInput,
     List<ValueType> types,
     Router router,
@@ -44,14 +48,23 @@ record NativePlan(
   private static final Logger LOG = LoggerFactory.getLogger(NativePlan.class);
 
   static NativePlan of(
-      SparkPlan operators, Relation relation, Router router, FragmentMetrics metrics) {
+      SparkPlan operators,
+      Operators.Translation translation,
+      Router router,
+      FragmentMetrics metrics) {
+    Relation relation = translation.relation();
     boolean hasTotal =
         Trees.any(
             operators,
             node ->
                 node instanceof BaseAggregateExec total && total.groupingExpressions().isEmpty());
     return new NativePlan(
-        new EncodedPlan(relation.toPlan()), !hasTotal, relation.types(), router, metrics);
+        new EncodedPlan(relation.toPlan()),
+        translation.calls().stream().map(EncodedCall::new).toList(),
+        !hasTotal,
+        relation.types(),
+        router,
+        metrics);
   }
 
   /**
@@ -70,11 +83,23 @@ record NativePlan(
       if (needsInput && opened.stream().allMatch(input -> input.rows() == 0)) {
         return Optional.of(sink.buffer);
       }
+      LongAdder callbackTime = new LongAdder();
+      List<Callback> callbacks =
+          calls.stream()
+              .<Callback>map(call -> new SparkCallback(call, task, callbackTime))
+              .toList();
       Request request =
-          new Request(plan.decode(), opened, cores, sink.splitter.batchRows(), task::isInterrupted);
+          new Request(
+              plan.decode(),
+              opened,
+              callbacks,
+              cores,
+              sink.splitter.batchRows(),
+              task::isInterrupted);
       long start = System.nanoTime();
       OperatorProfile profile = engine.get().run(request, sink);
       metrics.engineTime().add(System.nanoTime() - start);
+      metrics.callbackTime().add(callbackTime.sum());
       metrics.rows().add(sink.buffer.rows());
       metrics.add(profile);
       if (LOG.isDebugEnabled()) {

@@ -13,7 +13,6 @@ import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.execution.joins.HashedRelation;
 
 /** What one task reads for one leaf of its fragment. */
 sealed interface Source extends Serializable {
@@ -44,7 +43,7 @@ sealed interface Source extends Serializable {
   }
 
   /** The build side of a broadcast join. */
-  record Shared(Broadcast<HashedRelation> relation, List<ValueType> types) implements Exchanged {
+  record Shared(Broadcast<Object> relation, List<ValueType> types) implements Exchanged {
     @Override
     public PackedRows fetch(TaskContext task, List<RDD<Block>> upstream) {
       List<Block> blocks = BroadcastBlocks.of(relation.value(), types);

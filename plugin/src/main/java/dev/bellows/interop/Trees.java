@@ -51,4 +51,23 @@ public final class Trees {
   public static SparkPlan mapExpressions(SparkPlan root, UnaryOperator<Expression> rewrite) {
     return root.transformAllExpressions(PartialFunction.fromFunction(rewrite::apply));
   }
+
+  /** Rewrites an expression and its parts, parents first. */
+  public static Expression rewrite(Expression root, UnaryOperator<Expression> rewrite) {
+    return root.transformDown(PartialFunction.fromFunction(rewrite::apply));
+  }
+
+  /** The most nodes on a path down from the root. */
+  public static <T extends TreeNode<T>> int levels(T root) {
+    int levels = 0;
+    for (List<T> level = List.of(root); !level.isEmpty(); levels++) {
+      level = level.stream().flatMap(node -> children(node).stream()).toList();
+    }
+    return levels;
+  }
+
+  /** Rewrites an expression and its parts, children first. */
+  public static Expression rewriteUpward(Expression root, UnaryOperator<Expression> rewrite) {
+    return root.transformUp(PartialFunction.fromFunction(rewrite::apply));
+  }
 }

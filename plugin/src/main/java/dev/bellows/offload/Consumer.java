@@ -45,6 +45,12 @@ record Consumer(
   static final Consumer EXCHANGE =
       new Consumer(Operators.Order.SORTED, OptionalInt.empty(), false, false, NONE);
 
+  /** Whether the rows go straight into an exchange. */
+  @SuppressWarnings("ReferenceEquality") // An aggregate on Spark asks the same of its input.
+  boolean isExchange() {
+    return this == EXCHANGE;
+  }
+
   /** The consumer of a Spark operator's children, given that this is the operator's own. */
   Consumer through(SparkPlan operator) {
     if (operator instanceof Exchange) {

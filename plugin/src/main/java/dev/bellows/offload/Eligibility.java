@@ -4,10 +4,15 @@ import dev.bellows.exchange.BlockRdds;
 import dev.bellows.execution.BellowsFragmentExec;
 import dev.bellows.execution.BellowsFusedExec;
 import dev.bellows.interop.Trees;
+import dev.bellows.settings.FallbackLevel;
 import dev.bellows.translate.Operators;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
+import org.apache.spark.sql.catalyst.plans.FullOuter$;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
 import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
@@ -21,11 +26,13 @@ import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.joins.BroadcastNestedLoopJoinExec;
+import org.apache.spark.sql.execution.joins.CartesianProductExec;
 import org.apache.spark.sql.execution.joins.ShuffledJoin;
 
 /**
  * Decides which operators of a plan with exchanges run natively, and records why the others do not.
- * A fragment reads only Parquet files and exchanges, which a replay can read a second time.
+ * A fragment reads only sources and exchanges, which a replay can read a second time.
  */
 final class Eligibility {
   static final String ROWS_FROM_SPARK = "its input comes from an operator on Spark";
@@ -35,10 +42,18 @@ final class Eligibility {
    *
    * @param readsColumns some input is columnar already, so no conversion is paid for it
    * @param readsAll it reads all its input before it gives a row
+   * @param readsSparkSource it reads all of a source that stays on Spark, even for a limit
    */
-  private record Piece(int height, boolean readsColumns, boolean readsAll) {}
+  private record Piece(
+      int height, boolean readsColumns, boolean readsAll, boolean readsSparkSource) {}
+
+  private final FallbackLevel level;
 
   private final IdentityHashMap<SparkPlan, Optional<Piece>> pieces = new IdentityHashMap<>();
+
+  Eligibility(FallbackLevel level) {
+    this.level = level;
+  }
 
   static SparkPlan withoutTransition(SparkPlan plan) {
     return plan instanceof ColumnarToRowExec transition ? transition.child() : plan;
@@ -53,6 +68,14 @@ final class Eligibility {
         || plan instanceof BellowsFragmentExec;
   }
 
+  /**
+   * Whether this is a scan that Spark does for a fragment. Converting its rows seldom pays, so it
+   * must be asked for.
+   */
+  boolean isSparkSource(SparkPlan plan) {
+    return level == FallbackLevel.OPERATOR && plan.children().isEmpty() && piece(plan).isEmpty();
+  }
+
   boolean mayStartFragment(SparkPlan plan, Consumer consumer) {
     if (isBoundary(plan) || piece(plan).isEmpty()) {
       return false;
@@ -62,9 +85,13 @@ final class Eligibility {
       Fallback.record(plan, "an operator above it asks for the name of the input file");
     } else if (plan instanceof FileSourceScanExec scan && scan.dataFilters().nonEmpty()) {
       Fallback.record(plan, "Spark's scan skips row groups by the filter above it");
-    } else if (!piece.readsAll() && !piece.readsColumns()) {
+    } else if (level != FallbackLevel.OPERATOR && !piece.readsAll() && !piece.readsColumns()) {
       Fallback.record(plan, ROWS_FROM_SPARK);
-    } else if (!piece.readsAll() && consumer.mayStopEarly() && consumer.rowsWanted().isEmpty()) {
+    } else if (level == FallbackLevel.AUTO && CopyCost.outweighsGain(plan, consumer)) {
+      Fallback.record(plan, "copying its rows to Spark would cost more than the engine saves");
+    } else if (!piece.readsAll()
+        && consumer.mayStopEarly()
+        && (consumer.rowsWanted().isEmpty() || piece.readsSparkSource())) {
       Fallback.record(plan, "a limit above it may need only a few of its rows");
     } else if (LazyErrors.threaten(plan, consumer)) {
       Fallback.record(plan, "it could fail on a value that the Spark operator above it skips");
@@ -88,11 +115,12 @@ final class Eligibility {
       // It takes partitions one by one until it has enough, which no fragment could better.
       return Optional.empty();
     }
-    Optional<String> obstacle = Operators.obstacle(plan);
+    Optional<String> obstacle = ForcedFallback.of(plan).or(() -> obstacle(plan));
     if (obstacle.isPresent()) {
       return refuse(plan, obstacle.get());
     }
     int height = 1;
+    boolean readsSparkSource = false;
     boolean readsColumns = plan instanceof FileSourceScanExec;
     boolean readsAll =
         plan instanceof SortExec
@@ -106,6 +134,10 @@ final class Eligibility {
         readsColumns |= givesColumns(child);
         continue;
       }
+      if (isSparkSource(child)) {
+        readsSparkSource = true;
+        continue;
+      }
       Optional<Piece> below = piece(child);
       if (below.isEmpty()) {
         return refuse(plan, ROWS_FROM_SPARK);
@@ -113,10 +145,32 @@ final class Eligibility {
       height = Math.max(height, below.get().height() + 1);
       readsColumns |= below.get().readsColumns();
       readsAll |= below.get().readsAll();
+      readsSparkSource |= below.get().readsSparkSource();
+    }
+    if (Operators.isLimit(plan) && readsSparkSource && !readsAll) {
+      return refuse(plan, "it may need only a few rows of a source on Spark");
     }
     return height > Operators.MAX_HEIGHT
         ? refuse(plan, "the plan is more than " + Operators.MAX_HEIGHT + " operators deep")
-        : Optional.of(new Piece(height, readsColumns, readsAll));
+        : Optional.of(new Piece(height, readsColumns, readsAll, readsSparkSource));
+  }
+
+  /** What keeps this one operator from running natively a partition at a time. */
+  static Optional<String> obstacle(SparkPlan operator) {
+    return needsAllPartitions(operator)
+        ? Optional.of("unless it is fused, this join needs Spark to bring its partitions together")
+        : Operators.obstacle(operator);
+  }
+
+  private static boolean needsAllPartitions(SparkPlan operator) {
+    if (operator instanceof BroadcastNestedLoopJoinExec join
+        && !(join.joinType() instanceof InnerLike)) {
+      // No one task can tell that a broadcast row has no match.
+      boolean broadcastsLeft = join.buildSide() instanceof BuildLeft$;
+      return join.joinType() instanceof FullOuter$
+          || broadcastsLeft != join.joinType() instanceof RightOuter$;
+    }
+    return operator instanceof CartesianProductExec;
   }
 
   private boolean givesColumns(SparkPlan boundary) {

@@ -3,6 +3,7 @@ package dev.bellows.offload;
 import dev.bellows.execution.SharedEngine;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.settings.FallbackLevel;
 import dev.bellows.settings.Settings;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -30,6 +31,9 @@ final class Fallback {
     }
     if (Trees.any(plan, node -> node.logicalLink().exists(LogicalPlan::isStreaming))) {
       return Optional.of("it is part of a streaming query");
+    }
+    if (Settings.fallback(plan.conf()) == FallbackLevel.QUERY) {
+      return ForcedFallback.ofQuery(plan).or(SharedEngine::problem);
     }
     return SharedEngine.problem();
   }

@@ -18,6 +18,9 @@ public final class FallbackExplainer implements ExtendedExplainGenerator {
         + report.fallbacks().stream()
             .distinct()
             .map(fallback -> "Stays on Spark: " + fallback + "\n")
+            .collect(Collectors.joining())
+        + report.callbacks().stream()
+            .map(reason -> "Calls Spark's code: the engine does not support " + reason + "\n")
             .collect(Collectors.joining());
   }
 }

@@ -1,5 +1,6 @@
 package dev.bellows.offload;
 
+import dev.bellows.columnar.Types;
 import dev.bellows.exchange.BellowsShuffleExchangeExec;
 import dev.bellows.exchange.BlockRdds;
 import dev.bellows.exchange.Routers;
@@ -7,6 +8,8 @@ import dev.bellows.execution.BellowsFragmentExec;
 import dev.bellows.execution.BellowsInputExec;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.settings.FallbackLevel;
+import dev.bellows.settings.Settings;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.Subqueries;
 import java.util.ArrayList;
@@ -42,7 +45,11 @@ final class FragmentCutter extends Rule<SparkPlan> {
       Trees.nodes(plan).forEach(operator -> Fallback.record(operator, reason.get()));
       return plan;
     }
-    Pass pass = new Pass();
+    FallbackLevel level = Settings.fallback(plan.conf());
+    if (level == FallbackLevel.STAGE) {
+      ForcedFallback.pinStages(plan);
+    }
+    Pass pass = new Pass(new Eligibility(level));
     // AQE wants an exchange back for an exchange, and ours can give rows if it must.
     return plan instanceof ShuffleExchangeExec
         ? pass.rewrite(plan, Consumer.RESULT)
@@ -50,8 +57,7 @@ final class FragmentCutter extends Rule<SparkPlan> {
   }
 
   /** The rewriting of one plan. */
-  private static final class Pass {
-    private final Eligibility eligibility = new Eligibility();
+  private record Pass(Eligibility eligibility) {
 
     /** Gives rows where the plan gave rows, and batches where it gave batches. */
     SparkPlan inPlace(SparkPlan plan, Consumer consumer) {
@@ -81,7 +87,13 @@ final class FragmentCutter extends Rule<SparkPlan> {
 
     private SparkPlan shuffle(ShuffleExchangeExec shuffle) {
       SparkPlan child = rewrite(shuffle.child(), Consumer.EXCHANGE);
-      boolean supported = Routers.supports(shuffle.outputPartitioning());
+      boolean deals =
+          shuffle.outputPartitioning() instanceof RoundRobinPartitioning
+              && shuffle.outputPartitioning().numPartitions() > 1
+              && shuffle.conf().sortBeforeRepartition();
+      boolean supported =
+          Routers.supports(shuffle.outputPartitioning())
+              && (!deals || Types.sparkTypes(child).stream().allMatch(Types::isComparable));
       if (!supported || !BlockRdds.givesBlocks(child)) {
         Fallback.record(
             shuffle,
@@ -91,9 +103,7 @@ final class FragmentCutter extends Rule<SparkPlan> {
         SparkPlan rows = child.supportsColumnar() ? new ColumnarToRowExec(child) : child;
         return shuffle.withNewChildren(Scala.seq(List.of(rows)));
       }
-      if (shuffle.outputPartitioning() instanceof RoundRobinPartitioning
-          && shuffle.outputPartitioning().numPartitions() > 1
-          && shuffle.conf().sortBeforeRepartition()) {
+      if (deals) {
         child = sortedByAllColumns(child);
       }
       SparkPlan columnar =
@@ -145,6 +155,9 @@ final class FragmentCutter extends Rule<SparkPlan> {
       SparkPlan plan = Eligibility.withoutTransition(original);
       if (Eligibility.isBoundary(plan)) {
         return input(rewrite(plan, Consumer.EXCHANGE), children);
+      }
+      if (eligibility.isSparkSource(plan)) {
+        return input(original, children);
       }
       if (plan instanceof TakeOrderedAndProjectExec top) {
         return topRows(top, children);

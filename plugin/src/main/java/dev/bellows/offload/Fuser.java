@@ -4,6 +4,7 @@ import dev.bellows.execution.BellowsFusedExec;
 import dev.bellows.execution.Fusion;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.settings.FallbackLevel;
 import dev.bellows.settings.Settings;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.Subqueries;
@@ -11,7 +12,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.BloomFilterMightContain;
-import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
@@ -41,20 +41,25 @@ final class Fuser extends SparkStrategy {
 
   @Override
   public Seq<SparkPlan> apply(LogicalPlan plan) {
+    SQLConf conf = session.sessionState().conf();
+    boolean mayPin = Settings.fallback(conf) == FallbackLevel.QUERY;
     if (!(plan instanceof ReturnAnswer root)
         || root.getTagValue(SEEN).isDefined()
-        || !Settings.mayFuse(session.sessionState().conf())
-        || mayPrunePartitions(root.child(), session.sessionState().conf())) {
+        || !(mayPin || Settings.mayFuse(conf))) {
       return Scala.seq(List.of());
     }
     ReturnAnswer again = new ReturnAnswer(root.child());
     again.setTagValue(SEEN, true);
     SparkPlan planned = session.sessionState().planner().plan(again).next();
+    if (mayPin) {
+      ForcedFallback.pinQuery(planned);
+    }
+    boolean fuses =
+        Settings.mayFuse(conf)
+            && !mayPrunePartitions(root.child(), conf)
+            && Fallback.ofWhole(planned).isEmpty();
     return Scala.seq(
-        List.of(
-            Fallback.ofWhole(planned).isPresent()
-                ? planned
-                : fuse(planned, Consumer.RESULT, new IdentityHashMap<>())));
+        List.of(fuses ? fuse(planned, Consumer.RESULT, new IdentityHashMap<>()) : planned));
   }
 
   /** Spark may make such a query to prune partitions, and insists that it has an exchange. */
@@ -92,10 +97,7 @@ final class Fuser extends SparkStrategy {
     for (SparkPlan child : Trees.children(plan)) {
       height = Math.max(height, height(child, heights) + 1);
     }
-    // Partition pruning feeds on a broadcast that fusing would remove.
-    if (height <= Operators.MAX_HEIGHT
-        && (Trees.expressions(plan).stream().anyMatch(DynamicPruning.class::isInstance)
-            || Operators.obstacle(withoutBloomFilters(plan)).isPresent())) {
+    if (height <= Operators.MAX_HEIGHT && Operators.obstacle(plan).isPresent()) {
       height = Operators.MAX_HEIGHT + 1;
     }
     heights.put(plan, height);

@@ -14,12 +14,14 @@ import org.apache.spark.sql.catalyst.plans.FullOuter$;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
 import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
+import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.CartesianProductExec;
 import org.apache.spark.sql.execution.joins.ShuffledJoin;
 import org.apache.spark.util.Utils;
 
@@ -28,7 +30,7 @@ import org.apache.spark.util.Utils;
  */
 final class FusionCost {
   /** One core reads this in less time than Spark takes to schedule the stages that it saves. */
-  private static final long ONE_CORE_BYTES = 4L << 20;
+  static final long ONE_CORE_BYTES = 4L << 20;
 
   /** How much larger than its Parquet files a hash table may be. */
   private static final int HASH_TABLE_GROWTH = 8;
@@ -78,12 +80,14 @@ final class FusionCost {
     boolean rowWise =
         plan instanceof FilterExec
             || plan instanceof ProjectExec
+            || plan instanceof ExpandExec
             || (plan instanceof BaseAggregateExec aggregate && Aggregates.isPartial(aggregate));
     return rowWise && splits(children.get(0), scan);
   }
 
   private static boolean needsExchange(SparkPlan plan) {
     return plan instanceof TakeOrderedAndProjectExec
+        || plan instanceof CartesianProductExec
         || plan.requiredChildDistribution()
             .exists(need -> !(need instanceof UnspecifiedDistribution$));
   }

@@ -2,21 +2,30 @@ package dev.bellows.offload;
 
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.translate.FunctionTable;
 import dev.bellows.translate.Operators;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Abs;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.Like;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.expressions.Round;
 import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
+import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.joins.BroadcastNestedLoopJoinExec;
 import org.apache.spark.sql.execution.joins.HashJoin;
 
 /**
@@ -44,6 +53,14 @@ final class LazyErrors {
           .anyMatch(LazyErrors::mayRaise);
     } else if (plan instanceof HashJoin join) {
       return mayRaise(join.streamedPlan(), column);
+    } else if (plan instanceof BroadcastNestedLoopJoinExec) {
+      return Trees.children(plan).stream().anyMatch(side -> mayRaise(side, column));
+    } else if (plan instanceof ExpandExec expand) {
+      return Trees.expressions(plan).stream()
+          .anyMatch(
+              part ->
+                  mayRaise(part)
+                      || (part instanceof Attribute input && mayRaise(expand.child(), input)));
     }
     return (plan instanceof FilterExec || Operators.isLimit(plan))
         && mayRaise(plan.children().head(), column);
@@ -58,7 +75,17 @@ final class LazyErrors {
   }
 
   private static boolean mayRaise(Expression call) {
-    return (call instanceof BinaryArithmetic math && math.evalMode().equals(EvalMode.ANSI()))
+    if (call instanceof Alias
+        || call instanceof Attribute
+        || call instanceof Literal
+        || call instanceof PlanExpression<?>
+        || call instanceof GetStructField) {
+      return false;
+    }
+    return !FunctionTable.has(call.getClass())
+        || call instanceof Round
+        || (call instanceof Like like && !like.right().foldable())
+        || (call instanceof BinaryArithmetic math && math.evalMode().equals(EvalMode.ANSI()))
         || (call instanceof Cast cast
             && cast.evalMode().equals(EvalMode.ANSI())
             && !Cast.canUpCast(cast.child().dataType(), cast.dataType()))

@@ -3,9 +3,13 @@ package dev.bellows.offload;
 import dev.bellows.exchange.BellowsShuffleExchangeExec;
 import dev.bellows.execution.BellowsFragmentExec;
 import dev.bellows.execution.BellowsFusedExec;
+import dev.bellows.execution.BellowsInputExec;
 import dev.bellows.execution.FragmentMetrics;
+import dev.bellows.execution.NativeExec;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.translate.Operators;
+import dev.bellows.translate.SparkCall;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -33,8 +37,10 @@ import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
  *
  * @param replays so far
  * @param fallbacks each operator that stays on Spark, with its reason
+ * @param callbacks why Spark's code computes some expressions within the fragments
  */
-public record PlanReport(int fragments, long replays, List<String> fallbacks) {
+public record PlanReport(
+    int fragments, long replays, List<String> fallbacks, List<String> callbacks) {
 
   /** For stages that AQE has not planned yet, it tells what they would be as things stand. */
   public static PlanReport of(SparkPlan executedPlan) {
@@ -49,7 +55,17 @@ public record PlanReport(int fragments, long replays, List<String> fallbacks) {
       }
     }
     long replays = fragments.stream().mapToLong(f -> FragmentMetrics.of(f).replays().value()).sum();
-    return new PlanReport(fragments.size(), replays, List.copyOf(fallbacks));
+    List<String> callbacks =
+        fragments.stream()
+            .flatMap(fragment -> calls((NativeExec) fragment).stream())
+            .map(SparkCall::reason)
+            .distinct()
+            .toList();
+    return new PlanReport(fragments.size(), replays, List.copyOf(fallbacks), callbacks);
+  }
+
+  private static List<SparkCall> calls(NativeExec fragment) {
+    return Operators.calls(fragment.operators(), BellowsInputExec.class::isInstance);
   }
 
   public boolean isFullyNative() {

@@ -5,10 +5,6 @@ import dev.bellows.interop.Trees;
 import dev.bellows.scan.ParquetScans;
 import java.util.IdentityHashMap;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.And;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
 import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 import org.apache.spark.sql.execution.FileSourceScanExec;
@@ -33,7 +29,7 @@ public final class GroupPruning {
     for (KeyLink link : KeyLink.in(operators, GroupPruning::isTable)) {
       if (link.target().grouped()
           && link.source().leaf() instanceof FilterExec filter
-          && isSelective(filter.condition())
+          && Selectivity.isSelective(filter.condition())
           && bytes(link.source()) <= bytes(link.target()) / MIN_SIZE_RATIO) {
         best.merge(
             link.target().leaf(), link, (a, b) -> bytes(a.source()) <= bytes(b.source()) ? a : b);
@@ -68,12 +64,5 @@ public final class GroupPruning {
 
   private static SparkPlan withoutFilter(SparkPlan plan) {
     return plan instanceof FilterExec filter ? filter.child() : plan;
-  }
-
-  /** Spark adds a test for nulls to every join key, and fusing turns Bloom filters into TRUE. */
-  private static boolean isSelective(Expression condition) {
-    return condition instanceof And both
-        ? isSelective(both.left()) || isSelective(both.right())
-        : !(condition instanceof IsNotNull || condition instanceof Literal);
   }
 }

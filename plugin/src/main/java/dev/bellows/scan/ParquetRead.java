@@ -4,7 +4,6 @@ import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Input;
 import dev.bellows.engine.plan.ParquetSplit;
 import dev.bellows.engine.plan.UnsupportedPlanException;
-import dev.bellows.engine.plan.ValueType;
 import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;
@@ -12,21 +11,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.execution.FileSourceScanExec;
-import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
-import org.apache.spark.sql.internal.LegacyBehaviorPolicy;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -92,15 +85,7 @@ public record ParquetRead(
     if (names.stream().anyMatch(name -> RESERVED_NAMES.contains(name.toLowerCase(Locale.ROOT)))) {
       throw new UnsupportedPlanException("a column named one of " + RESERVED_NAMES);
     }
-    Map<String, List<Integer>> positions =
-        IntStream.range(0, names.size())
-            .boxed()
-            .collect(Collectors.groupingBy(position -> key(names.get(position))));
-    List<ParquetSplit.Column> columns = new ArrayList<>();
-    for (StructField field : dataColumns.fields()) {
-      List<Integer> matches = positions.getOrDefault(key(field.name()), List.of());
-      columns.add(column(field, matches, footer.getFileMetaData()));
-    }
+    List<ParquetSplit.Column> columns = new ArrayList<>(new StoredColumns(this, footer).all());
     StructField[] partitionFields = partitionColumns.fields();
     for (int i = 0; i < partitionFields.length; i++) {
       var type = partitionFields[i].dataType();
@@ -116,38 +101,6 @@ public record ParquetRead(
             : groups.get(0).getRowIndexOffset(),
         groups.stream().mapToLong(BlockMetaData::getRowCount).sum(),
         columns);
-  }
-
-  private ParquetSplit.Column column(StructField field, List<Integer> matches, FileMetaData file) {
-    if (matches.isEmpty()) {
-      return new ParquetSplit.Fixed(Types.constant(field.dataType(), null));
-    }
-    if (matches.size() > 1) {
-      throw new UnsupportedPlanException("several stored columns that match " + field.name());
-    }
-    Type stored = file.getSchema().getType(matches.get(0));
-    if (!StoredTypes.readsAs(stored, field.dataType())) {
-      throw new UnsupportedPlanException(
-          "reading '" + stored + "' as " + field.dataType().simpleString());
-    }
-    ValueType type = Types.of(field.dataType());
-    if ((type == ValueType.Simple.DATE || type == ValueType.Simple.TIMESTAMP)
-        && !isProleptic(stored, file.getKeyValueMetaData())) {
-      throw new UnsupportedPlanException("dates that may be in the legacy calendar");
-    }
-    return new ParquetSplit.Stored(matches.get(0));
-  }
-
-  private boolean isProleptic(Type stored, Map<String, String> fileKeys) {
-    var rebase =
-        StoredTypes.isInt96(stored)
-            ? DataSourceUtils.int96RebaseSpec(fileKeys::get, int96CalendarMode)
-            : DataSourceUtils.datetimeRebaseSpec(fileKeys::get, calendarMode);
-    return rebase.mode().equals(LegacyBehaviorPolicy.CORRECTED());
-  }
-
-  private String key(String name) {
-    return caseSensitive ? name : name.toLowerCase(Locale.ROOT);
   }
 
   private static Path path(FileSlice slice) {

@@ -1,43 +1,56 @@
 package dev.bellows.scan;
 
 import static org.apache.parquet.schema.LogicalTypeAnnotation.dateType;
-import static org.apache.parquet.schema.LogicalTypeAnnotation.decimalType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.intType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.stringType;
 
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.ValueType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
-/** The Parquet types that Spark and the engine read alike, with no conversion by either. */
+/** The Parquet types that Spark and the engine read alike: as they are, or widened without loss. */
 final class StoredTypes {
+  private static final ValueType UNSIGNED_LONG = new ValueType.Decimal(20, 0);
+
   private StoredTypes() {}
 
   static boolean readsAs(Type stored, DataType wanted) {
-    if (!stored.isPrimitive() || stored.isRepetition(Type.Repetition.REPEATED)) {
+    boolean isStruct = wanted instanceof StructType;
+    if (stored.isPrimitive() == isStruct || stored.isRepetition(Type.Repetition.REPEATED)) {
       return false;
+    }
+    if (isStruct) {
+      return stored.getLogicalTypeAnnotation() == null;
     }
     PrimitiveTypeName physical = stored.asPrimitiveType().getPrimitiveTypeName();
     LogicalTypeAnnotation logical = stored.getLogicalTypeAnnotation();
     ValueType type = Types.of(wanted);
     if (type instanceof ValueType.Decimal decimal) {
-      return decimalType(decimal.scale(), decimal.precision()).equals(logical);
+      return logical instanceof DecimalLogicalTypeAnnotation narrow
+          ? narrow.getScale() <= decimal.scale()
+              && narrow.getPrecision() - narrow.getScale() <= decimal.integerDigits()
+          : intType(Long.SIZE, false).equals(logical) && decimal.equals(UNSIGNED_LONG);
     }
     boolean plain = logical == null;
     return switch ((ValueType.Simple) type) {
       case BOOLEAN -> physical == PrimitiveTypeName.BOOLEAN;
-      case INT8 -> intType(8, true).equals(logical);
-      case INT16 -> intType(16, true).equals(logical);
-      case INT32 -> plain ? physical == PrimitiveTypeName.INT32 : intType(32, true).equals(logical);
-      case INT64 -> plain ? physical == PrimitiveTypeName.INT64 : intType(64, true).equals(logical);
+      case INT8, INT16, INT32, INT64 ->
+          signedBits(physical, logical) <= Byte.SIZE * wanted.defaultSize();
       case FLOAT -> physical == PrimitiveTypeName.FLOAT;
-      case DOUBLE -> physical == PrimitiveTypeName.DOUBLE;
+      case DOUBLE ->
+          physical == PrimitiveTypeName.DOUBLE
+              || physical == PrimitiveTypeName.FLOAT
+              || signedBits(physical, logical) <= Integer.SIZE;
       case STRING -> stringType().equals(logical);
       case BINARY -> plain && physical == PrimitiveTypeName.BINARY;
       case DATE -> dateType().equals(logical);
@@ -48,6 +61,18 @@ final class StoredTypes {
             : instant && isInt96(stored);
       }
     };
+  }
+
+  /** The width of a signed integer that holds every stored value, or more than any has. */
+  private static int signedBits(
+      PrimitiveTypeName physical, @Nullable LogicalTypeAnnotation logical) {
+    if (logical instanceof IntLogicalTypeAnnotation integer) {
+      return integer.getBitWidth() + (integer.isSigned() ? 0 : 1);
+    }
+    if (logical == null && physical == PrimitiveTypeName.INT32) {
+      return Integer.SIZE;
+    }
+    return logical == null && physical == PrimitiveTypeName.INT64 ? Long.SIZE : Integer.MAX_VALUE;
   }
 
   static boolean isInt96(Type stored) {

@@ -29,6 +29,15 @@ public final class Settings {
           .checkValues(Scala.seq(List.of("auto", "never")).toSet())
           .createWithDefault("auto");
 
+  private static final ConfigEntry<String> FALLBACK =
+      SQLConf.buildConf("spark.bellows.fallback")
+          .doc(
+              "What stays on Spark along with an operator that must: its stage, its query, or as little as can be. auto goes by cost.")
+          .stringConf()
+          .transform(value -> value.trim().toLowerCase(Locale.ROOT))
+          .checkValues(Scala.seq(List.of("auto", "operator", "stage", "query")).toSet())
+          .createWithDefault("auto");
+
   private static final OptionalConfigEntry<Object> MEMORY =
       new ConfigBuilder(MEMORY_KEY)
           .doc("The engine's memory in each executor, in MiB unless a unit is given.")
@@ -42,6 +51,7 @@ public final class Settings {
   public static void check(SparkConf conf) {
     conf.get(ENABLED);
     conf.get(FUSE);
+    conf.get(FALLBACK);
     conf.get(MEMORY);
   }
 
@@ -55,6 +65,10 @@ public final class Settings {
 
   public static boolean mayFuse(SQLConf conf) {
     return conf.getConf(FUSE).equals("auto");
+  }
+
+  public static FallbackLevel fallback(SQLConf conf) {
+    return FallbackLevel.valueOf(conf.getConf(FALLBACK).toUpperCase(Locale.ROOT));
   }
 
   static Optional<Long> memoryMebibytes(SparkConf conf) {

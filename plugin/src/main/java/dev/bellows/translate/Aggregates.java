@@ -2,15 +2,15 @@ package dev.bellows.translate;
 
 import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.Scalar;
-import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.First;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
@@ -36,11 +36,10 @@ public final class Aggregates {
 
   /** Takes its input as {@code first} does, and gives the output of {@code last}. */
   static Relation translate(
-      BaseAggregateExec first, BaseAggregateExec last, Relation input, Subqueries subqueries) {
-    Expressions scope =
-        new Expressions(Scala.list(first.child().output()), input.fields(), subqueries);
-    List<Scalar> keys = scope.translateAll(Scala.list(first.groupingExpressions()));
-    Measures measures = new Measures(keys);
+      BaseAggregateExec first, BaseAggregateExec last, Relation input, Scopes scopes) {
+    Expressions scope = scopes.over(first.child(), input);
+    List<Scalar> keys = scope.keys(Scala.list(first.groupingExpressions()));
+    Measures.Grouping measures = new Measures.Grouping(keys);
     List<AggregateExpression> calls = calls(first);
     List<AggregateExpression> lastCalls = calls(last);
     // Buffers are the last columns of the input, in the order of their functions.
@@ -53,18 +52,25 @@ public final class Aggregates {
     }
     for (int i = 0; i < calls.size(); i++) {
       AggregateExpression call = calls.get(i);
-      Aggregator aggregator = Aggregator.of(call.aggregateFunction());
+      Aggregator aggregator = AggregateTable.of(call.aggregateFunction(), scopes);
       boolean givesBuffer = givesBuffer(lastCalls.get(i));
       if (takesBuffer(call)) {
         int end = nextBuffer + bufferSize(call);
         List<Scalar> buffer = aggregator.merge(input.fields().subList(nextBuffer, end), measures);
         outputs.addAll(givesBuffer ? buffer : List.of(aggregator.evaluate(buffer)));
         nextBuffer = end;
-      } else if (givesBuffer) {
-        outputs.addAll(aggregator.update(argument(call, scope), measures));
-      } else {
-        outputs.add(aggregator.complete(argument(call, scope), measures));
+        continue;
       }
+      Scalar value = AggregateTable.argument(call.aggregateFunction(), scope);
+      Measures rows = measures;
+      if (call.filter().isDefined()) {
+        Scalar filter = scope.translate(call.filter().get());
+        // The engine's own filter would still compute the value for every row.
+        value = Scalar.choose(filter, value, Conditions.nullOf(value.type()));
+        rows = aggregator instanceof Aggregator.Choice ? measures.where(filter) : measures;
+      }
+      outputs.addAll(
+          givesBuffer ? aggregator.update(value, rows) : List.of(aggregator.complete(value, rows)));
     }
     Relation grouped = measures.aggregate(input).project(outputs);
     if (lastCalls.stream().anyMatch(Aggregates::givesBuffer)) {
@@ -73,22 +79,14 @@ public final class Aggregates {
     List<NamedExpression> names = new ArrayList<>(Scala.list(last.groupingExpressions()));
     names.addAll(Scala.list(last.aggregateAttributes()));
     return grouped.project(
-        new Expressions(names, grouped.fields(), subqueries)
-            .translateAll(Scala.list(last.resultExpressions())));
+        scopes.over(names, grouped.fields()).translateAll(Scala.list(last.resultExpressions())));
   }
 
-  private static Scalar argument(AggregateExpression call, Expressions scope) {
-    Expression function = call.aggregateFunction();
-    List<Scalar> arguments = scope.arguments(function);
-    if (arguments.size() != 1) {
-      throw new UnsupportedPlanException(function.prettyName() + " of several columns");
-    }
-    Scalar value = arguments.get(0);
-    return Scala.optional(call.filter())
-        .map(
-            filter ->
-                Scalar.choose(scope.translate(filter), value, Conditions.nullOf(value.type())))
-        .orElse(value);
+  /** Whether its answer depends on the order of its input. */
+  static boolean followsOrder(BaseAggregateExec aggregate) {
+    return calls(aggregate).stream()
+        .map(AggregateExpression::aggregateFunction)
+        .anyMatch(call -> call instanceof First || call instanceof Last);
   }
 
   private static boolean takesBuffer(AggregateExpression call) {

@@ -3,30 +3,26 @@ package dev.bellows.translate;
 import static dev.bellows.engine.plan.AggregateFunction.COUNT;
 import static dev.bellows.engine.plan.AggregateFunction.SUM;
 
-import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.AggregateFunction;
 import dev.bellows.engine.plan.Constant;
+import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
-import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Decimal;
 import dev.bellows.engine.plan.ValueType.Simple;
+import dev.bellows.engine.plan.Window;
+import dev.bellows.interop.Scala;
 import java.math.BigDecimal;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 
 /**
  * One of Spark's aggregate functions in the engine. Its buffer has Spark's layout, so native and
  * replayed tasks can feed the same final aggregate.
  */
 sealed interface Aggregator {
-  /** From a value to the buffer. A null value counts as no row. */
+  /** From a value to the buffer. Except to a {@link Choice}, a null value counts as no row. */
   List<Scalar> update(Scalar value, Measures measures);
 
   /** From many buffers to one. */
@@ -39,28 +35,6 @@ sealed interface Aggregator {
   /** From a value straight to the result. */
   default Scalar complete(Scalar value, Measures measures) {
     return evaluate(update(value, measures));
-  }
-
-  static Aggregator of(Expression function) {
-    if (function instanceof Count) {
-      return new Counting();
-    }
-    if (function instanceof Min || function instanceof Max) {
-      return new Folding(
-          function instanceof Min ? AggregateFunction.MIN : AggregateFunction.MAX,
-          Types.of(function.dataType()));
-    }
-    if (function instanceof Sum sum) {
-      ValueType type = Types.of(sum.dataType());
-      boolean wraps = Arithmetic.wraps(sum.evalContext().evalMode()) && type.isInteger();
-      return type instanceof Decimal
-          ? new DecimalSum(type)
-          : new Folding(wraps ? AggregateFunction.WRAPPING_SUM : SUM, type);
-    }
-    if (function instanceof Average average) {
-      return new Mean(Types.of(average.sumDataType()), Types.of(average.dataType()));
-    }
-    throw new UnsupportedPlanException("the aggregate " + function.prettyName());
   }
 
   /** The buffer is the count. */
@@ -143,6 +117,78 @@ sealed interface Aggregator {
           type,
           buffer.get(0),
           count.cast(type instanceof Decimal ? COUNT_AS_DECIMAL : type));
+    }
+  }
+
+  /** The first or last value. The buffer is that value, and whether there was one. */
+  record Choice(AggregateFunction function, Window.Nulls nulls) implements Aggregator {
+    @Override
+    public List<Scalar> update(Scalar value, Measures measures) {
+      Measures rows =
+          nulls == Window.Nulls.IGNORE
+              ? measures.where(Scalar.test(ScalarFunction.IS_NOT_NULL, value))
+              : measures;
+      return buffer(value, rows);
+    }
+
+    @Override
+    public List<Scalar> merge(List<Scalar> buffer, Measures measures) {
+      return buffer(buffer.get(0), measures.where(buffer.get(1)));
+    }
+
+    private List<Scalar> buffer(Scalar value, Measures rows) {
+      Scalar zero = Scalar.of(new Constant(Simple.INT64, 0));
+      return List.of(
+          rows.add(function, value.type(), value),
+          Scalar.test(ScalarFunction.GREATER, rows.add(COUNT, Simple.INT64), zero));
+    }
+  }
+
+  /**
+   * Variance and deviation. The buffer is the count, the mean and the sum of the squared distances
+   * from it.
+   */
+  record Spread(DeclarativeAggregate function, Scopes scopes) implements Aggregator {
+    @Override
+    public List<Scalar> update(Scalar value, Measures measures) {
+      Scalar count = measures.add(COUNT, Simple.INT64, value).cast(Simple.DOUBLE);
+      Scalar least = measures.add(AggregateFunction.MIN, Simple.DOUBLE, value);
+      // Equal values have no spread at all in Spark, and here rounding could leave a trace.
+      Scalar varies =
+          Scalar.test(
+              ScalarFunction.LESS,
+              least,
+              measures.add(AggregateFunction.MAX, Simple.DOUBLE, value));
+      Scalar mean =
+          Scalar.call(
+              ScalarFunction.DIVIDE, Simple.DOUBLE, measures.add(SUM, Simple.DOUBLE, value), count);
+      Scalar squares = measures.add(AggregateFunction.SQUARES, Simple.DOUBLE, value);
+      Scalar none = Scalar.call(ScalarFunction.SUBTRACT, Simple.DOUBLE, least, least);
+      return List.of(
+          count,
+          orZero(Scalar.choose(varies, mean, least)),
+          orZero(Scalar.choose(varies, squares, none)));
+    }
+
+    @Override
+    public List<Scalar> merge(List<Scalar> buffer, Measures measures) {
+      Scalar zero = Scalar.of(new Constant(Simple.DOUBLE, 0));
+      Measures parts = measures.where(Scalar.test(ScalarFunction.GREATER, buffer.get(0), zero));
+      return List.of(
+          total(buffer.get(0), Simple.DOUBLE, measures),
+          orZero(
+              parts.add(
+                  new Relation.Measure(AggregateFunction.POOLED_MEAN, Simple.DOUBLE, buffer))),
+          orZero(
+              parts.add(
+                  new Relation.Measure(AggregateFunction.POOLED_SQUARES, Simple.DOUBLE, buffer))));
+    }
+
+    @Override
+    public Scalar evaluate(List<Scalar> buffer) {
+      return scopes
+          .over(Scala.list(function.aggBufferAttributes()), buffer)
+          .translate(function.evaluateExpression());
     }
   }
 

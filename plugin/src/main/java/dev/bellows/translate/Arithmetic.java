@@ -12,9 +12,12 @@ import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Divide;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
 import org.apache.spark.sql.catalyst.expressions.Remainder;
+import org.apache.spark.sql.catalyst.expressions.Round;
+import org.apache.spark.sql.catalyst.expressions.ShiftRight;
 import org.apache.spark.sql.catalyst.expressions.Subtract;
 import scala.Enumeration;
 
@@ -56,8 +59,7 @@ final class Arithmetic {
   }
 
   static Scalar cast(Cast cast, Expressions scope) {
-    if (cast.child() instanceof Literal literal && literal.value() == null) {
-      // AQE leaves these unfolded, and their null has no type.
+    if (isNull(cast)) {
       return Conditions.nullOf(Types.of(cast.dataType()));
     }
     Scalar value = scope.translate(cast.child());
@@ -82,6 +84,47 @@ final class Arithmetic {
     return narrows && wraps(cast.evalMode())
         ? Scalar.call(ScalarFunction.WRAPPING_CAST, to, value)
         : value.cast(to);
+  }
+
+  /** AQE leaves casts of null unfolded, and their null has no type. */
+  static boolean isNull(Expression call) {
+    return call instanceof Cast cast
+        && cast.child() instanceof Literal literal
+        && literal.value() == null;
+  }
+
+  /** For a decimal, Spark's result type has just the digits that are kept. */
+  static Scalar round(Round round, Expressions scope) {
+    if (!(Types.of(round.dataType()) instanceof Decimal type)
+        || !(round.scale() instanceof Literal digits
+            && digits.value() instanceof Integer kept
+            && kept >= 0)) {
+      throw new UnsupportedPlanException("round, except of a decimal to 0 or more places");
+    }
+    return scope.translate(round.child()).cast(type);
+  }
+
+  static Scalar extreme(Expression call, ScalarFunction function, Expressions scope) {
+    ValueType type = Types.of(call.dataType());
+    if (type.isFloatingPoint()) {
+      // Of 0.0 and -0.0 Spark keeps the first.
+      throw new UnsupportedPlanException(call.prettyName() + " of floating-point numbers");
+    }
+    return Scalar.call(function, type, scope.arguments(call));
+  }
+
+  static Scalar shiftRight(ShiftRight shift, Expressions scope) {
+    if (!(shift.right() instanceof Literal literal
+        && literal.value() instanceof Integer distance)) {
+      throw new UnsupportedPlanException("a shift by a distance that is not a constant");
+    }
+    Scalar value = scope.translate(shift.left());
+    int width = Byte.SIZE * shift.dataType().defaultSize();
+    return Scalar.call(
+        ScalarFunction.SHIFT_RIGHT,
+        value.type(),
+        value,
+        Conditions.integer(distance & (width - 1)));
   }
 
   /** Throws for the {@code try_} functions, whose failures are routine and would all replay. */

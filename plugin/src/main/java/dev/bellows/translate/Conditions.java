@@ -25,6 +25,32 @@ final class Conditions {
   /** Flattens {@code a AND b AND ...}, so that a long chain does not count as deep. */
   static Scalar chain(BinaryOperator root, ScalarFunction function, Expressions scope) {
     List<Scalar> terms = new ArrayList<>();
+    List<Expression> sparkTerms = new ArrayList<>();
+    Scalar onlySparkTerm = null;
+    for (Expression next : links(root)) {
+      int earlierCalls = scope.callsMade();
+      Scalar term = scope.translate(next);
+      if (scope.callsMade() == earlierCalls) {
+        terms.add(term);
+      } else {
+        sparkTerms.add(next);
+        onlySparkTerm = term;
+      }
+    }
+    if (onlySparkTerm != null) {
+      Scalar rest =
+          sparkTerms.size() == 1
+              ? onlySparkTerm
+              : scope.callSpark(
+                  chained(root, sparkTerms),
+                  new UnsupportedPlanException("several terms of a condition"));
+      terms.add(whereUndecided(function, terms, rest));
+    }
+    return join(function, terms);
+  }
+
+  private static List<Expression> links(BinaryOperator root) {
+    List<Expression> links = new ArrayList<>();
     Deque<Expression> pending = new ArrayDeque<>(List.of(root));
     while (!pending.isEmpty()) {
       Expression next = pending.pop();
@@ -32,16 +58,58 @@ final class Conditions {
         pending.push(link.right());
         pending.push(link.left());
       } else {
-        terms.add(scope.translate(next));
+        links.add(next);
       }
     }
-    return Scalar.call(function, ValueType.Simple.BOOLEAN, terms);
+    return links;
+  }
+
+  /** Balanced, and in the same order. */
+  private static Expression chained(BinaryOperator kind, List<Expression> terms) {
+    int half = terms.size() / 2;
+    return half == 0
+        ? terms.get(0)
+        : kind.withNewChildren(
+            Scala.seq(
+                List.of(
+                    chained(kind, terms.subList(0, half)),
+                    chained(kind, terms.subList(half, terms.size())))));
+  }
+
+  /**
+   * The engine takes the terms of a chain in any order and for any row. But Spark's code is slow,
+   * and may fail on a row that an earlier term rules out, so it gets only the rows that the
+   * engine's own terms leave open.
+   */
+  private static Scalar whereUndecided(ScalarFunction function, List<Scalar> own, Scalar rest) {
+    if (own.isEmpty()) {
+      return rest;
+    }
+    Scalar first = join(function, own);
+    boolean isOr = function == ScalarFunction.OR;
+    return Scalar.choose(isOr ? first : Scalar.test(ScalarFunction.NOT, first), truth(isOr), rest);
+  }
+
+  static Scalar truth(boolean value) {
+    return Scalar.of(new Constant(ValueType.Simple.BOOLEAN, value));
+  }
+
+  static Scalar integer(int value) {
+    return Scalar.of(new Constant(ValueType.Simple.INT32, value));
   }
 
   static Scalar all(List<Scalar> terms) {
+    return terms.isEmpty() ? truth(true) : join(ScalarFunction.AND, terms);
+  }
+
+  static Scalar any(List<Scalar> terms) {
+    return join(ScalarFunction.OR, terms);
+  }
+
+  private static Scalar join(ScalarFunction function, List<Scalar> terms) {
     return terms.size() == 1
         ? terms.get(0)
-        : Scalar.call(ScalarFunction.AND, ValueType.Simple.BOOLEAN, terms);
+        : Scalar.call(function, ValueType.Simple.BOOLEAN, terms);
   }
 
   static Scalar ifElse(If choice, Expressions scope) {

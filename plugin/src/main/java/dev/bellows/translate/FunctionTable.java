@@ -4,17 +4,26 @@ import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.interop.Trees;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Abs;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.BitwiseAnd;
+import org.apache.spark.sql.catalyst.expressions.BitwiseOr;
+import org.apache.spark.sql.catalyst.expressions.BitwiseXor;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.Concat;
 import org.apache.spark.sql.catalyst.expressions.Contains;
+import org.apache.spark.sql.catalyst.expressions.DateAdd;
+import org.apache.spark.sql.catalyst.expressions.DateDiff;
 import org.apache.spark.sql.catalyst.expressions.DayOfMonth;
 import org.apache.spark.sql.catalyst.expressions.Divide;
 import org.apache.spark.sql.catalyst.expressions.EndsWith;
@@ -23,6 +32,7 @@ import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GreaterThan;
 import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.Greatest;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InSet;
@@ -30,30 +40,51 @@ import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
 import org.apache.spark.sql.catalyst.expressions.KnownNotNull;
+import org.apache.spark.sql.catalyst.expressions.Least;
+import org.apache.spark.sql.catalyst.expressions.Length;
 import org.apache.spark.sql.catalyst.expressions.LessThan;
 import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.Like;
+import org.apache.spark.sql.catalyst.expressions.Lower;
 import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
 import org.apache.spark.sql.catalyst.expressions.Month;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.Quarter;
 import org.apache.spark.sql.catalyst.expressions.Remainder;
+import org.apache.spark.sql.catalyst.expressions.Round;
+import org.apache.spark.sql.catalyst.expressions.ShiftRight;
+import org.apache.spark.sql.catalyst.expressions.Sqrt;
 import org.apache.spark.sql.catalyst.expressions.StartsWith;
+import org.apache.spark.sql.catalyst.expressions.StringTrim;
+import org.apache.spark.sql.catalyst.expressions.StringTrimLeft;
+import org.apache.spark.sql.catalyst.expressions.StringTrimRight;
 import org.apache.spark.sql.catalyst.expressions.Substring;
 import org.apache.spark.sql.catalyst.expressions.Subtract;
 import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
 import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
+import org.apache.spark.sql.catalyst.expressions.Upper;
 import org.apache.spark.sql.catalyst.expressions.Year;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
 
 /**
  * The expressions that the engine runs. One belongs here only if, for every input, the engine gives
- * Spark's answer or fails; a failure is replayed on Spark.
+ * Spark's answer or fails; a failure is replayed on Spark. The others run as Spark's own code.
  */
-final class FunctionTable {
+public final class FunctionTable {
   private static final Map<Class<?>, BiFunction<Expression, Expressions, Scalar>> RULES =
       new HashMap<>();
+
+  /** These pass values on without looking into them, and so take any type. */
+  private static final Set<Class<?>> FOR_ANY_TYPE =
+      Set.of(
+          IsNull.class,
+          IsNotNull.class,
+          Coalesce.class,
+          If.class,
+          CaseWhen.class,
+          KnownNotNull.class);
 
   static {
     direct(Not.class, ScalarFunction.NOT);
@@ -81,6 +112,14 @@ final class FunctionTable {
     rule(Cast.class, Arithmetic::cast);
     direct(UnaryMinus.class, ScalarFunction.NEGATE);
     direct(Abs.class, ScalarFunction.ABS);
+    direct(Sqrt.class, ScalarFunction.SQRT);
+    rule(Round.class, Arithmetic::round);
+    rule(Greatest.class, (call, scope) -> Arithmetic.extreme(call, ScalarFunction.GREATEST, scope));
+    rule(Least.class, (call, scope) -> Arithmetic.extreme(call, ScalarFunction.LEAST, scope));
+    direct(BitwiseAnd.class, ScalarFunction.BITWISE_AND);
+    direct(BitwiseOr.class, ScalarFunction.BITWISE_OR);
+    direct(BitwiseXor.class, ScalarFunction.BITWISE_XOR);
+    rule(ShiftRight.class, Arithmetic::shiftRight);
     direct(UnscaledValue.class, ScalarFunction.UNSCALED_VALUE);
     direct(MakeDecimal.class, ScalarFunction.FROM_UNSCALED);
     direct(NormalizeNaNAndZero.class, ScalarFunction.NORMALIZE_ZERO);
@@ -90,10 +129,23 @@ final class FunctionTable {
     direct(Year.class, ScalarFunction.YEAR);
     direct(Month.class, ScalarFunction.MONTH);
     direct(DayOfMonth.class, ScalarFunction.DAY);
+    direct(Quarter.class, ScalarFunction.QUARTER);
+    direct(DateAdd.class, ScalarFunction.ADD_DAYS);
+    direct(DateDiff.class, ScalarFunction.DAYS_BETWEEN);
 
-    rule(StartsWith.class, (call, scope) -> Strings.test(call, ScalarFunction.STARTS_WITH, scope));
-    rule(EndsWith.class, (call, scope) -> Strings.test(call, ScalarFunction.ENDS_WITH, scope));
-    rule(Contains.class, (call, scope) -> Strings.test(call, ScalarFunction.CONTAINS, scope));
+    direct(StartsWith.class, ScalarFunction.STARTS_WITH);
+    direct(EndsWith.class, ScalarFunction.ENDS_WITH);
+    direct(Contains.class, ScalarFunction.CONTAINS);
+    rule(Concat.class, (call, scope) -> Strings.ofText(call, ScalarFunction.CONCAT, scope));
+    rule(Length.class, (call, scope) -> Strings.ofText(call, ScalarFunction.LENGTH, scope));
+    rule(Upper.class, (call, scope) -> Strings.changeCase(call, ScalarFunction.UPPER, scope));
+    rule(Lower.class, (call, scope) -> Strings.changeCase(call, ScalarFunction.LOWER, scope));
+    rule(StringTrim.class, (call, scope) -> Strings.trim(call, ScalarFunction.TRIM, scope));
+    rule(
+        StringTrimLeft.class, (call, scope) -> Strings.trim(call, ScalarFunction.TRIM_LEFT, scope));
+    rule(
+        StringTrimRight.class,
+        (call, scope) -> Strings.trim(call, ScalarFunction.TRIM_RIGHT, scope));
     rule(Like.class, Strings::like);
     rule(Substring.class, Strings::substring);
   }
@@ -106,7 +158,22 @@ final class FunctionTable {
       throw new UnsupportedPlanException(
           "the function " + expression.prettyName().toLowerCase(Locale.ROOT));
     }
+    if (!FOR_ANY_TYPE.contains(expression.getClass()) && !Arithmetic.isNull(expression)) {
+      Stream.concat(Stream.of(expression), Trees.children(expression).stream())
+          .map(Expression::dataType)
+          .filter(type -> !Types.isPlain(type))
+          .findFirst()
+          .ifPresent(
+              type -> {
+                throw Types.unsupported(type);
+              });
+    }
     return rule.apply(expression, scope);
+  }
+
+  /** Whether the engine computes at least some forms of this kind of expression. */
+  public static boolean has(Class<?> kind) {
+    return RULES.containsKey(kind);
   }
 
   private static void direct(Class<? extends Expression> type, ScalarFunction function) {

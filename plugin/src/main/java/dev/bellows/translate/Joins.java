@@ -11,6 +11,7 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
 import org.apache.spark.sql.catalyst.plans.FullOuter$;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
 import org.apache.spark.sql.catalyst.plans.JoinType;
@@ -21,17 +22,16 @@ import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 
-/** Translates Spark's hash and sort-merge joins. */
+/** Translates Spark's joins. */
 final class Joins {
   private Joins() {}
 
-  static Relation translate(
-      BaseJoinExec join, Relation left, Relation right, Subqueries subqueries) {
+  static Relation translate(BaseJoinExec join, Relation left, Relation right, Scopes scopes) {
     List<Attribute> leftNames = Scala.list(join.left().output());
     List<Attribute> rightNames = Scala.list(join.right().output());
     List<Expression> rightKeys = Scala.list(join.rightKeys());
-    Expressions leftScope = new Expressions(leftNames, left.fields(), subqueries);
-    List<Scalar> leftKeys = leftScope.translateAll(Scala.list(join.leftKeys()));
+    Expressions leftScope = scopes.over(leftNames, left.fields());
+    List<Scalar> leftKeys = leftScope.keys(Scala.list(join.leftKeys()));
 
     if (join instanceof BroadcastHashJoinExec hash && hash.isNullAwareAntiJoin()) {
       // A broadcast with a null key keeps no rows, and a row of nulls stands in for them.
@@ -40,8 +40,7 @@ final class Joins {
         throw new UnsupportedPlanException("NOT IN over a computed column");
       }
       Relation haystack =
-          right.project(
-              new Expressions(rightNames, right.fields(), subqueries).translateAll(rightKeys));
+          right.project(scopes.over(rightNames, right.fields()).translateAll(rightKeys));
       return left.filter(Scalar.test(ScalarFunction.NOT, leftKeys.get(0).in(haystack)));
     }
 
@@ -50,7 +49,7 @@ final class Joins {
         .types()
         .forEach(
             type -> rightFields.add(Scalar.field(leftNames.size() + rightFields.size(), type)));
-    Expressions rightScope = new Expressions(rightNames, rightFields, subqueries);
+    Expressions rightScope = scopes.over(rightNames, rightFields);
     List<Scalar> terms = new ArrayList<>();
     for (int i = 0; i < leftKeys.size(); i++) {
       terms.add(
@@ -58,8 +57,7 @@ final class Joins {
               ScalarFunction.EQUAL, leftKeys.get(i), rightScope.translate(rightKeys.get(i))));
     }
     Expressions both =
-        new Expressions(
-            concat(leftNames, rightNames), concat(left.fields(), rightFields), subqueries);
+        scopes.over(concat(leftNames, rightNames), concat(left.fields(), rightFields));
     Scala.optional(join.condition()).map(both::translate).ifPresent(terms::add);
     return left.join(type(join.joinType()), right, Conditions.all(terms));
   }
@@ -77,6 +75,8 @@ final class Joins {
       return JoinRel.JoinType.JOIN_TYPE_LEFT_SEMI;
     } else if (type instanceof LeftAnti$) {
       return JoinRel.JoinType.JOIN_TYPE_LEFT_ANTI;
+    } else if (type instanceof ExistenceJoin) {
+      return JoinRel.JoinType.JOIN_TYPE_LEFT_MARK;
     }
     throw new UnsupportedPlanException("the join type " + type);
   }

@@ -2,20 +2,17 @@ package dev.bellows.translate;
 
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Relation;
-import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.scan.ParquetScans;
-import io.substrait.proto.SortField.SortDirection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
-import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.execution.CollectLimitExec;
+import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GlobalLimitExec;
@@ -24,14 +21,19 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.execution.joins.BroadcastNestedLoopJoinExec;
+import org.apache.spark.sql.execution.joins.CartesianProductExec;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
+import org.apache.spark.sql.execution.window.WindowExec;
+import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 import scala.collection.immutable.Seq;
 
 /** Translates a tree of Spark's operators into one Substrait relation, as if over one partition. */
@@ -43,8 +45,9 @@ public final class Operators {
    * A translated tree.
    *
    * @param leaves the scans and inputs, by the numbers under which the relation reads them
+   * @param calls what Spark's code computes, by the numbers under which the relation calls it
    */
-  public record Translation(Relation relation, List<SparkPlan> leaves) {}
+  public record Translation(Relation relation, List<SparkPlan> leaves, List<SparkCall> calls) {}
 
   /** Which order the result must have. */
   public enum Order {
@@ -55,12 +58,12 @@ public final class Operators {
   }
 
   private final Predicate<SparkPlan> isInput;
-  private final Subqueries subqueries;
+  private final Scopes scopes;
   private final List<SparkPlan> leaves = new ArrayList<>();
 
   private Operators(Predicate<SparkPlan> isInput, Subqueries subqueries) {
     this.isInput = isInput;
-    this.subqueries = subqueries;
+    scopes = new Scopes(subqueries);
   }
 
   /** Nodes for which {@code isInput} holds are read and not translated. */
@@ -68,7 +71,7 @@ public final class Operators {
       SparkPlan root, Order order, Predicate<SparkPlan> isInput, Subqueries subqueries) {
     Operators operators = new Operators(isInput, subqueries);
     Relation relation = order == Order.SPARKS ? operators.ordered(root) : operators.translate(root);
-    return new Translation(relation, List.copyOf(operators.leaves));
+    return new Translation(relation, List.copyOf(operators.leaves), operators.scopes.calls());
   }
 
   /** What keeps this one operator from the engine, whatever its children are. */
@@ -83,6 +86,11 @@ public final class Operators {
       // A fault of ours must not fail a query that Spark can run.
       return Optional.of("Bellows failed to translate it (" + e + ")");
     }
+  }
+
+  /** What Spark's code would compute within a tree whose operators have no obstacle. */
+  public static List<SparkCall> calls(SparkPlan root, Predicate<SparkPlan> isInput) {
+    return translate(root, Order.SORTED, isInput, Subqueries.UNKNOWN).calls();
   }
 
   /** The order in which the translation of this tree gives its rows. */
@@ -106,13 +114,14 @@ public final class Operators {
 
   private Relation translate(SparkPlan plan) {
     if (isInput.test(plan)) {
-      return read(plan);
-    } else if (plan instanceof FileSourceScanExec scan) {
-      ParquetScans.check(scan);
-      return read(scan);
+      return Relation.read(numberOf(plan), Types.of(plan));
+    }
+    Optional<TableRead> table = TableRead.of(plan, isInput);
+    if (table.isPresent()) {
+      return table.get().translate(numberOf(table.get().scan()), scopes);
     } else if (plan instanceof FilterExec filter) {
       Relation input = translate(filter.child());
-      return input.filter(scope(filter.child(), input).translate(filter.condition()));
+      return input.filter(scopes.over(filter.child(), input).translate(filter.condition()));
     } else if (plan instanceof ProjectExec project) {
       return project(
           project.child(), translate(project.child()), Scala.list(project.projectList()));
@@ -130,17 +139,23 @@ public final class Operators {
       return project(top.child(), rows, Scala.list(top.projectList()));
     } else if (isAggregate(plan)) {
       return aggregate((BaseAggregateExec) plan);
-    } else if (plan instanceof BroadcastHashJoinExec
-        || plan instanceof ShuffledHashJoinExec
-        || plan instanceof SortMergeJoinExec) {
+    } else if (isJoin(plan)) {
       List<SparkPlan> sides = Trees.children(plan);
       return Joins.translate(
-          (BaseJoinExec) plan, unordered(sides.get(0)), unordered(sides.get(1)), subqueries);
+          (BaseJoinExec) plan, unordered(sides.get(0)), unordered(sides.get(1)), scopes);
+    } else if (plan instanceof UnionExec) {
+      return Relation.union(Trees.children(plan).stream().map(this::translate).toList());
+    } else if (plan instanceof ExpandExec expand) {
+      return Expansions.translate(expand, translate(expand.child()), scopes);
+    } else if (plan instanceof WindowExec window) {
+      return Windows.translate(window, unordered(window.child()), scopes);
+    } else if (plan instanceof WindowGroupLimitExec limit) {
+      return Windows.best(limit, unordered(limit.child()), scopes);
     }
     throw new UnsupportedPlanException("this operator");
   }
 
-  private Relation read(SparkPlan leaf) {
+  private int numberOf(SparkPlan leaf) {
     int number = 0;
     while (number < leaves.size() && !isSameScan(leaves.get(number), leaf)) {
       number++;
@@ -148,7 +163,7 @@ public final class Operators {
     if (number == leaves.size()) {
       leaves.add(leaf);
     }
-    return Relation.read(number, Types.of(leaf));
+    return number;
   }
 
   /** Equal scans get one number, so that the engine sees which work above them is repeated. */
@@ -168,7 +183,21 @@ public final class Operators {
         && Aggregates.continues(last, (BaseAggregateExec) below)) {
       first = (BaseAggregateExec) below;
     }
-    return Aggregates.translate(first, last, unordered(first.child()), subqueries);
+    // Users sort before they take the first row of each group. Only Spark's own sort by the keys is
+    // dropped.
+    SparkPlan input = first.child();
+    if (first instanceof SortAggregateExec bySort
+        && input instanceof SortExec sort
+        && !isInput.test(sort)
+        && isByKeys(sort, bySort)) {
+      input = sort.child();
+    }
+    return Aggregates.translate(
+        first, last, Aggregates.followsOrder(first) ? translate(input) : unordered(input), scopes);
+  }
+
+  private static boolean isByKeys(SortExec sort, SortAggregateExec aggregate) {
+    return !sort.global() && sort.sortOrder().equals(aggregate.requiredChildOrdering().head());
   }
 
   /** Spark drops a sort whose input is in order already, and the engine's may not be. */
@@ -182,26 +211,22 @@ public final class Operators {
     return translate(withoutSorts(plan));
   }
 
+  /**
+   * A group limit beneath a window or another limit only saves Spark work, and would make the
+   * engine rank twice.
+   */
   private SparkPlan withoutSorts(SparkPlan plan) {
-    return plan instanceof SortExec sort && !isInput.test(plan) ? withoutSorts(sort.child()) : plan;
+    boolean needless = plan instanceof SortExec || plan instanceof WindowGroupLimitExec;
+    return needless && !isInput.test(plan) ? withoutSorts(child(plan)) : plan;
   }
 
   private Relation sort(SparkPlan plan, List<SortOrder> order) {
     Relation input = translate(plan);
-    Expressions scope = scope(plan, input);
-    return input.sort(
-        order.stream()
-            .map(key -> new Relation.SortKey(scope.translate(key.child()), direction(key)))
-            .toList());
+    return input.sort(scopes.over(plan, input).order(order));
   }
 
   private Relation project(SparkPlan plan, Relation input, List<?> columns) {
-    List<Scalar> values = scope(plan, input).translateAll(columns);
-    return input.project(values);
-  }
-
-  private Expressions scope(SparkPlan plan, Relation relation) {
-    return new Expressions(Scala.list(plan.output()), relation.fields(), subqueries);
+    return input.project(scopes.over(plan, input).translateAll(columns));
   }
 
   // Spark's limit counts the rows that the offset skips, and is negative if there is none.
@@ -220,15 +245,11 @@ public final class Operators {
     return plan.children().head();
   }
 
-  private static SortDirection direction(SortOrder key) {
-    boolean nullsFirst = key.nullOrdering() instanceof NullsFirst$;
-    if (key.isAscending()) {
-      return nullsFirst
-          ? SortDirection.SORT_DIRECTION_ASC_NULLS_FIRST
-          : SortDirection.SORT_DIRECTION_ASC_NULLS_LAST;
-    }
-    return nullsFirst
-        ? SortDirection.SORT_DIRECTION_DESC_NULLS_FIRST
-        : SortDirection.SORT_DIRECTION_DESC_NULLS_LAST;
+  private static boolean isJoin(SparkPlan plan) {
+    return plan instanceof BroadcastHashJoinExec
+        || plan instanceof ShuffledHashJoinExec
+        || plan instanceof SortMergeJoinExec
+        || plan instanceof BroadcastNestedLoopJoinExec
+        || plan instanceof CartesianProductExec;
   }
 }

@@ -1,5 +1,6 @@
 package dev.bellows.translate;
 
+import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
@@ -16,8 +17,37 @@ import org.apache.spark.sql.catalyst.expressions.Substring;
 final class Strings {
   private Strings() {}
 
-  static Scalar test(Expression call, ScalarFunction function, Expressions scope) {
-    return Scalar.call(function, Simple.BOOLEAN, scope.arguments(call));
+  /** For functions that Spark also has for binary, or for no argument. */
+  static Scalar ofText(Expression call, ScalarFunction function, Expressions scope) {
+    List<Scalar> arguments = scope.arguments(call);
+    if (arguments.isEmpty()
+        || arguments.stream().anyMatch(value -> value.type() != Simple.STRING)) {
+      throw new UnsupportedPlanException(call.prettyName() + " of anything but text");
+    }
+    return Scalar.call(function, Types.of(call.dataType()), arguments);
+  }
+
+  /** The two disagree on letters such as the German sharp s. */
+  static Scalar changeCase(Expression call, ScalarFunction function, Expressions scope) {
+    UnsupportedPlanException reason =
+        new UnsupportedPlanException(call.prettyName() + " of text beyond ASCII");
+    int earlierCalls = scope.callsMade();
+    Scalar text = scope.arguments(call).get(0);
+    if (scope.callsMade() > earlierCalls) {
+      // Spark's code would run for the test, and then again.
+      throw reason;
+    }
+    return Scalar.choose(
+        Scalar.test(ScalarFunction.IS_ASCII, text),
+        Scalar.call(function, Simple.STRING, text),
+        scope.callSpark(call, reason));
+  }
+
+  static Scalar trim(Expression call, ScalarFunction function, Expressions scope) {
+    if (call.children().size() > 1) {
+      throw new UnsupportedPlanException(call.prettyName() + " of chosen characters");
+    }
+    return ofText(call, function, scope);
   }
 
   static Scalar like(Like like, Expressions scope) {

@@ -44,9 +44,12 @@ public interface Subqueries {
   static Subqueries finished(List<Expression> subqueries) {
     Map<ExprId, Expression> results = new LinkedHashMap<>();
     for (Expression subquery : subqueries) {
-      results.put(
-          ((PlanExpression<?>) subquery).exprId(),
-          subquery instanceof ScalarSubquery scalar ? scalar.toLiteral() : subquery);
+      // Spark turns a partition filter that it gives up into a constant.
+      if (subquery instanceof PlanExpression<?> planned) {
+        results.put(
+            planned.exprId(),
+            subquery instanceof ScalarSubquery scalar ? scalar.toLiteral() : subquery);
+      }
     }
     return expression ->
         expression instanceof PlanExpression<?> subquery

@@ -2,6 +2,7 @@ package dev.bellows.exchange
 
 import scala.concurrent.Future
 
+import dev.bellows.columnar.Types
 import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.plans.logical.Statistics
@@ -25,14 +26,14 @@ case class BellowsShuffleExchangeExec(
 
   @transient override lazy val mapOutputStatisticsFuture: Future[Null] = shuffle.submit()
 
-  override def supportsColumnar: Boolean = true
+  override def supportsColumnar: Boolean = Types.arePlain(this)
   override def numMappers: Int = shuffle.mappers
   override def numPartitions: Int = shuffle.partitions
   override def shuffleId: Int = shuffle.dependency.shuffleId
   override def runtimeStatistics: Statistics = BlockShuffle.statistics(metrics)
 
   override def getShuffleRDD(parts: Array[ShufflePartitionSpec]): RDD[_] =
-    BlockRdds.toBatches(shuffle.read(parts), this)
+    BlockRdds.toOutput(shuffle.read(parts), this)
 
   override protected def doExecuteColumnar(): RDD[ColumnarBatch] =
     BlockRdds.toBatches(shuffle.read(), this)

@@ -1,5 +1,6 @@
 package dev.bellows.execution
 
+import dev.bellows.columnar.Types
 import dev.bellows.exchange.{BlockRdds, BlockSource, Router}
 
 import org.apache.spark.rdd.RDD
@@ -17,7 +18,7 @@ trait NativeExec extends SparkPlan with BlockSource {
   override val output: Seq[Attribute] = operators.output
   override def producedAttributes: AttributeSet = AttributeSet(expressions) ++ outputSet
   override def innerChildren: Seq[QueryPlan[_]] = Seq(operators)
-  override def supportsColumnar: Boolean = true
+  override def supportsColumnar: Boolean = Types.arePlain(this)
 
   override protected def doExecuteColumnar(): RDD[ColumnarBatch] =
     BlockRdds.toBatches(blocks(Router.SINGLE), this)

@@ -1,6 +1,6 @@
 package dev.bellows.engine.plan;
 
-/** The aggregates of the engine's Substrait extension. They skip nulls. */
+/** The aggregates of the engine's Substrait extension. They skip nulls unless noted. */
 public enum AggregateFunction {
   /** Counts rows when it has no argument. */
   COUNT,
@@ -9,5 +9,16 @@ public enum AggregateFunction {
   /** Keeps the low 64 bits of a sum of integers. */
   WRAPPING_SUM,
   MIN,
-  MAX
+  MAX,
+  BIT_AND,
+  BIT_OR,
+  BIT_XOR,
+  /** These two take nulls too, and follow the order of a sorted input. */
+  FIRST,
+  LAST,
+  /** The sum of the squared distances from the mean. Fails unless it is finite. */
+  SQUARES,
+  /** From the count, mean and {@link #SQUARES} of each of several parts, those of the whole. */
+  POOLED_MEAN,
+  POOLED_SQUARES
 }

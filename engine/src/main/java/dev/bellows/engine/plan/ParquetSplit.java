@@ -24,8 +24,14 @@ public record ParquetSplit(
   /** The source of one column. */
   public sealed interface Column {}
 
-  /** The column at this position of the layout. */
-  public record Stored(int position) implements Column {}
+  /**
+   * The column at this position of the layout, and then the field at each further position within
+   * it.
+   */
+  public record Stored(List<Integer> path) implements Column {}
+
+  /** Whether a stored struct is not null. */
+  public record Presence(Stored struct) implements Column {}
 
   /** One value for all rows, such as a partition value. */
   public record Fixed(Constant value) implements Column {}

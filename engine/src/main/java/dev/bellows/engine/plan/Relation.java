@@ -8,25 +8,68 @@ import io.substrait.proto.Plan;
 import io.substrait.proto.ReadRel;
 import io.substrait.proto.Rel;
 import io.substrait.proto.RelRoot;
+import io.substrait.proto.SetRel;
 import io.substrait.proto.SortField;
 import io.substrait.proto.Type;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Builds a Substrait relation. An order given by {@link #sort} lasts until a join or aggregate. */
 public record Relation(Rel substrait, List<ValueType> types) {
-  /** One aggregate call. */
-  public record Measure(AggregateFunction function, ValueType type, List<Scalar> arguments) {}
+  /** One aggregate call, over the rows for which the filter is true. */
+  public record Measure(
+      AggregateFunction function, ValueType type, List<Scalar> arguments, Optional<Scalar> filter) {
+    public Measure(AggregateFunction function, ValueType type, List<Scalar> arguments) {
+      this(function, type, arguments, Optional.empty());
+    }
+
+    public Measure where(Scalar condition) {
+      Scalar both =
+          filter.map(other -> Scalar.test(ScalarFunction.AND, other, condition)).orElse(condition);
+      return new Measure(function, type, arguments, Optional.of(both));
+    }
+  }
 
   /** One key of an order. */
-  public record SortKey(Scalar value, SortField.SortDirection direction) {}
+  public record SortKey(Scalar value, SortField.SortDirection direction) {
+    SortField toSubstrait() {
+      return SortField.newBuilder().setExpr(value.substrait()).setDirection(direction).build();
+    }
+  }
+
+  /** One column, of the integers from 0 to {@code count - 1}. There must be at least one. */
+  public static Relation numbers(int count) {
+    ReadRel.Builder read = ReadRel.newBuilder();
+    for (int number = 0; number < count; number++) {
+      read.getVirtualTableBuilder()
+          .addExpressionsBuilder()
+          .addFieldsBuilder()
+          .getLiteralBuilder()
+          .setI32(number);
+    }
+    return read(read, List.of(ValueType.Simple.INT32));
+  }
+
+  /** All rows of relations that have the same types. */
+  public static Relation union(List<Relation> parts) {
+    Rel.Builder rel = Rel.newBuilder();
+    rel.getSetBuilder()
+        .setOp(SetRel.SetOp.SET_OP_UNION_ALL)
+        .addAllInputs(parts.stream().map(Relation::substrait).toList());
+    return new Relation(rel.build(), parts.get(0).types);
+  }
 
   /** Reads the {@link Input} that a run gives under this number. */
   public static Relation read(int input, List<ValueType> types) {
     ReadRel.Builder read = ReadRel.newBuilder();
     read.getNamedTableBuilder().addNames(Integer.toString(input));
+    return read(read, types);
+  }
+
+  private static Relation read(ReadRel.Builder read, List<ValueType> types) {
     read.getBaseSchemaBuilder()
         .addAllNames(columnNames(types.size()))
         .getStructBuilder()
@@ -72,9 +115,9 @@ public record Relation(Rel substrait, List<ValueType> types) {
             .addAllGroupingExpressions(Scalar.expressions(keys));
     aggregate.addGroupingsBuilder().addAllExpressionReferences(indexes(0, keys.size()));
     for (Measure measure : measures) {
-      aggregate
-          .addMeasuresBuilder()
-          .getMeasureBuilder()
+      AggregateRel.Measure.Builder call = aggregate.addMeasuresBuilder();
+      measure.filter().map(Scalar::substrait).ifPresent(call::setFilter);
+      call.getMeasureBuilder()
           .setFunctionReference(Functions.anchor(measure.function()))
           .setPhase(AggregationPhase.AGGREGATION_PHASE_INITIAL_TO_RESULT)
           .setOutputType(measure.type().toSubstrait())
@@ -86,7 +129,10 @@ public record Relation(Rel substrait, List<ValueType> types) {
             .toList());
   }
 
-  /** The condition numbers this side's fields first, then the other's. */
+  /**
+   * The condition numbers this side's fields first, then the other's. A mark join gives this side's
+   * fields and then whether the row has a match, which is never null.
+   */
   public Relation join(JoinRel.JoinType type, Relation right, Scalar condition) {
     Rel.Builder rel = Rel.newBuilder();
     rel.getJoinBuilder()
@@ -94,9 +140,13 @@ public record Relation(Rel substrait, List<ValueType> types) {
         .setLeft(substrait)
         .setRight(right.substrait)
         .setExpression(condition.substrait());
+    List<ValueType> added =
+        type == JoinRel.JoinType.JOIN_TYPE_LEFT_MARK
+            ? List.of(ValueType.Simple.BOOLEAN)
+            : right.types;
     return new Relation(
         rel.build(),
-        keepsOnlyLeft(type) ? types : Stream.concat(types.stream(), right.types.stream()).toList());
+        keepsOnlyLeft(type) ? types : Stream.concat(types.stream(), added.stream()).toList());
   }
 
   public static boolean keepsOnlyLeft(JoinRel.JoinType type) {
@@ -106,13 +156,9 @@ public record Relation(Rel substrait, List<ValueType> types) {
 
   public Relation sort(List<SortKey> keys) {
     Rel.Builder rel = Rel.newBuilder();
-    rel.getSortBuilder().setInput(substrait);
-    for (SortKey key : keys) {
-      rel.getSortBuilder()
-          .addSortsBuilder()
-          .setExpr(key.value().substrait())
-          .setDirection(key.direction());
-    }
+    rel.getSortBuilder()
+        .setInput(substrait)
+        .addAllSorts(keys.stream().map(SortKey::toSubstrait).toList());
     return new Relation(rel.build(), types);
   }
 

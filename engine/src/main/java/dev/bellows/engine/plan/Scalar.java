@@ -63,6 +63,13 @@ public record Scalar(Expression substrait, ValueType type, int depth, long size)
     return call(function, ValueType.Simple.BOOLEAN, arguments);
   }
 
+  /** Calls the {@code Callback} that a run gives under this number. */
+  public static Scalar callback(int number, ValueType type, List<Scalar> arguments) {
+    List<Scalar> all = new ArrayList<>(List.of(of(new Constant(ValueType.Simple.INT32, number))));
+    all.addAll(arguments);
+    return call(ScalarFunction.CALLBACK, type, all);
+  }
+
   /** Evaluates a value only for the rows that reach its branch. */
   public static Scalar choose(List<Branch> branches, Scalar otherwise) {
     Expression.Builder choice = Expression.newBuilder();
@@ -124,7 +131,7 @@ public record Scalar(Expression substrait, ValueType type, int depth, long size)
         .toList();
   }
 
-  private static Scalar over(
+  static Scalar over(
       Expression.Builder expression, ValueType type, List<Scalar> parts, int copies) {
     return new Scalar(
         expression.build(),

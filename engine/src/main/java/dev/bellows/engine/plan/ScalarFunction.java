@@ -27,6 +27,16 @@ public enum ScalarFunction {
   MULTIPLY,
   NEGATE,
   ABS,
+  /** NaN for a negative number. */
+  SQRT(2),
+  /** These skip nulls. */
+  GREATEST,
+  LEAST,
+  BITWISE_AND,
+  BITWISE_OR,
+  BITWISE_XOR,
+  /** Keeps the sign. The distance is from 0 to one less than the width. */
+  SHIFT_RIGHT,
   /** Of doubles or decimals. Fails on a zero divisor. */
   DIVIDE(3),
   /** Of integers, with the sign of the dividend. Fails on a zero divisor. */
@@ -50,6 +60,10 @@ public enum ScalarFunction {
   YEAR(2),
   MONTH(2),
   DAY(2),
+  QUARTER(2),
+  /** Of a date and a number of days, and of two dates. They fail on overflow. */
+  ADD_DAYS(2),
+  DAYS_BETWEEN(2),
 
   /** From a position of 1 or more, for a length of 0 or more, in code points. */
   SUBSTRING,
@@ -57,7 +71,21 @@ public enum ScalarFunction {
   LIKE,
   STARTS_WITH,
   ENDS_WITH,
-  CONTAINS;
+  CONTAINS,
+  CONCAT,
+  /** In code points. */
+  LENGTH,
+  IS_ASCII(2),
+  /** Only for ASCII text. */
+  UPPER,
+  LOWER,
+  /** These remove spaces and no other white space. */
+  TRIM,
+  TRIM_LEFT,
+  TRIM_RIGHT,
+
+  /** See {@link Scalar#callback}. It is given nulls too. */
+  CALLBACK;
 
   private final int copies;
 

@@ -7,6 +7,7 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Simple;
 import io.substrait.proto.AggregateFunction;
+import io.substrait.proto.AggregateRel;
 import io.substrait.proto.Expression;
 import io.substrait.proto.FunctionArgument;
 import io.substrait.proto.Rel;
@@ -29,11 +30,16 @@ final class ExpressionSql {
     return write(expression, columns, 1);
   }
 
-  Sql write(AggregateFunction call, List<Sql> columns) {
-    return spellings.aggregate(
+  Sql write(AggregateRel.Measure measure, Select input) {
+    AggregateFunction call = measure.getMeasure();
+    return AggregateSql.aggregate(
         functions.aggregate(call.getFunctionReference()),
         ValueType.of(call.getOutputType()),
-        arguments(call.getArgumentsList(), columns, 1));
+        arguments(call.getArgumentsList(), input.columns(), 1),
+        input.orderBy(),
+        measure.hasFilter()
+            ? " FILTER (WHERE " + write(measure.getFilter(), input.columns()) + ")"
+            : "");
   }
 
   private Sql write(Expression expression, List<Sql> columns, int depth) {
@@ -54,6 +60,7 @@ final class ExpressionSql {
           spellings.cast(
               write(expression.getCast().getInput(), columns, below),
               ValueType.of(expression.getCast().getType()));
+      case WINDOW_FUNCTION -> window(expression.getWindowFunction(), columns, below);
       case IF_THEN -> choice(expression.getIfThen(), columns, below);
       case SINGULAR_OR_LIST -> {
         Expression.SingularOrList in = expression.getSingularOrList();
@@ -70,6 +77,36 @@ final class ExpressionSql {
       }
       default -> throw new UnsupportedPlanException("expression " + expression.getRexTypeCase());
     };
+  }
+
+  private Sql window(Expression.WindowFunction call, List<Sql> columns, int depth) {
+    List<Sql> keys =
+        call.getPartitionsList().stream().map(key -> write(key, columns, depth)).toList();
+    List<Select.Key> order =
+        call.getSortsList().stream()
+            .map(key -> Select.Key.of(write(key.getExpr(), columns, depth), key.getDirection()))
+            .toList();
+    boolean countsRows =
+        call.getBoundsType() == Expression.WindowFunction.BoundsType.BOUNDS_TYPE_ROWS;
+    String over =
+        " OVER (%s%s %s BETWEEN %s AND %s)"
+            .formatted(
+                keys.isEmpty() ? "" : "PARTITION BY " + Sql.join(", ", keys),
+                Select.orderBy(order),
+                countsRows ? "ROWS" : "RANGE",
+                AggregateSql.bound(call.getLowerBound(), "PRECEDING"),
+                AggregateSql.bound(call.getUpperBound(), "FOLLOWING"));
+    ValueType type = ValueType.of(call.getOutputType());
+    List<Sql> arguments = arguments(call.getArgumentsList(), columns, depth);
+    String nulls = call.getOptionsCount() > 0 ? " IGNORE NULLS" : "";
+    int anchor = call.getFunctionReference();
+    return functions
+        .window(anchor)
+        .map(
+            function ->
+                AggregateSql.window(function, type, Sql.join(", ", arguments) + nulls, over))
+        .orElseGet(
+            () -> AggregateSql.aggregate(functions.aggregate(anchor), type, arguments, "", over));
   }
 
   private Sql choice(Expression.IfThen choice, List<Sql> columns, int depth) {

@@ -1,6 +1,5 @@
 package dev.bellows.engine.sql;
 
-import dev.bellows.engine.plan.AggregateFunction;
 import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Decimal;
@@ -28,8 +27,8 @@ final class FunctionSql {
           case AND -> infix("AND", arguments);
           case OR -> infix("OR", arguments);
           case NOT -> "(NOT " + first + ")";
-          case IS_NULL -> "(" + evaluated(first) + " IS NULL)";
-          case IS_NOT_NULL -> "(" + evaluated(first) + " IS NOT NULL)";
+          case IS_NULL -> "(" + first.evaluated() + " IS NULL)";
+          case IS_NOT_NULL -> "(" + first.evaluated() + " IS NOT NULL)";
           case COALESCE -> call("coalesce", arguments);
           case EQUAL -> infix("=", arguments);
           case NOT_DISTINCT -> infix("IS NOT DISTINCT FROM", arguments);
@@ -50,6 +49,14 @@ final class FunctionSql {
                   ? "(- " + first + ")"
                   : call("multiply", List.of(first, Sql.cast("-1", type)));
           case ABS -> call("abs", arguments);
+          case SQRT ->
+              "(CASE WHEN " + first + " < 0 THEN 'NaN'::DOUBLE ELSE sqrt(" + first + ") END)";
+          case GREATEST -> call("greatest", arguments);
+          case LEAST -> call("least", arguments);
+          case BITWISE_AND -> infix("&", arguments);
+          case BITWISE_OR -> infix("|", arguments);
+          case BITWISE_XOR -> call("xor", arguments);
+          case SHIFT_RIGHT -> infix(">>", List.of(first, Sql.cast(last.text(), type)));
           case DIVIDE ->
               type instanceof Decimal decimal
                   ? decimals.quotient(first, nonZero(last), decimal).text()
@@ -67,27 +74,27 @@ final class FunctionSql {
           case YEAR -> datePart("year", first);
           case MONTH -> datePart("month", first);
           case DAY -> datePart("day", first);
+          case QUARTER -> datePart("quarter", first);
+          case ADD_DAYS -> call("add", List.of(finite(first), last));
+          case DAYS_BETWEEN ->
+              Sql.cast(call("subtract", List.of(finite(first), finite(last))), type).text();
           case SUBSTRING -> call("substring", arguments);
           case LIKE ->
               arguments.size() == 2 ? infix("LIKE", arguments) : call("like_escape", arguments);
           case STARTS_WITH -> call("prefix", arguments);
           case ENDS_WITH -> call("suffix", arguments);
           case CONTAINS -> call("contains", arguments);
+          case CONCAT -> infix("||", arguments);
+          case LENGTH -> Sql.cast(call("length", arguments), type).text();
+          case IS_ASCII -> "(strlen(" + first + ") = length(" + first + "))";
+          case UPPER -> call("upper", arguments);
+          case LOWER -> call("lower", arguments);
+          case TRIM -> "trim(" + first + ", ' ')";
+          case TRIM_LEFT -> "ltrim(" + first + ", ' ')";
+          case TRIM_RIGHT -> "rtrim(" + first + ", ' ')";
+          case CALLBACK -> callback(type, arguments);
         };
     return new Sql(text, type);
-  }
-
-  Sql aggregate(AggregateFunction function, ValueType type, List<Sql> arguments) {
-    return switch (function) {
-      case COUNT ->
-          new Sql(
-              arguments.isEmpty() ? "count(*)" : "count(" + evaluated(arguments.get(0)) + ")",
-              type);
-      case SUM -> Sql.cast(call("sum", arguments), type);
-      case WRAPPING_SUM -> new Sql(lowBits(call("sum", arguments), type), type);
-      case MIN -> new Sql(call("min", arguments), type);
-      case MAX -> new Sql(call("max", arguments), type);
-    };
   }
 
   Sql cast(Sql value, ValueType target) {
@@ -124,22 +131,28 @@ final class FunctionSql {
         type);
   }
 
-  private static String lowBits(String wide, ValueType type) {
+  static String lowBits(String wide, ValueType type) {
     BigInteger half = BigInteger.ONE.shiftLeft(((ArrowType.Int) type.toArrow()).getBitWidth() - 1);
     BigInteger mask = half.shiftLeft(1).subtract(BigInteger.ONE);
     return Sql.cast("subtract(add(" + wide + ", " + half + ") & " + mask + ", " + half + ")", type)
         .text();
   }
 
-  // DuckDB takes the first and last date for infinities, which have no year.
   private static String datePart(String part, Sql date) {
-    Sql finite = failIf("isinf(" + date + ")", "a date is out of range", date);
-    return Sql.cast(part + "(" + finite + ")", Simple.INT32).text();
+    return Sql.cast(part + "(" + finite(date) + ")", Simple.INT32).text();
   }
 
-  /** DuckDB skips a computation whose inputs have no nulls, though an overflow is Spark's null. */
-  private static String evaluated(Sql value) {
-    return value.isStored() ? value.text() : "greatest(" + value + ")";
+  // DuckDB takes the first and last date for infinities, which have no year and do not move.
+  private static Sql finite(Sql date) {
+    return failIf("isinf(" + date + ")", "a date is out of range", date);
+  }
+
+  private static String callback(ValueType type, List<Sql> arguments) {
+    List<Sql> held =
+        arguments.stream()
+            .map(value -> Sql.cast(value.text(), CallbackSql.heldAs(value.type())))
+            .toList();
+    return Sql.cast(call(CallbackSql.functionName(type), held), type).text();
   }
 
   private static Sql nonZero(Sql divisor) {

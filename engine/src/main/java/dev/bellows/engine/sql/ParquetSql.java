@@ -32,19 +32,7 @@ final class ParquetSql {
               .toList();
       return SqlWriter.selectList(nulls) + " WHERE false";
     }
-    return union(scans);
-  }
-
-  // Balanced, so that a thousand scans nest ten deep.
-  private static String union(List<String> scans) {
-    int half = scans.size() / 2;
-    return half == 0
-        ? scans.get(0)
-        : "("
-            + union(scans.subList(0, half))
-            + ") UNION ALL ("
-            + union(scans.subList(half, scans.size()))
-            + ")";
+    return SqlWriter.unionAll(scans);
   }
 
   private static boolean readTogether(ParquetSplit first, ParquetSplit other) {
@@ -73,8 +61,12 @@ final class ParquetSql {
   }
 
   private static String source(List<ParquetSplit> splits, int column, ValueType type) {
-    if (splits.get(0).columns().get(column) instanceof ParquetSplit.Stored stored) {
-      return Sql.cast("p" + stored.position(), type).text();
+    ParquetSplit.Column first = splits.get(0).columns().get(column);
+    if (first instanceof ParquetSplit.Stored stored) {
+      return Sql.cast(field(stored), type).text();
+    }
+    if (first instanceof ParquetSplit.Presence presence) {
+      return "(" + field(presence.struct()) + " IS NOT NULL)";
     }
     List<Sql> values =
         splits.stream()
@@ -83,6 +75,14 @@ final class ParquetSql {
     return values.stream().distinct().count() == 1
         ? values.get(0).text()
         : "list_extract([" + Sql.join(", ", values) + "], CAST(file_index AS BIGINT) + 1)";
+  }
+
+  private static String field(ParquetSplit.Stored stored) {
+    String text = "p" + stored.path().get(0);
+    for (int position : stored.path().subList(1, stored.path().size())) {
+      text = "struct_extract_at(" + text + ", " + (position + 1) + ")";
+    }
+    return text;
   }
 
   private static String rowRange(ParquetSplit split) {

@@ -1,5 +1,7 @@
 package dev.bellows.engine.sql;
 
+import dev.bellows.engine.plan.UnsupportedPlanException;
+import io.substrait.proto.SortField;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -14,9 +16,25 @@ import java.util.stream.Collectors;
  */
 record Select(String from, List<Sql> columns, List<Key> order, long rows) {
   /** A column of the order, with its {@code ASC NULLS FIRST} or the like. */
-  record Key(String column, String direction) {}
+  record Key(String column, String direction) {
+    static Key of(Sql value, SortField.SortDirection direction) {
+      return new Key(
+          value.text(),
+          switch (direction) {
+            case SORT_DIRECTION_ASC_NULLS_FIRST -> "ASC NULLS FIRST";
+            case SORT_DIRECTION_ASC_NULLS_LAST -> "ASC NULLS LAST";
+            case SORT_DIRECTION_DESC_NULLS_FIRST -> "DESC NULLS FIRST";
+            case SORT_DIRECTION_DESC_NULLS_LAST -> "DESC NULLS LAST";
+            default -> throw new UnsupportedPlanException("order " + direction);
+          });
+    }
+  }
 
   String orderBy() {
+    return orderBy(order);
+  }
+
+  static String orderBy(List<Key> order) {
     return order.isEmpty()
         ? ""
         : order.stream()

@@ -31,8 +31,9 @@ public record Sql(String text, ValueType type) {
     return !text.endsWith(")");
   }
 
-  boolean isStored() {
-    return isColumn() && text.startsWith(STORED_PREFIX);
+  /** DuckDB skips a computation whose inputs have no nulls, though an overflow is Spark's null. */
+  String evaluated() {
+    return isColumn() && text.startsWith(STORED_PREFIX) ? text : "greatest(" + text + ")";
   }
 
   /** A string literal. A NUL would end the parser's input, so it is spelled as a call. */
@@ -74,7 +75,7 @@ public record Sql(String text, ValueType type) {
     return parts.stream().map(Sql::text).collect(Collectors.joining(separator));
   }
 
-  static String name(ValueType type) {
+  public static String name(ValueType type) {
     if (type instanceof ValueType.Decimal decimal) {
       return "DECIMAL(" + decimal.precision() + "," + decimal.scale() + ")";
     }

@@ -13,6 +13,7 @@ import io.substrait.proto.Plan;
 import io.substrait.proto.ProjectRel;
 import io.substrait.proto.ReadRel;
 import io.substrait.proto.Rel;
+import io.substrait.proto.SetRel;
 import io.substrait.proto.SortField;
 import io.substrait.proto.SortRel;
 import java.util.ArrayList;
@@ -102,7 +103,9 @@ public final class SqlWriter {
     }
     Select select =
         switch (rel.getRelTypeCase()) {
-          case READ -> read(rel.getRead());
+          case READ ->
+              rel.getRead().hasVirtualTable() ? values(rel.getRead()) : read(rel.getRead());
+          case SET -> union(rel.getSet());
           case FILTER -> filter(rel.getFilter());
           case PROJECT -> project(rel.getProject());
           case AGGREGATE -> aggregate(rel.getAggregate());
@@ -131,6 +134,50 @@ public final class SqlWriter {
       from = streamName(number) + " AS stream" + number + aliases;
     }
     return new Select(from, columns, List.of(), input.rows());
+  }
+
+  private Select values(ReadRel read) {
+    Sql column = storedColumn(ValueType.of(read.getBaseSchema().getStruct().getTypes(0)));
+    List<Sql> rows =
+        read.getVirtualTable().getExpressionsList().stream()
+            .map(row -> expressions.write(row.getFields(0), List.of()))
+            .toList();
+    String from =
+        "(VALUES (%s)) AS values_%s(%s)".formatted(Sql.join("), (", rows), column, column);
+    return new Select(from, List.of(column), List.of(), rows.size());
+  }
+
+  private Select union(SetRel union) {
+    if (union.getOp() != SetRel.SetOp.SET_OP_UNION_ALL) {
+      throw new UnsupportedPlanException("set operation " + union.getOp());
+    }
+    List<Select> parts = union.getInputsList().stream().map(this::write).toList();
+    List<Sql> columns =
+        parts.get(0).columns().stream()
+            .map(column -> Sql.computedColumn(names++, column.type()))
+            .toList();
+    List<String> queries = new ArrayList<>();
+    for (Select part : parts) {
+      List<String> items = new ArrayList<>();
+      part.columns().forEach(column -> items.add(column + " AS " + columns.get(items.size())));
+      queries.add(selectList(items) + " FROM " + part.from() + part.orderBy());
+    }
+    return new Select(
+        "(" + unionAll(queries) + ")",
+        columns,
+        List.of(),
+        parts.stream().mapToLong(Select::rows).sum());
+  }
+
+  /** Balanced, so that a thousand queries nest ten deep. */
+  static String unionAll(List<String> queries) {
+    int half = queries.size() / 2;
+    return half == 0
+        ? queries.get(0)
+        : "(%s) UNION ALL (%s)"
+            .formatted(
+                unionAll(queries.subList(0, half)),
+                unionAll(queries.subList(half, queries.size())));
   }
 
   private Select filter(FilterRel filter) {
@@ -164,7 +211,7 @@ public final class SqlWriter {
             .toList();
     List<Sql> values = new ArrayList<>(keys);
     for (AggregateRel.Measure measure : aggregate.getMeasuresList()) {
-      values.add(expressions.write(measure.getMeasure(), input.columns()));
+      values.add(expressions.write(measure, input));
     }
     List<String> items = new ArrayList<>();
     List<Sql> columns = values.stream().map(value -> define(value, items)).toList();
@@ -184,6 +231,10 @@ public final class SqlWriter {
     Select right = write(join.getRight());
     List<Sql> both = Stream.concat(left.columns().stream(), right.columns().stream()).toList();
     Sql condition = expressions.write(join.getExpression(), both);
+    if (join.getType() == JoinRel.JoinType.JOIN_TYPE_LEFT_MARK) {
+      String exists = "EXISTS (SELECT 1 FROM " + right.from() + " WHERE " + condition + ")";
+      return append(left, List.of(new Sql(exists, ValueType.Simple.BOOLEAN)));
+    }
     // DuckDB builds the side that is written on the right.
     boolean swap = buildSide == BuildSide.SMALLER_INPUT && left.rows() < right.rows();
     String keyword =
@@ -215,7 +266,7 @@ public final class SqlWriter {
     List<Select.Key> order = new ArrayList<>();
     for (SortField field : fields) {
       Sql column = keyed.columns().get(input.columns().size() + order.size());
-      order.add(new Select.Key(column.text(), direction(field.getDirection())));
+      order.add(Select.Key.of(column, field.getDirection()));
     }
     return new Select(keyed.from(), input.columns(), order, input.rows());
   }
@@ -252,15 +303,5 @@ public final class SqlWriter {
 
   private Sql storedColumn(ValueType type) {
     return Sql.storedColumn(names++, type);
-  }
-
-  private static String direction(SortField.SortDirection direction) {
-    return switch (direction) {
-      case SORT_DIRECTION_ASC_NULLS_FIRST -> "ASC NULLS FIRST";
-      case SORT_DIRECTION_ASC_NULLS_LAST -> "ASC NULLS LAST";
-      case SORT_DIRECTION_DESC_NULLS_FIRST -> "DESC NULLS FIRST";
-      case SORT_DIRECTION_DESC_NULLS_LAST -> "DESC NULLS LAST";
-      default -> throw new UnsupportedPlanException("order " + direction);
-    };
   }
 }

@@ -1,0 +1,145 @@
+package dev.bellows.engine;
+
+import dev.bellows.engine.plan.ValueType;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import org.apache.arrow.memory.util.MemoryUtil;
+import org.duckdb.RawScalarFunction;
+
+/**
+ * An argument or the result of a {@link Callback}, in the engine's own memory. Access is unchecked.
+ */
+public final class CallbackVector {
+  /**
+   * A string is its length, and then its bytes if they fit, or else its first four and a pointer.
+   */
+  private static final int STRING_BYTES = 16;
+
+  private static final int MAX_INLINED = 12;
+
+  private final RawScalarFunction.Vector vector;
+  private final int rows;
+  private final int width;
+  private final long data;
+  private long validity;
+  private final ByteArrayOutputStream longStrings = new ByteArrayOutputStream();
+
+  CallbackVector(RawScalarFunction.Vector vector, ValueType type, int rows) {
+    this.vector = vector;
+    this.rows = rows;
+    width = width(type);
+    data = MemoryUtil.getByteBufferAddress(vector.data((long) rows * width));
+    ByteBuffer bits = vector.validity(rows);
+    validity = bits == null ? 0 : MemoryUtil.getByteBufferAddress(bits);
+  }
+
+  public boolean isNull(int row) {
+    return validity != 0 && (MemoryUtil.getByte(validity + (row >>> 3)) >> (row & 7) & 1) == 0;
+  }
+
+  /** A value of fixed width in the low bytes; of a decimal of over 18 digits, the lower half. */
+  public long bits(int row) {
+    long at = slot(row);
+    return switch (width) {
+      case Byte.BYTES -> MemoryUtil.getByte(at);
+      case Short.BYTES -> MemoryUtil.getShort(at);
+      case Integer.BYTES -> MemoryUtil.getInt(at);
+      default -> MemoryUtil.getLong(at);
+    };
+  }
+
+  public long upperBits(int row) {
+    return MemoryUtil.getLong(slot(row) + Long.BYTES);
+  }
+
+  /** Of text or binary. */
+  public int length(int row) {
+    return MemoryUtil.getInt(slot(row));
+  }
+
+  public long address(int row) {
+    return length(row) <= MAX_INLINED ? slot(row) + Integer.BYTES : upperBits(row);
+  }
+
+  public void setNull(int row) {
+    if (validity == 0) {
+      validity = MemoryUtil.getByteBufferAddress(vector.writableValidity(rows));
+    }
+    long at = validity + (row >>> 3);
+    MemoryUtil.putByte(at, (byte) (MemoryUtil.getByte(at) & ~(1 << (row & 7))));
+    MemoryUtil.setMemory(slot(row), width, (byte) 0);
+  }
+
+  public void setBits(int row, long bits) {
+    long at = slot(row);
+    switch (width) {
+      case Byte.BYTES -> MemoryUtil.putByte(at, (byte) bits);
+      case Short.BYTES -> MemoryUtil.putShort(at, (short) bits);
+      case Integer.BYTES -> MemoryUtil.putInt(at, (int) bits);
+      default -> MemoryUtil.putLong(at, bits);
+    }
+  }
+
+  public void setUpperBits(int row, long bits) {
+    MemoryUtil.putLong(slot(row) + Long.BYTES, bits);
+  }
+
+  /** Text must be valid UTF-8. */
+  public void setBytes(int row, byte[] bytes, int from, int length) {
+    long at = slot(row);
+    MemoryUtil.putLong(at, length);
+    boolean inlined = length <= MAX_INLINED;
+    setUpperBits(row, inlined ? 0 : longStrings.size());
+    MemoryUtil.copyToMemory(bytes, from, at + Integer.BYTES, inlined ? length : Integer.BYTES);
+    if (!inlined) {
+      longStrings.write(bytes, from, length);
+    }
+  }
+
+  /** A result may arrive with the nulls of an earlier use. */
+  void clearNulls() {
+    if (validity != 0) {
+      MemoryUtil.setMemory(validity, (rows + 7) / Byte.SIZE, (byte) -1);
+    }
+  }
+
+  /**
+   * Hands all long strings to DuckDB as one, which saves a native call for each, and points the
+   * rows into it.
+   */
+  void finish() {
+    if (longStrings.size() == 0) {
+      return;
+    }
+    long firstLower = bits(0);
+    long firstUpper = upperBits(0);
+    vector.setString(0, longStrings.toByteArray());
+    long start = upperBits(0);
+    setBits(0, firstLower);
+    setUpperBits(0, firstUpper);
+    for (int row = 0; row < rows; row++) {
+      if (length(row) > MAX_INLINED) {
+        setUpperBits(row, start + upperBits(row));
+      }
+    }
+  }
+
+  private long slot(int row) {
+    return data + (long) row * width;
+  }
+
+  private static int width(ValueType type) {
+    if (type instanceof ValueType.Decimal decimal) {
+      return decimal.precision() <= ValueType.Decimal.MAX_LONG_PRECISION
+          ? Long.BYTES
+          : 2 * Long.BYTES;
+    }
+    return switch ((ValueType.Simple) type) {
+      case BOOLEAN, INT8 -> Byte.BYTES;
+      case INT16 -> Short.BYTES;
+      case INT32, FLOAT, DATE -> Integer.BYTES;
+      case INT64, DOUBLE, TIMESTAMP -> Long.BYTES;
+      case STRING, BINARY -> STRING_BYTES;
+    };
+  }
+}

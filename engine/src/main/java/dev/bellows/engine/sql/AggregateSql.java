@@ -1,0 +1,72 @@
+package dev.bellows.engine.sql;
+
+import dev.bellows.engine.plan.AggregateFunction;
+import dev.bellows.engine.plan.ValueType;
+import dev.bellows.engine.plan.WindowFunction;
+import io.substrait.proto.Expression.WindowFunction.Bound;
+import java.util.List;
+import java.util.Locale;
+
+/** DuckDB's spelling of each aggregate and window function. */
+final class AggregateSql {
+  /**
+   * Joins the count, mean and squares of two parts, without the cancellation of a sum of squares.
+   */
+  private static final String POOL =
+      "lambda l, r: {'n': l.n + r.n, 'mean': l.mean + (r.mean - l.mean) / (l.n + r.n) * r.n,"
+          + " 'squares': l.squares + r.squares + (r.mean - l.mean) * ((r.mean - l.mean) / (l.n + r.n)) * l.n * r.n}";
+
+  private AggregateSql() {}
+
+  /**
+   * Spells one call.
+   *
+   * @param orderBy the order of the input, if it has one
+   * @param clause a {@code FILTER} or {@code OVER}, or nothing
+   */
+  static Sql aggregate(
+      AggregateFunction function,
+      ValueType type,
+      List<Sql> arguments,
+      String orderBy,
+      String clause) {
+    String list = Sql.join(", ", arguments);
+    String call = "(" + list + ")" + clause;
+    String text =
+        switch (function) {
+          case COUNT ->
+              "count(" + (arguments.isEmpty() ? "*" : arguments.get(0).evaluated()) + ")" + clause;
+          case SUM -> Sql.cast("sum" + call, type).text();
+          case WRAPPING_SUM -> FunctionSql.lowBits("sum" + call, type);
+          case MIN, MAX, BIT_AND, BIT_OR, BIT_XOR -> name(function) + call;
+          case FIRST, LAST -> name(function) + "(" + list + orderBy + ")" + clause;
+          case SQUARES -> "multiply(var_pop" + call + ", count" + call + ")";
+          case POOLED_MEAN -> pooled("mean", arguments, clause);
+          case POOLED_SQUARES -> pooled("squares", arguments, clause);
+        };
+    return new Sql(text, type);
+  }
+
+  static Sql window(WindowFunction function, ValueType type, String arguments, String over) {
+    return Sql.cast(name(function) + "(" + arguments + ")" + over, type);
+  }
+
+  /** {@code side} is the direction in which a missing bound lies. */
+  static String bound(Bound bound, String side) {
+    return switch (bound.getKindCase()) {
+      case PRECEDING -> bound.getPreceding().getOffset() + " PRECEDING";
+      case FOLLOWING -> bound.getFollowing().getOffset() + " FOLLOWING";
+      case CURRENT_ROW -> "CURRENT ROW";
+      case UNBOUNDED, KIND_NOT_SET -> "UNBOUNDED " + side;
+    };
+  }
+
+  private static String pooled(String field, List<Sql> parts, String clause) {
+    return "struct_extract(list_reduce(list({'n': %s, 'mean': %s, 'squares': %s})%s, %s), '%s')"
+        .formatted(parts.get(0), parts.get(1), parts.get(2), clause, POOL, field);
+  }
+
+  private static String name(Enum<?> function) {
+    return function.name().toLowerCase(Locale.ROOT);
+  }
+}

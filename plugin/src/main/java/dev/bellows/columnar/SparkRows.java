@@ -1,0 +1,39 @@
+package dev.bellows.columnar;
+
+import dev.bellows.interop.Scala;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataType;
+
+/**
+ * Converts between Spark's rows and the forms that batches hold, for values of any type. Not safe
+ * for several threads.
+ */
+public final class SparkRows {
+  private final List<DataType> carriers;
+  private final UnsafeProjection copy;
+
+  public SparkRows(List<DataType> types) {
+    carriers = types.stream().map(Types::carrier).toList();
+    copy = UnsafeProjection.create(carriers.toArray(DataType[]::new));
+  }
+
+  /** Each row is valid until the next is taken. */
+  public scala.collection.Iterator<InternalRow> of(Batch batch) {
+    return Scala.iterator(batch.forSpark(carriers).rowIterator()).<InternalRow>map(copy);
+  }
+
+  /** Puts rows in the format from which {@link RowBatches} can take the bytes of a nested value. */
+  public static Iterator<InternalRow> packed(Iterator<InternalRow> rows, List<DataType> types) {
+    if (types.stream().allMatch(Types::isPlain)) {
+      return rows;
+    }
+    UnsafeProjection pack = UnsafeProjection.create(types.toArray(DataType[]::new));
+    return Scala.iterator(
+        Scala.iterator(rows)
+            .<InternalRow>map(row -> row instanceof UnsafeRow ? row : pack.apply(row)));
+  }
+}

@@ -1,0 +1,39 @@
+package dev.bellows.interop;
+
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression$;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Metadata;
+import scala.Option;
+
+/** Makes Spark's named expressions, whose default arguments Java cannot leave out. */
+public final class Columns {
+  private Columns() {}
+
+  /** A column that no other has the identity of. */
+  public static Attribute fresh(DataType type) {
+    return new AttributeReference(
+        "value",
+        type,
+        true,
+        Metadata.empty(),
+        NamedExpression$.MODULE$.newExprId(),
+        Scala.seq(List.of()));
+  }
+
+  /** The value, with the name and identity of the column. */
+  public static NamedExpression as(Expression value, Attribute column) {
+    return new Alias(
+        value,
+        column.name(),
+        column.exprId(),
+        column.qualifier(),
+        Option.empty(),
+        Scala.seq(List.of()));
+  }
+}

@@ -1,0 +1,126 @@
+package dev.bellows.translate;
+
+import dev.bellows.columnar.Types;
+import dev.bellows.engine.plan.AggregateFunction;
+import dev.bellows.engine.plan.Scalar;
+import dev.bellows.engine.plan.ScalarFunction;
+import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.engine.plan.ValueType;
+import dev.bellows.engine.plan.Window;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.OffsetWindowFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitAndAgg;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitOrAgg;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitXorAgg;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.First;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.StddevPop;
+import org.apache.spark.sql.catalyst.expressions.aggregate.StddevSamp;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.catalyst.expressions.aggregate.VariancePop;
+import org.apache.spark.sql.catalyst.expressions.aggregate.VarianceSamp;
+import org.apache.spark.sql.types.DataType;
+
+/**
+ * The aggregate functions that the engine runs. Spark rewrites others, such as {@code bool_or},
+ * into these.
+ */
+public final class AggregateTable {
+  private static final Map<Class<?>, BiFunction<Expression, Scopes, Aggregator>> RULES =
+      new HashMap<>();
+
+  static {
+    rule(Count.class, (count, scopes) -> new Aggregator.Counting());
+    rule(Sum.class, (sum, scopes) -> sum(sum));
+    rule(
+        Average.class,
+        (mean, scopes) -> new Aggregator.Mean(plain(mean.sumDataType()), plain(mean.dataType())));
+    folding(Min.class, AggregateFunction.MIN);
+    folding(Max.class, AggregateFunction.MAX);
+    folding(BitAndAgg.class, AggregateFunction.BIT_AND);
+    folding(BitOrAgg.class, AggregateFunction.BIT_OR);
+    folding(BitXorAgg.class, AggregateFunction.BIT_XOR);
+    rule(
+        First.class,
+        (first, scopes) -> new Aggregator.Choice(AggregateFunction.FIRST, nulls(first)));
+    rule(Last.class, (last, scopes) -> new Aggregator.Choice(AggregateFunction.LAST, nulls(last)));
+    rule(StddevSamp.class, Aggregator.Spread::new);
+    rule(StddevPop.class, Aggregator.Spread::new);
+    rule(VarianceSamp.class, Aggregator.Spread::new);
+    rule(VariancePop.class, Aggregator.Spread::new);
+  }
+
+  private AggregateTable() {}
+
+  public static boolean has(Class<?> kind) {
+    return RULES.containsKey(kind);
+  }
+
+  static Aggregator of(Expression function, Scopes scopes) {
+    BiFunction<Expression, Scopes, Aggregator> rule = RULES.get(function.getClass());
+    if (rule == null) {
+      throw new UnsupportedPlanException("the aggregate " + function.prettyName());
+    }
+    return rule.apply(function, scopes);
+  }
+
+  /** The one value that an aggregator takes from each row. */
+  static Scalar argument(Expression function, Expressions scope) {
+    List<Scalar> arguments = scope.arguments(function);
+    if (arguments.size() == 1) {
+      return arguments.get(0);
+    }
+    if (arguments.isEmpty()) {
+      throw new UnsupportedPlanException(function.prettyName() + " of no column");
+    }
+    // Only count takes several, and it counts the rows that have them all.
+    Scalar complete =
+        Conditions.all(
+            arguments.stream()
+                .map(value -> Scalar.test(ScalarFunction.IS_NOT_NULL, value))
+                .toList());
+    return Scalar.choose(
+        complete, Conditions.truth(true), Conditions.nullOf(ValueType.Simple.BOOLEAN));
+  }
+
+  static Window.Nulls nulls(Expression function) {
+    boolean ignores =
+        (function instanceof First first && first.ignoreNulls())
+            || (function instanceof Last last && last.ignoreNulls())
+            || (function instanceof OffsetWindowFunction offset && offset.ignoreNulls());
+    return ignores ? Window.Nulls.IGNORE : Window.Nulls.RESPECT;
+  }
+
+  private static Aggregator sum(Sum sum) {
+    ValueType type = plain(sum.dataType());
+    boolean wraps = Arithmetic.wraps(sum.evalContext().evalMode()) && type.isInteger();
+    return type instanceof ValueType.Decimal
+        ? new Aggregator.DecimalSum(type)
+        : new Aggregator.Folding(
+            wraps ? AggregateFunction.WRAPPING_SUM : AggregateFunction.SUM, type);
+  }
+
+  private static ValueType plain(DataType type) {
+    if (!Types.isPlain(type)) {
+      throw Types.unsupported(type);
+    }
+    return Types.of(type);
+  }
+
+  private static void folding(Class<? extends Expression> kind, AggregateFunction function) {
+    rule(kind, (call, scopes) -> new Aggregator.Folding(function, plain(call.dataType())));
+  }
+
+  private static <E extends Expression> void rule(
+      Class<E> kind, BiFunction<E, Scopes, Aggregator> rule) {
+    RULES.put(kind, (function, scopes) -> rule.apply(kind.cast(function), scopes));
+  }
+}

@@ -1,0 +1,13 @@
+package dev.bellows.translate;
+
+import dev.bellows.engine.plan.ValueType;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+
+/**
+ * An expression that Spark's own code computes for the engine.
+ *
+ * @param expression bound to a row of the arguments
+ * @param reason what in it the engine does not support
+ */
+public record SparkCall(Expression expression, List<ValueType> argumentTypes, String reason) {}

@@ -1,0 +1,97 @@
+package dev.bellows;
+
+import static dev.bellows.LocalSpark.newFolder;
+import static dev.bellows.LocalSpark.spark;
+import static dev.bellows.LocalSpark.table;
+import static dev.bellows.QueryAssert.FUSED;
+import static dev.bellows.QueryAssert.STAGED;
+import static dev.bellows.QueryAssert.assertThatQuery;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FallbackLevelTest {
+  private static final String LEVEL = "spark.bellows.fallback";
+
+  /** Of its three stages, only the second has an operator that must stay on Spark. */
+  private static final String MIXED =
+      "SELECT sum(n) FROM (SELECT explode(array(n, k)) AS n FROM (SELECT k, count(*) AS n FROM levels GROUP BY k))";
+
+  @BeforeAll
+  static void tables() {
+    table("levels", "SELECT id, id % 7 AS k FROM range(0, 500, 1, 2)");
+    table("large", "SELECT id, md5(string(id)) AS s FROM range(0, 200000, 1, 2)");
+  }
+
+  @Test
+  void keepsOneStageOnSpark() {
+    assertThatQuery(MIXED)
+        .with(LEVEL, "stage")
+        .onlyIn(STAGED, QueryAssert.STAGED_WITHOUT_AQE)
+        .succeeds(
+            outcome -> {
+              assertThat(outcome.report().fragments()).isEqualTo(2);
+              assertThat(outcome.explained())
+                  .contains("HashAggregate: spark.bellows.fallback is stage, and for Generate");
+            });
+  }
+
+  @Test
+  void keepsTheWholeQueryOnSpark() {
+    assertThatQuery(MIXED)
+        .with(LEVEL, "query")
+        .succeeds(
+            outcome -> {
+              assertThat(outcome.report().fragments()).isZero();
+              assertThat(outcome.explained())
+                  .contains("spark.bellows.fallback is query, and for Generate");
+            });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"stage", "query"})
+  void leavesANativeQueryAlone(String level) {
+    assertThatQuery("SELECT k, count(*) FROM levels GROUP BY k ORDER BY k LIMIT 3")
+        .with(LEVEL, level)
+        .isNative();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"json", "orc", "parquet"})
+  void readsAnySourceThroughSparkIfAsked(String format) {
+    String folder = newFolder().resolve("nested").toString();
+    spark().sql("SELECT id, array(k, id) AS pair FROM levels").write().format(format).save(folder);
+    assertThatQuery(
+            () ->
+                spark()
+                    .read()
+                    .format(format)
+                    .load(folder)
+                    .where("id > 9")
+                    .selectExpr("pair[0] AS k", "id")
+                    .groupBy("k")
+                    .agg(Map.of("id", "sum")))
+        .with(LEVEL, "operator")
+        .onlyIn(FUSED, QueryAssert.STAGED_WITHOUT_AQE)
+        .succeeds(
+            outcome -> {
+              assertThat(outcome.report().fallbacks())
+                  .singleElement()
+                  .asString()
+                  .startsWith("Scan " + format);
+              assertThat(outcome.report().replays()).isZero();
+            });
+  }
+
+  @Test
+  void leavesALargeScanOnSparkUnlessTheEngineGains() {
+    String copy = "SELECT id, reverse(s) FROM large";
+    assertThatQuery(copy).onlyIn(FUSED).staysOnSpark("copying its rows to Spark would cost more");
+    assertThatQuery(copy).with(LEVEL, "operator").onlyIn(FUSED).isNative();
+    assertThatQuery(copy + " WHERE s < '1'").onlyIn(FUSED).isNative();
+  }
+}
