@@ -4,6 +4,8 @@ import dev.bellows.BellowsPlugin;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.util.Utils;
 import scala.jdk.javaapi.CollectionConverters;
@@ -21,11 +23,27 @@ public final class Sessions {
           .config("spark.driver.bindAddress", "127.0.0.1")
           .config("spark.ui.enabled", "false")
           .config("spark.sql.ui.retainedExecutions", "1")
+          .config("spark.sql.ui.explainMode", "simple")
+          // It would start a thread for each column of each file.
+          .config("spark.hadoop.parquet.hadoop.vectored.io.enabled", "false")
           .config("spark.sql.artifact.isolation.enabled", "false")
           .config("spark.sql.warehouse.dir", newFolder().toString())
           // Unlike java.sql's dates and times, those of java.time keep every value apart.
           .config("spark.sql.datetime.java8API.enabled", "true")
           .getOrCreate();
+
+  static {
+    // Each scan compresses Hadoop's thousand default settings one by one, to send them to its
+    // tasks.
+    // JobConf comes first because loading it would bring them back.
+    JobConf defaults = new JobConf();
+    Configuration hadoop = FIRST.sparkContext().hadoopConfiguration();
+    for (Map.Entry<String, String> setting : defaults) {
+      if (setting.getValue().equals(hadoop.getRaw(setting.getKey()))) {
+        hadoop.unset(setting.getKey());
+      }
+    }
+  }
 
   private Sessions() {}
 
