@@ -1,5 +1,8 @@
 package dev.bellows.offload;
 
+import org.apache.spark.sql.execution.EmptyRelationExec;
+import org.apache.spark.sql.execution.LocalTableScanExec;
+import org.apache.spark.sql.execution.OneRowRelationExec;
 import dev.bellows.exchange.BlockRdds;
 import dev.bellows.execution.BellowsFragmentExec;
 import dev.bellows.execution.BellowsFusedExec;
@@ -68,15 +71,14 @@ final class Eligibility {
         || plan instanceof BellowsFragmentExec;
   }
 
-  /**
-   * Whether this is a scan that Spark does for a fragment. Converting its rows seldom pays, so it
-   * must be asked for.
-   */
-  boolean isSparkSource(SparkPlan plan) {
-    return level == FallbackLevel.OPERATOR && plan.children().isEmpty() && piece(plan).isEmpty();
-  }
+  /** Whether this is a scan that Spark does for a fragment. Converting many rows seldom pays, so that must be asked for. */
+boolean isSparkSource(SparkPlan plan) {
+  boolean hasFewRows = plan instanceof EmptyRelationExec || plan instanceof OneRowRelationExec || plan instanceof LocalTableScanExec;
+  boolean mayBeRead = level == FallbackLevel.OPERATOR || (level == FallbackLevel.AUTO && hasFewRows);
+  return mayBeRead && plan.children().isEmpty() && piece(plan).isEmpty();
+}
 
-  boolean mayStartFragment(SparkPlan plan, Consumer consumer) {
+boolean mayStartFragment(SparkPlan plan, Consumer consumer) {
     if (isBoundary(plan) || piece(plan).isEmpty()) {
       return false;
     }
@@ -135,7 +137,8 @@ final class Eligibility {
         continue;
       }
       if (isSparkSource(child)) {
-        readsSparkSource = true;
+        readsSparkSource |= !(child instanceof EmptyRelationExec);
+readsColumns |= child instanceof EmptyRelationExec;
         continue;
       }
       Optional<Piece> below = piece(child);

@@ -82,7 +82,7 @@ final class LazyErrors {
         || call instanceof GetStructField) {
       return false;
     }
-    return !FunctionTable.has(call.getClass())
+    return !FunctionTable.kinds().contains(call.getClass())
         || call instanceof Round
         || (call instanceof Like like && !like.right().foldable())
         || (call instanceof BinaryArithmetic math && math.evalMode().equals(EvalMode.ANSI()))

@@ -1,5 +1,7 @@
 package dev.bellows.translate;
 
+import java.util.Collections;
+import java.util.Set;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.AggregateFunction;
 import dev.bellows.engine.plan.Scalar;
@@ -33,7 +35,7 @@ import org.apache.spark.sql.types.DataType;
  * The aggregate functions that the engine runs. Spark rewrites others, such as {@code bool_or},
  * into these.
  */
-public final class AggregateTable {
+final class AggregateTable {
   private static final Map<Class<?>, BiFunction<Expression, Scopes, Aggregator>> RULES =
       new HashMap<>();
 
@@ -60,9 +62,7 @@ public final class AggregateTable {
 
   private AggregateTable() {}
 
-  public static boolean has(Class<?> kind) {
-    return RULES.containsKey(kind);
-  }
+  static Set<Class<?>> kinds() { return Collections.unmodifiableSet(RULES.keySet()); }
 
   static Aggregator of(Expression function, Scopes scopes) {
     BiFunction<Expression, Scopes, Aggregator> rule = RULES.get(function.getClass());

@@ -1,5 +1,6 @@
 package dev.bellows.translate;
 
+import java.util.Collections;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
@@ -171,10 +172,8 @@ public final class FunctionTable {
     return rule.apply(expression, scope);
   }
 
-  /** Whether the engine computes at least some forms of this kind of expression. */
-  public static boolean has(Class<?> kind) {
-    return RULES.containsKey(kind);
-  }
+  /** The expressions of which the engine computes at least some forms. */
+public static Set<Class<?>> kinds() { return Collections.unmodifiableSet(RULES.keySet()); }
 
   private static void direct(Class<? extends Expression> type, ScalarFunction function) {
     rule(

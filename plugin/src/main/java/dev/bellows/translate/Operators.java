@@ -1,5 +1,6 @@
 package dev.bellows.translate;
 
+import java.util.Set;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.UnsupportedPlanException;
@@ -41,8 +42,14 @@ public final class Operators {
   /** The most operators on a path through one fragment. Each makes up to three relations. */
   public static final int MAX_HEIGHT = 60;
 
-  /**
-   * A translated tree.
+  /** The operators that translate, where their expressions and types do. */
+static final Set<Class<?>> KINDS = Set.of(FileSourceScanExec.class, FilterExec.class, ProjectExec.class, SortExec.class, LocalLimitExec.class,
+  GlobalLimitExec.class, CollectLimitExec.class, TakeOrderedAndProjectExec.class, HashAggregateExec.class, SortAggregateExec.class,
+  ObjectHashAggregateExec.class, BroadcastHashJoinExec.class, ShuffledHashJoinExec.class, SortMergeJoinExec.class, BroadcastNestedLoopJoinExec.class,
+  CartesianProductExec.class, UnionExec.class, ExpandExec.class, WindowExec.class, WindowGroupLimitExec.class);
+
+/**
+ * A translated tree.
    *
    * @param leaves the scans and inputs, by the numbers under which the relation reads them
    * @param calls what Spark's code computes, by the numbers under which the relation calls it
@@ -116,7 +123,8 @@ public final class Operators {
     if (isInput.test(plan)) {
       return Relation.read(numberOf(plan), Types.of(plan));
     }
-    Optional<TableRead> table = TableRead.of(plan, isInput);
+    if (!KINDS.contains(plan.getClass())) { throw new UnsupportedPlanException("this operator"); }
+Optional<TableRead> table = TableRead.of(plan, isInput);
     if (table.isPresent()) {
       return table.get().translate(numberOf(table.get().scan()), scopes);
     } else if (plan instanceof FilterExec filter) {
@@ -137,25 +145,20 @@ public final class Operators {
       Relation rows =
           limit(sort(top.child(), Scala.list(top.sortOrder())), top.limit(), top.offset());
       return project(top.child(), rows, Scala.list(top.projectList()));
-    } else if (isAggregate(plan)) {
-      return aggregate((BaseAggregateExec) plan);
-    } else if (isJoin(plan)) {
+    } else if (plan instanceof BaseAggregateExec aggregate) { return aggregate(aggregate); } else if (plan instanceof BaseJoinExec join) {
       List<SparkPlan> sides = Trees.children(plan);
-      return Joins.translate(
-          (BaseJoinExec) plan, unordered(sides.get(0)), unordered(sides.get(1)), scopes);
+      return Joins.translate(join, unordered(sides.get(0)), unordered(sides.get(1)), scopes);
     } else if (plan instanceof UnionExec) {
       return Relation.union(Trees.children(plan).stream().map(this::translate).toList());
     } else if (plan instanceof ExpandExec expand) {
       return Expansions.translate(expand, translate(expand.child()), scopes);
     } else if (plan instanceof WindowExec window) {
       return Windows.translate(window, unordered(window.child()), scopes);
-    } else if (plan instanceof WindowGroupLimitExec limit) {
-      return Windows.best(limit, unordered(limit.child()), scopes);
     }
-    throw new UnsupportedPlanException("this operator");
-  }
+return Windows.best((WindowGroupLimitExec) plan, unordered(child(plan)), scopes);
+}
 
-  private int numberOf(SparkPlan leaf) {
+private int numberOf(SparkPlan leaf) {
     int number = 0;
     while (number < leaves.size() && !isSameScan(leaves.get(number), leaf)) {
       number++;
@@ -179,9 +182,7 @@ public final class Operators {
     BaseAggregateExec first = last;
     SparkPlan below = withoutSorts(last.child());
     if (!isInput.test(below)
-        && isAggregate(below)
-        && Aggregates.continues(last, (BaseAggregateExec) below)) {
-      first = (BaseAggregateExec) below;
+        && below instanceof BaseAggregateExec partial && Aggregates.continues(last, partial)) { first = partial;
     }
     // Users sort before they take the first row of each group. Only Spark's own sort by the keys is
     // dropped.
@@ -235,21 +236,7 @@ public final class Operators {
         offset, limit < 0 ? OptionalLong.empty() : OptionalLong.of(Math.max(0, limit - offset)));
   }
 
-  private static boolean isAggregate(SparkPlan plan) {
-    return plan instanceof HashAggregateExec
-        || plan instanceof SortAggregateExec
-        || plan instanceof ObjectHashAggregateExec;
-  }
-
   private static SparkPlan child(SparkPlan plan) {
     return plan.children().head();
-  }
-
-  private static boolean isJoin(SparkPlan plan) {
-    return plan instanceof BroadcastHashJoinExec
-        || plan instanceof ShuffledHashJoinExec
-        || plan instanceof SortMergeJoinExec
-        || plan instanceof BroadcastNestedLoopJoinExec
-        || plan instanceof CartesianProductExec;
   }
 }

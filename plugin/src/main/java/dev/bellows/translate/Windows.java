@@ -1,5 +1,9 @@
 package dev.bellows.translate;
 
+import java.util.HashSet;
+import org.apache.spark.sql.catalyst.expressions.Lag;
+import org.apache.spark.sql.catalyst.expressions.Lead;
+import java.util.Set;
 import dev.bellows.columnar.Layout;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Constant;
@@ -54,6 +58,13 @@ final class Windows {
           CumeDist.class, WindowFunction.CUME_DIST);
 
   private Windows() {}
+
+/** The functions that exist only over a window. */
+static Set<Class<?>> kinds() {
+  Set<Class<?>> kinds = new HashSet<>(RANKINGS.keySet());
+  kinds.addAll(List.of(Lead.class, Lag.class, NTile.class, NthValue.class));
+  return kinds;
+}
 
   static Relation translate(WindowExec operator, Relation input, Scopes scopes) {
     Expressions scope = scopes.over(operator.child(), input);

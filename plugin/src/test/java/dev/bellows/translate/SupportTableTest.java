@@ -1,0 +1,109 @@
+package dev.bellows.translate;
+
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.types.DataType;
+import java.nio.file.Files;
+import dev.bellows.scan.FlatColumns;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.bellows.interop.Scala;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import dev.bellows.columnar.Types;
+import dev.bellows.engine.plan.UnsupportedPlanException;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
+
+/** Keeps the page of what is supported equal to the code. {@code -Dbellows.updateDocs} writes it. */
+class SupportTableTest {
+  private static final Path PAGE = Path.of("..", "docs", "support.md");
+
+  private static final List<String> TYPES =
+      List.of("boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal(38,18)", "string", "binary", "date", "timestamp",
+          "timestamp_ntz", "struct<a:int>", "array<int>", "map<int,int>", "string collate UTF8_LCASE", "interval year to month",
+          "interval day to second", "variant", "void");
+
+  private static final String TEMPLATE =
+      """
+      # What the engine runs
+
+      This page is generated from the code by `mvn test -Dtest=SupportTableTest -Dbellows.updateDocs -Dsurefire.failIfNoSpecifiedTests=false`.
+      [Running the plug-in](plugin.md#what-runs-natively) says what happens to everything else.
+
+      ## Operators
+
+      %s
+
+      ## Types
+
+      Every type here passes through joins, sorts, windows and shuffles. Where the engine does not compute with a type, Spark's code does.
+
+      | Type | Read from Parquet | As a key to group, sort or join by | Computed with |
+      |---|---|---|---|
+      %s
+
+      ## Aggregates
+
+      They also work over windows. Spark rewrites `any_value`, `bool_and`, `bool_or` and `count_if` into them.
+
+      %s
+
+      ## Window functions
+
+      %s
+
+      ## Expressions
+
+      The engine computes these in the forms in which it is exact, and calls Spark's code for the other forms.
+
+      %s
+      """;
+
+  @Test
+  void isUpToDate() throws IOException {
+    String page =
+        TEMPLATE.formatted(
+            list(Operators.KINDS.stream().map(kind -> kind.getSimpleName().replace("Exec", ""))),
+            TYPES.stream().map(SupportTableTest::row).collect(Collectors.joining("\n")),
+            functions(AggregateTable.kinds()),
+            functions(Windows.kinds()),
+            functions(FunctionTable.kinds()));
+    if (Boolean.getBoolean("bellows.updateDocs")) {
+      Files.writeString(PAGE, page);
+    }
+    assertThat(PAGE).hasContent(page);
+  }
+
+  private static String row(String name) {
+    DataType type = DataType.fromDDL(name);
+    return Stream.of(isRead(type), Types.isComparable(type), Types.isPlain(type))
+        .map(yes -> yes ? "yes" : "no")
+        .collect(Collectors.joining(" | ", "| `" + name + "` | ", " |"));
+  }
+
+  private static boolean isRead(DataType type) {
+    try {
+      return !FlatColumns.of(type).isEmpty();
+    } catch (UnsupportedPlanException e) {
+      return false;
+    }
+  }
+
+  /** By their names in SQL, or else by Spark's class. */
+  private static String functions(Set<Class<?>> kinds) {
+    Map<String, List<String>> names =
+        Scala.list(FunctionRegistry.expressions()).stream()
+            .collect(Collectors.groupingBy(entry -> entry._2()._1().getClassName(), Collectors.mapping(entry -> entry._1(), Collectors.toList())));
+    // Every name of a type is also one for a cast, though the engine does only the casts between numbers.
+names.put(Cast.class.getName(), List.of("cast"));
+return list(kinds.stream().flatMap(kind -> names.getOrDefault(kind.getName(), List.of(kind.getSimpleName())).stream()));
+  }
+
+  private static String list(Stream<String> names) {
+    return names.sorted(String.CASE_INSENSITIVE_ORDER).map(name -> "`" + name + "`").collect(Collectors.joining(", "));
+  }
+}
