@@ -31,7 +31,12 @@
       <artifactId>tpch</artifactId>
       <version>1.2</version>
     </dependency>
-    <!-- The version that Spark is built with; the generator would bring a much older one. -->
+    <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <version>1.4</version>
+    </dependency>
+    <!-- The version that Spark is built with; the generators would bring a much older one. -->
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
@@ -47,7 +52,7 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
-            <id>tpch-queries</id>
+            <id>queries</id>
             <phase>generate-resources</phase>
             <goals>
               <goal>unpack</goal>
@@ -61,10 +66,10 @@
                   <classifier>tests</classifier>
                 </artifactItem>
               </artifactItems>
-              <includes>tpch/*.sql</includes>
+              <includes>tpch/*.sql,tpcds/*.sql</includes>
               <outputDirectory>${project.build.outputDirectory}</outputDirectory>
               <!-- Beside the queries, so that the two are deleted together. -->
-              <markersDirectory>${project.build.outputDirectory}/tpch</markersDirectory>
+              <markersDirectory>${project.build.outputDirectory}/tpcds</markersDirectory>
             </configuration>
           </execution>
         </executions>

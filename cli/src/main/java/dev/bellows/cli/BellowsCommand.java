@@ -20,9 +20,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {DemoCommand.class, SqlCommand.class, JarCommand.class, BenchCommand.class},
     footer = "%nExit status: 0 done, 1 failed, 2 wrong use.")
 public final class BellowsCommand {
+  /** In the help, after each command's own options. */
+  private static final int LAST = 100;
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
+      order = LAST,
       scope = ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
@@ -60,6 +64,7 @@ public final class BellowsCommand {
 
   @Option(
       names = {"-v", "--verbose"},
+      order = LAST,
       scope = ScopeType.INHERIT,
       description = "Show Spark's log, and the stack trace of a failure.")
   void setVerbose(boolean verbose) {

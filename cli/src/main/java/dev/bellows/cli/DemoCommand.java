@@ -4,8 +4,8 @@ import dev.bellows.benchmarks.run.Benchmark;
 import dev.bellows.benchmarks.run.BenchmarkResult;
 import dev.bellows.benchmarks.run.BenchmarkRunner;
 import dev.bellows.benchmarks.run.Engine;
-import dev.bellows.benchmarks.tpch.TpchData;
-import dev.bellows.benchmarks.tpch.TpchQuery;
+import dev.bellows.benchmarks.suite.SuiteData;
+import dev.bellows.benchmarks.tpch.Tpch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,6 +22,8 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     description = "Run a small TPC-H with and without Bellows, check the answers, show the times.")
 final class DemoCommand extends MeasuringCommand {
+  private static final Tpch SUITE = new Tpch();
+
   /** Both sides load and compile their code on this before they are timed. */
   private static final double WARM_UP_SCALE = 0.01;
 
@@ -51,10 +53,10 @@ final class DemoCommand extends MeasuringCommand {
   public Integer call() throws IOException {
     Benchmark benchmark =
         new Benchmark(
-            data("--scale", scale),
-            Optional.of(TpchData.under(dataRoot, WARM_UP_SCALE)),
+            data(SUITE, "--scale", scale),
+            Optional.of(SuiteData.under(dataRoot, SUITE, WARM_UP_SCALE)),
             List.of(Engine.SPARK, Engine.BELLOWS),
-            TpchQuery.all(),
+            SUITE.queries(),
             resources(megabytes));
     BenchmarkResult result;
     try (ProgressBar bar = progressBar(benchmark.steps())) {
@@ -70,7 +72,7 @@ final class DemoCommand extends MeasuringCommand {
 
   private ProgressBar progressBar(int steps) {
     return new ProgressBarBuilder()
-        .setTaskName("TPC-H")
+        .setTaskName(SUITE.title())
         .setInitialMax(steps)
         .setStyle(ProgressBarStyle.ASCII)
         .hideEta() // The steps differ too much in length.

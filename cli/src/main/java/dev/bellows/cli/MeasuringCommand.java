@@ -4,7 +4,8 @@ import dev.bellows.benchmarks.report.MarkdownReport;
 import dev.bellows.benchmarks.report.ReportFiles;
 import dev.bellows.benchmarks.run.BenchmarkResult;
 import dev.bellows.benchmarks.run.Resources;
-import dev.bellows.benchmarks.tpch.TpchData;
+import dev.bellows.benchmarks.suite.Suite;
+import dev.bellows.benchmarks.suite.SuiteData;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -14,7 +15,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
-/** What {@code demo} and {@code bench tpch} share. */
+/** What {@code demo} and {@code bench} share. */
 abstract class MeasuringCommand extends Subcommand {
   /** The checkout's build folder, which Git ignores. */
   static final Path TARGET = Path.of(System.getProperty("bellows.home", ""), "target");
@@ -37,11 +38,11 @@ abstract class MeasuringCommand extends Subcommand {
       description = "Cores for each engine (default: ${DEFAULT-VALUE}).")
   int cores = 2;
 
-  final TpchData data(String option, double scale) {
+  final SuiteData data(Suite suite, String option, double scale) {
     require(
         scale >= SMALLEST_SCALE && Double.isFinite(scale),
         option + " must be " + SMALLEST_SCALE + " or more");
-    return TpchData.under(dataRoot, scale);
+    return SuiteData.under(dataRoot, suite, scale);
   }
 
   final Resources resources(long megabytes) {

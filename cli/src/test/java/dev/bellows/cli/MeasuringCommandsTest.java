@@ -50,6 +50,29 @@ class MeasuringCommandsTest {
   }
 
   @Test
+  void benchTpcdsReadsPartitionedTablesOnEachEngine() {
+    Invocation run =
+        bellows(
+                "bench",
+                "tpcds",
+                "--scale=0.01",
+                "--warm-up-scale=0",
+                "--memory=3500m",
+                "--engines=spark,duckdb,bellows",
+                "--queries=21,39,62",
+                "--data=" + data(),
+                "--output=" + output)
+            .succeeded();
+    assertThat(run.out())
+        .startsWith("TPC-DS at scale 0.01")
+        .contains("| q39a ", "| q39b ")
+        .containsPattern("Answers equal +\\| +- \\| +4/4 \\| +4/4");
+    assertThat(data().resolve("tpcds-0.01/inventory/inv_date_sk=2450815")).isNotEmptyDirectory();
+    assertThat(output.resolve("tpcds.md")).hasContent(run.out());
+    assertThat(output.resolve("tpcds.json")).content().contains("\"benchmark\" : \"tpcds\"");
+  }
+
+  @Test
   void anOutputThatIsAFileFailsBeforeAnythingRuns() throws IOException {
     Path file = Files.createFile(output.resolve("taken"));
     bellows("bench", "tpch", "--scale=0.01", "--engines=duckdb", "--output", file)

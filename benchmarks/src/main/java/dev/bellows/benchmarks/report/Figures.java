@@ -1,7 +1,7 @@
 package dev.bellows.benchmarks.report;
 
 import dev.bellows.benchmarks.run.Benchmark;
-import dev.bellows.benchmarks.tpch.TpchData;
+import dev.bellows.benchmarks.suite.SuiteData;
 import java.util.Locale;
 
 /** Numbers as the table and the chart both spell them. */
@@ -19,9 +19,10 @@ final class Figures {
   static String title(Benchmark benchmark) {
     int cores = benchmark.resources().cores();
     long megabytes = benchmark.resources().megabytes();
-    return "TPC-H at scale %s: %s, %s for each engine"
+    return "%s at scale %s: %s, %s for each engine"
         .formatted(
-            TpchData.label(benchmark.data().scale()),
+            benchmark.suite().title(),
+            SuiteData.label(benchmark.data().scale()),
             cores == 1 ? "1 core" : cores + " cores",
             megabytes % 1024 == 0 ? megabytes / 1024 + " GB" : megabytes + " MB");
   }

@@ -20,7 +20,7 @@ final class JsonReport {
     Benchmark benchmark = result.benchmark();
     Resources resources = benchmark.resources();
     ObjectNode json = JsonNodeFactory.instance.objectNode();
-    json.put("benchmark", "tpch").put("scale", benchmark.data().scale());
+    json.put("benchmark", benchmark.suite().name()).put("scale", benchmark.data().scale());
     benchmark.warmUp().ifPresent(data -> json.put("warmUpScale", data.scale()));
     json.put("cores", resources.cores())
         .put("memoryMegabytes", resources.megabytes())

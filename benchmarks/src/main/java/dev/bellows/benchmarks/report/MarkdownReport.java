@@ -9,7 +9,7 @@ import dev.bellows.benchmarks.run.EngineResult;
 import dev.bellows.benchmarks.run.Offload;
 import dev.bellows.benchmarks.run.QueryResult;
 import dev.bellows.benchmarks.run.Verdict;
-import dev.bellows.benchmarks.tpch.TpchData;
+import dev.bellows.benchmarks.suite.SuiteData;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -40,7 +40,7 @@ public final class MarkdownReport {
     String warmUp =
         benchmark
             .warmUp()
-            .map(data -> "after a warm-up at scale " + TpchData.label(data.scale()))
+            .map(data -> "after a warm-up at scale " + SuiteData.label(data.scale()))
             .orElse("with no warm-up");
     return Figures.title(benchmark) + ".\nSeconds for one run of each query, " + warmUp + ".\n";
   }

@@ -13,9 +13,10 @@ public final class ReportFiles {
   /** Returns the files that it wrote. */
   public static List<Path> write(BenchmarkResult result, Path directory) throws IOException {
     Files.createDirectories(directory);
+    String name = result.benchmark().suite().name();
     return List.of(
-        Files.writeString(directory.resolve("tpch.md"), MarkdownReport.render(result)),
-        Files.writeString(directory.resolve("tpch.json"), JsonReport.render(result)),
-        Files.writeString(directory.resolve("tpch.svg"), SvgChart.render(result)));
+        Files.writeString(directory.resolve(name + ".md"), MarkdownReport.render(result)),
+        Files.writeString(directory.resolve(name + ".json"), JsonReport.render(result)),
+        Files.writeString(directory.resolve(name + ".svg"), SvgChart.render(result)));
   }
 }

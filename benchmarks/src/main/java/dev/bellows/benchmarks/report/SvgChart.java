@@ -1,11 +1,13 @@
 package dev.bellows.benchmarks.report;
 
+import com.google.common.math.IntMath;
 import dev.bellows.benchmarks.run.BenchmarkResult;
 import dev.bellows.benchmarks.run.Engine;
 import dev.bellows.benchmarks.run.EngineResult;
 import dev.bellows.benchmarks.run.QueryResult;
-import dev.bellows.benchmarks.tpch.TpchQuery;
+import dev.bellows.benchmarks.suite.Query;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
@@ -21,6 +23,10 @@ final class SvgChart {
   private static final int TOTAL_HEIGHT = 28;
   private static final int QUERIES_LEFT = 60;
   private static final int QUERIES_HEIGHT = 240;
+  private static final int PANEL_HEIGHT = QUERIES_HEIGHT + 44;
+
+  /** With more in one panel, their names would overlap. */
+  private static final int QUERIES_PER_PANEL = 26;
 
   private final BenchmarkResult result;
   private final StringBuilder shapes = new StringBuilder();
@@ -35,13 +41,18 @@ final class SvgChart {
 
   private String draw() {
     int queriesTop = TOTALS_TOP + TOTAL_HEIGHT * result.engines().size() + 56;
-    int height = queriesTop + QUERIES_HEIGHT + 44;
+    int panels =
+        IntMath.divide(
+            result.benchmark().queries().size(), QUERIES_PER_PANEL, RoundingMode.CEILING);
+    int height = queriesTop + panels * PANEL_HEIGHT;
     rectangle(0, 0, WIDTH, height, "#ffffff");
     text(MARGIN, 34, "start", 18, Figures.title(result.benchmark()));
     text(MARGIN, TOTALS_TOP - 14, "start", 14, "Total seconds (shorter is faster)");
     drawTotals();
     text(MARGIN, queriesTop - 20, "start", 14, "Seconds for each query");
-    drawQueries(queriesTop + QUERIES_HEIGHT);
+    for (int panel = 0; panel < panels; panel++) {
+      drawQueries(panel * QUERIES_PER_PANEL, queriesTop + panel * PANEL_HEIGHT + QUERIES_HEIGHT);
+    }
     return String.format(
         Locale.ROOT,
         """
@@ -80,7 +91,7 @@ final class SvgChart {
         : seconds + ", " + Figures.ratio(speedUp.getAsDouble()) + " over Spark";
   }
 
-  private void drawQueries(int baseline) {
+  private void drawQueries(int first, int baseline) {
     double longest =
         result.engines().stream()
             .flatMap(engine -> engine.finished().stream())
@@ -98,11 +109,11 @@ final class SvgChart {
       text(QUERIES_LEFT - 8, y + 4, "end", 12, seconds.stripTrailingZeros().toPlainString());
     }
 
-    List<TpchQuery> queries = result.benchmark().queries();
-    double slot = width / queries.size();
+    List<Query> queries = result.benchmark().queries();
+    double slot = width / Math.min(queries.size(), QUERIES_PER_PANEL);
     double bar = Math.min(28, slot * 0.82 / result.engines().size());
-    for (int i = 0; i < queries.size(); i++) {
-      double middle = QUERIES_LEFT + slot * (i + 0.5);
+    for (int i = first; i < Math.min(queries.size(), first + QUERIES_PER_PANEL); i++) {
+      double middle = QUERIES_LEFT + slot * (i - first + 0.5);
       text(middle, baseline + 18, "middle", 12, queries.get(i).name());
       double x = middle - bar * result.engines().size() / 2;
       for (EngineResult engine : result.engines()) {

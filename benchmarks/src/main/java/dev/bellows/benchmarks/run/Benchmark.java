@@ -1,7 +1,8 @@
 package dev.bellows.benchmarks.run;
 
-import dev.bellows.benchmarks.tpch.TpchData;
-import dev.bellows.benchmarks.tpch.TpchQuery;
+import dev.bellows.benchmarks.suite.Query;
+import dev.bellows.benchmarks.suite.Suite;
+import dev.bellows.benchmarks.suite.SuiteData;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -9,23 +10,27 @@ import java.util.stream.Stream;
 /**
  * What to measure.
  *
- * @param warmUp the data over which each engine first runs all 22 queries, untimed
+ * @param warmUp the data over which each engine first runs all the suite's queries, untimed
  */
 public record Benchmark(
-    TpchData data,
-    Optional<TpchData> warmUp,
+    SuiteData data,
+    Optional<SuiteData> warmUp,
     List<Engine> engines,
-    List<TpchQuery> queries,
+    List<Query> queries,
     Resources resources) {
+
+  public Suite suite() {
+    return data.suite();
+  }
 
   /** How many lines of progress a run gives: one for each table written and each query run. */
   public int steps() {
     int tables = dataSets().stream().mapToInt(set -> set.missingTables().size()).sum();
-    int warmUpQueries = warmUp.isPresent() ? TpchQuery.all().size() : 0;
+    int warmUpQueries = warmUp.isPresent() ? suite().queries().size() : 0;
     return tables + engines.size() * (warmUpQueries + queries.size());
   }
 
-  List<TpchData> dataSets() {
+  List<SuiteData> dataSets() {
     return Stream.concat(warmUp.stream(), Stream.of(data)).distinct().toList();
   }
 }

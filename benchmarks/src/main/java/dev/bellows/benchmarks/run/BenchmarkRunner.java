@@ -2,10 +2,9 @@ package dev.bellows.benchmarks.run;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.bellows.benchmarks.answer.AnswerComparison;
 import dev.bellows.benchmarks.answer.AnswerRow;
-import dev.bellows.benchmarks.tpch.TpchData;
-import dev.bellows.benchmarks.tpch.TpchQuery;
+import dev.bellows.benchmarks.suite.Query;
+import dev.bellows.benchmarks.suite.SuiteData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +21,8 @@ public final class BenchmarkRunner {
   private final Benchmark benchmark;
   private final WorkerLauncher launcher;
   private final Consumer<String> progress;
-  private final Map<TpchQuery, List<AnswerRow>> sparkAnswers = new HashMap<>();
+  private final Map<Query, Event.Answered> sparkAnswers = new HashMap<>();
+  private final Map<Query, List<AnswerRow>> uncutAnswers = new HashMap<>();
 
   private BenchmarkRunner(Benchmark benchmark, WorkerLauncher launcher, Consumer<String> progress) {
     this.benchmark = benchmark;
@@ -56,12 +56,12 @@ public final class BenchmarkRunner {
   }
 
   private void generateData() throws IOException {
-    List<TpchData> incomplete =
+    List<SuiteData> incomplete =
         benchmark.dataSets().stream().filter(data -> !data.missingTables().isEmpty()).toList();
     if (incomplete.isEmpty()) {
       return;
     }
-    for (TpchData data : incomplete) {
+    for (SuiteData data : incomplete) {
       Files.createDirectories(data.directory());
     }
     Optional<String> crash =
@@ -71,7 +71,7 @@ public final class BenchmarkRunner {
             event -> {
               if (event instanceof Event.TableWritten written) {
                 progress.accept(
-                    "wrote " + written.table() + " at scale " + TpchData.label(written.scale()));
+                    "wrote " + written.table() + " at scale " + SuiteData.label(written.scale()));
               }
             });
     if (crash.isPresent()) {
@@ -82,15 +82,15 @@ public final class BenchmarkRunner {
   private EngineResult measure(Engine engine) {
     List<Job.Step> steps = new ArrayList<>();
     List<String> labels = new ArrayList<>();
-    for (TpchData data : benchmark.warmUp().stream().toList()) {
-      for (TpchQuery query : TpchQuery.all()) {
-        steps.add(new Job.Step(data, query.sql(data.scale())));
+    for (SuiteData data : benchmark.warmUp().stream().toList()) {
+      for (Query query : benchmark.suite().queries()) {
+        steps.add(new Job.Step(data, query));
         labels.add(engine + " warm-up " + query);
       }
     }
     int firstTimed = steps.size();
-    for (TpchQuery query : benchmark.queries()) {
-      steps.add(new Job.Step(benchmark.data(), query.sql(benchmark.data().scale())));
+    for (Query query : benchmark.queries()) {
+      steps.add(new Job.Step(benchmark.data(), query));
       labels.add(engine + " " + query);
     }
 
@@ -98,14 +98,14 @@ public final class BenchmarkRunner {
     Optional<String> crash =
         launcher.run(
             engine.toString(),
-            new Job.RunQueries(engine, benchmark.resources(), steps),
+            new Job.RunQueries(engine, benchmark.resources(), benchmark.suite(), steps),
             event -> {
               progress.accept(labels.get(events.size()) + " " + describe(event));
               events.add(event);
             });
 
     List<QueryResult> results = new ArrayList<>();
-    for (TpchQuery query : benchmark.queries()) {
+    for (Query query : benchmark.queries()) {
       int step = firstTimed + results.size();
       results.add(
           step < events.size()
@@ -124,48 +124,41 @@ public final class BenchmarkRunner {
         + (offload == null || offload.fullyNative() ? "" : ", not fully native");
   }
 
-  private QueryResult result(Engine engine, TpchQuery query, Event event) {
+  private QueryResult result(Engine engine, Query query, Event event) {
     if (!(event instanceof Event.Answered answer)) {
       return new QueryResult.Failed(query, ((Event.Failed) event).error());
     }
     Verdict verdict = verdict(query, answer.rows());
     if (engine == Engine.SPARK) {
-      sparkAnswers.put(query, answer.rows());
+      sparkAnswers.put(query, answer);
     }
     return new QueryResult.Finished(
-        query,
-        answer.seconds(),
-        answer.rows().size(),
-        verdict,
-        Optional.ofNullable(answer.offload()));
+        query, answer.seconds(), answer.rowCount(), verdict, Optional.ofNullable(answer.offload()));
   }
 
-  private Verdict verdict(TpchQuery query, List<AnswerRow> rows) {
-    List<AnswerRow> expected = sparkAnswers.get(query);
+  private Verdict verdict(Query query, List<AnswerRow> rows) {
+    Event.Answered expected = sparkAnswers.get(query);
     if (expected == null) {
       return new Verdict.NotCompared();
     }
-    AnswerComparison comparison = AnswerComparison.exact(query.sortColumns());
-    if (query.hasLimit()) {
-      comparison = comparison.cutFrom(() -> sparkAnswerWithoutLimit(query).iterator());
-    }
-    return comparison
-        .difference(expected, rows)
+    return expected
+        .leeway()
+        .comparison(
+            () -> uncutAnswers.computeIfAbsent(query, this::sparkAnswerWithoutLimit).iterator())
+        .difference(expected.rows(), rows)
         .<Verdict>map(Verdict.Different::new)
         .orElseGet(Verdict.Equal::new);
   }
 
   /** With no rows if Spark fails, so that the difference in question stands. */
-  private List<AnswerRow> sparkAnswerWithoutLimit(TpchQuery query) {
-    TpchData data = benchmark.data();
-    Job.Step step = new Job.Step(data, query.sqlWithoutLimit(data.scale()));
+  private List<AnswerRow> sparkAnswerWithoutLimit(Query query) {
     List<AnswerRow> rows = new ArrayList<>();
     launcher.run(
         "spark-" + query + "-without-limit",
-        new Job.RunQueries(Engine.SPARK, benchmark.resources(), List.of(step)),
+        new Job.RunUncut(benchmark.resources(), new Job.Step(benchmark.data(), query)),
         event -> {
-          if (event instanceof Event.Answered answer) {
-            rows.addAll(answer.rows());
+          if (event instanceof Event.Uncut uncut) {
+            rows.addAll(uncut.rows());
           }
         });
     return rows;

@@ -1,7 +1,9 @@
 package dev.bellows.benchmarks.run;
 
 import dev.bellows.benchmarks.answer.AnswerRow;
-import dev.bellows.benchmarks.tpch.TpchData;
+import dev.bellows.benchmarks.answer.Leeway;
+import dev.bellows.benchmarks.suite.SqlSuite;
+import dev.bellows.benchmarks.suite.SuiteData;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,30 +16,36 @@ import org.jspecify.annotations.Nullable;
 
 /** DuckDB with no Spark around it, planning the same text over the same files. */
 final class DuckDbRunner implements QueryRunner {
+  private final SqlSuite suite;
   private final Connection connection;
 
-  DuckDbRunner(Resources resources) throws SQLException {
+  DuckDbRunner(SqlSuite suite, Resources resources) throws SQLException {
+    this.suite = suite;
     Properties settings = new Properties();
     Engine.DUCKDB.settings(resources).forEach(settings::setProperty);
+    // As in Spark, or a LIMIT would choose other rows.
+    settings.setProperty("default_null_order", "nulls_first_on_asc_last_on_desc");
     // bellows.jar does not register the driver with DriverManager.
     this.connection = new DuckDBDriver().connect("jdbc:duckdb:", settings);
   }
 
   @Override
-  public void use(TpchData data) throws SQLException {
+  public void use(SuiteData data) throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      for (String table : TpchData.tableNames()) {
+      for (String table : suite.tableNames()) {
         String folder =
             data.folder(table).toString().replaceAll("[\\[*?]", "[$0]").replace("'", "''");
+        boolean isPartitioned = suite.isPartitioned(table, data.scale());
         statement.execute(
-            "create or replace view %s as from read_parquet('%s/*.parquet', hive_partitioning=false)"
-                .formatted(table, folder));
+            "create or replace view %s as from read_parquet('%s/**/*.parquet', hive_partitioning=%s)"
+                .formatted(table, folder, isPartitioned));
       }
     }
   }
 
   @Override
-  public Event.Answered run(String sql) throws SQLException {
+  public Event.Answered run(Job.Step step) throws SQLException {
+    String sql = respell(suite.sql(step.query(), step.data().scale()));
     long start = System.nanoTime();
     List<List<@Nullable Object>> rows = new ArrayList<>();
     try (Statement statement = connection.createStatement();
@@ -52,7 +60,17 @@ final class DuckDbRunner implements QueryRunner {
       }
     }
     double seconds = (System.nanoTime() - start) / 1e9;
-    return new Event.Answered(seconds, rows.stream().map(AnswerRow::ofValues).toList(), null);
+    return new Event.Answered(
+        seconds,
+        rows.size(),
+        rows.stream().map(AnswerRow::ofValues).toList(),
+        Leeway.ANY_ORDER,
+        null);
+  }
+
+  /** DuckDB quotes names its own way, and reserves a word that Spark allows as a name. */
+  private static String respell(String sql) {
+    return sql.replace('`', '"').replaceAll("\\bat\\b", "\"at\"");
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.bellows.benchmarks.run;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.bellows.benchmarks.answer.AnswerRow;
+import dev.bellows.benchmarks.answer.Leeway;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +11,11 @@ import org.jspecify.annotations.Nullable;
 sealed interface Event {
   record TableWritten(double scale, String table) implements Event {}
 
-  record Answered(double seconds, List<AnswerRow> rows, @Nullable Offload offload)
+  record Answered(
+      double seconds, long rowCount, List<AnswerRow> rows, Leeway leeway, @Nullable Offload offload)
       implements Event {}
+
+  record Uncut(List<AnswerRow> rows) implements Event {}
 
   record Failed(String error) implements Event {}
 }

@@ -1,25 +1,28 @@
 package dev.bellows.benchmarks.run;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.bellows.benchmarks.tpch.TpchData;
+import dev.bellows.benchmarks.suite.Query;
+import dev.bellows.benchmarks.suite.Suite;
+import dev.bellows.benchmarks.suite.SuiteData;
 import java.util.List;
 
 /** The work of one {@link Worker} JVM. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS)
 sealed interface Job {
-  Engine engine();
+  default Engine engine() {
+    return Engine.SPARK;
+  }
 
   Resources resources();
 
   /** Writes the tables that are missing. */
-  record Generate(Resources resources, List<TpchData> dataSets) implements Job {
-    @Override
-    public Engine engine() {
-      return Engine.SPARK;
-    }
-  }
+  record Generate(Resources resources, List<SuiteData> dataSets) implements Job {}
 
-  record RunQueries(Engine engine, Resources resources, List<Step> steps) implements Job {}
+  record RunQueries(Engine engine, Resources resources, Suite suite, List<Step> steps)
+      implements Job {}
 
-  record Step(TpchData data, String sql) {}
+  /** Finds the rows from which a query's LIMIT may choose. */
+  record RunUncut(Resources resources, Step step) implements Job {}
+
+  record Step(SuiteData data, Query query) {}
 }

@@ -1,11 +1,11 @@
 package dev.bellows.benchmarks.run;
 
-import dev.bellows.benchmarks.tpch.TpchQuery;
+import dev.bellows.benchmarks.suite.Query;
 import java.util.Optional;
 
 /** What came of one query on one engine. */
 public sealed interface QueryResult {
-  TpchQuery query();
+  Query query();
 
   /**
    * The query ran to its end.
@@ -13,8 +13,8 @@ public sealed interface QueryResult {
    * @param offload present for the Bellows engines
    */
   record Finished(
-      TpchQuery query, double seconds, int rows, Verdict verdict, Optional<Offload> offload)
+      Query query, double seconds, long rows, Verdict verdict, Optional<Offload> offload)
       implements QueryResult {}
 
-  record Failed(TpchQuery query, String error) implements QueryResult {}
+  record Failed(Query query, String error) implements QueryResult {}
 }

@@ -1,15 +1,15 @@
 package dev.bellows.benchmarks.run;
 
-import dev.bellows.benchmarks.tpch.TpchData;
+import dev.bellows.benchmarks.suite.SuiteData;
 import java.sql.SQLException;
 
 /** A running engine. */
 interface QueryRunner extends AutoCloseable {
-  /** Points the eight table names at this data. */
-  void use(TpchData data) throws SQLException;
+  /** Points the table names at this data. */
+  void use(SuiteData data) throws SQLException;
 
   /** Times the query from its text to its last row. */
-  Event.Answered run(String sql) throws SQLException;
+  Event.Answered run(Job.Step step) throws SQLException;
 
   @Override
   void close() throws SQLException;

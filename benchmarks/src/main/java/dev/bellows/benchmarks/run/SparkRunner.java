@@ -1,43 +1,35 @@
 package dev.bellows.benchmarks.run;
 
 import dev.bellows.benchmarks.answer.AnswerRow;
-import dev.bellows.benchmarks.tpch.TpchData;
-import dev.bellows.offload.PlanReport;
+import dev.bellows.benchmarks.answer.QueryShape;
+import dev.bellows.benchmarks.suite.SqlSuite;
+import dev.bellows.benchmarks.suite.SuiteData;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
 
-/** Spark in local mode, alone or with a plug-in. */
+/** Runs SQL on Spark, alone or with a plug-in. */
 final class SparkRunner implements QueryRunner {
+  private final SqlSuite suite;
   private final Engine engine;
   private final SparkSession spark;
 
-  SparkRunner(Engine engine, Resources resources) {
+  SparkRunner(SqlSuite suite, Engine engine, Resources resources) {
+    this.suite = suite;
     this.engine = engine;
-    SparkSession.Builder builder =
-        SparkSession.builder()
-            .appName("tpch-" + engine)
-            .master("local[" + resources.cores() + "]")
-            .config("spark.driver.host", "127.0.0.1")
-            .config("spark.ui.enabled", false)
-            .config("spark.sql.shuffle.partitions", resources.shufflePartitions());
-    engine.settings(resources).forEach(builder::config);
-    this.spark = builder.getOrCreate();
-  }
-
-  void write(TpchData data, String table) {
-    data.write(spark, table);
+    this.spark = LocalSpark.start(engine, resources);
   }
 
   @Override
-  public void use(TpchData data) {
+  public void use(SuiteData data) {
     data.registerViews(spark);
   }
 
   @Override
-  public Event.Answered run(String sql) {
+  public Event.Answered run(Job.Step step) {
+    String sql = suite.sql(step.query(), step.data().scale());
     long start = System.nanoTime();
     Dataset<Row> query = spark.sql(sql);
     List<Row> rows = query.collectAsList();
@@ -50,14 +42,10 @@ final class SparkRunner implements QueryRunner {
     }
     return new Event.Answered(
         seconds,
+        rows.size(),
         rows.stream().map(AnswerRow::of).toList(),
-        engine.isBellows() ? offload(plan) : null);
-  }
-
-  private static Offload offload(SparkPlan plan) {
-    PlanReport report = PlanReport.of(plan);
-    return new Offload(
-        report.isFullyNative(), report.fragments(), report.replays(), report.fallbacks());
+        QueryShape.of(query).leeway(),
+        engine.isBellows() ? Offload.of(plan) : null);
   }
 
   @Override

@@ -3,7 +3,10 @@ package dev.bellows.benchmarks.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Throwables;
-import dev.bellows.benchmarks.tpch.TpchData;
+import com.google.common.collect.Lists;
+import dev.bellows.benchmarks.answer.QueryShape;
+import dev.bellows.benchmarks.suite.SqlSuite;
+import dev.bellows.benchmarks.suite.SuiteData;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -11,6 +14,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import org.apache.spark.sql.classic.SparkSession;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,6 +35,8 @@ final class Worker {
         generate(generate);
       } else if (job instanceof Job.RunQueries queries) {
         run(queries);
+      } else if (job instanceof Job.RunUncut uncut) {
+        runUncut(uncut);
       }
       status = 0;
     } catch (Exception | Error e) {
@@ -42,10 +48,10 @@ final class Worker {
   }
 
   private static void generate(Job.Generate job) throws IOException {
-    try (SparkRunner spark = new SparkRunner(job.engine(), job.resources())) {
-      for (TpchData data : job.dataSets()) {
+    try (SparkSession spark = LocalSpark.start(job.engine(), job.resources())) {
+      for (SuiteData data : job.dataSets()) {
         for (String table : data.missingTables()) {
-          spark.write(data, table);
+          data.write(spark, table);
           send(new Event.TableWritten(data.scale(), table));
         }
       }
@@ -53,24 +59,37 @@ final class Worker {
   }
 
   private static void run(Job.RunQueries job) throws IOException, SQLException {
-    try (QueryRunner runner =
-        job.engine() == Engine.DUCKDB
-            ? new DuckDbRunner(job.resources())
-            : new SparkRunner(job.engine(), job.resources())) {
-      TpchData inUse = null;
+    try (QueryRunner runner = start(job)) {
+      SuiteData inUse = null;
       for (Job.Step step : job.steps()) {
         if (!step.data().equals(inUse)) {
           inUse = step.data();
           runner.use(inUse);
         }
-        send(attempt(runner, step.sql()));
+        send(attempt(runner, step));
       }
     }
   }
 
-  private static Event attempt(QueryRunner runner, String sql) {
+  private static QueryRunner start(Job.RunQueries job) throws SQLException {
+    SqlSuite suite = (SqlSuite) job.suite();
+    return job.engine() == Engine.DUCKDB
+        ? new DuckDbRunner(suite, job.resources())
+        : new SparkRunner(suite, job.engine(), job.resources());
+  }
+
+  private static void runUncut(Job.RunUncut job) throws IOException {
+    SuiteData data = job.step().data();
+    String sql = ((SqlSuite) data.suite()).sql(job.step().query(), data.scale());
+    try (SparkSession spark = LocalSpark.start(job.engine(), job.resources())) {
+      data.registerViews(spark);
+      send(new Event.Uncut(Lists.newArrayList(QueryShape.of(spark.sql(sql)).uncutRows(spark))));
+    }
+  }
+
+  private static Event attempt(QueryRunner runner, Job.Step step) {
     try {
-      return runner.run(sql);
+      return runner.run(step);
     } catch (Exception e) { // Spark throws checked exceptions without declaring them.
       LOG.error("A query failed", e);
       return new Event.Failed(

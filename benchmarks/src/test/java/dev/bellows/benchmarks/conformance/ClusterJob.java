@@ -2,13 +2,14 @@ package dev.bellows.benchmarks.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bellows.benchmarks.tpch.TpchQuery;
+import dev.bellows.benchmarks.suite.Query;
+import dev.bellows.benchmarks.tpch.Tpch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.classic.SparkSession;
 
 /** An application for a cluster of two executors with 2 GB each. It fails if a check does. */
 public final class ClusterJob {
@@ -16,10 +17,10 @@ public final class ClusterJob {
 
   public static void main(String[] args) throws IOException {
     try (SparkSession spark = SparkSession.builder().getOrCreate()) {
-      TpchOracle oracle = new TpchOracle(spark, Path.of(args[0]));
+      Oracle oracle = Oracle.ofTpch(spark, Path.of(args[0]));
       List<String> plans = new ArrayList<>();
-      for (TpchQuery query : TpchQuery.all()) {
-        TpchOracle.MODES.forEach(mode -> plans.add(oracle.check(query, mode).toString()));
+      for (Query query : new Tpch().queries()) {
+        Oracle.MODES.forEach(mode -> plans.add(oracle.check(query, mode).toString()));
       }
       assertThat(plans)
           .anyMatch(plan -> plan.contains("2 tasks sharing"))

@@ -32,7 +32,7 @@ class SubmitIT {
             "local-cluster[2,1,2048]",
             JAR,
             ClusterJob.class,
-            TpchTest.DATA,
+            Oracle.DATA,
             "--conf=spark.executor.memory=2g",
             "--conf=spark.scheduler.minRegisteredResourcesRatio=1",
             "--conf=spark.cores.max=2");

@@ -2,32 +2,25 @@ package dev.bellows.benchmarks.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bellows.benchmarks.tpch.TpchQuery;
+import dev.bellows.benchmarks.suite.Query;
+import dev.bellows.benchmarks.tpch.Tpch;
 import dev.bellows.engine.EngineException;
 import dev.bellows.execution.SharedEngine;
-import java.nio.file.Path;
-import org.apache.spark.sql.SparkSession;
+import java.util.List;
+import org.apache.spark.sql.classic.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class TpchTest {
-  static final Path DATA = Path.of("target", "test-data").toAbsolutePath();
-
   private static SparkSession spark;
-  private static TpchOracle oracle;
+  private static Oracle oracle;
 
   @BeforeAll
   static void start() {
-    spark =
-        SparkSession.builder()
-            .master("local[2]")
-            .config("spark.plugins", "dev.bellows.BellowsPlugin")
-            .config("spark.driver.host", "127.0.0.1")
-            .config("spark.ui.enabled", false)
-            .getOrCreate();
-    oracle = new TpchOracle(spark, DATA);
+    spark = Oracle.startLocalSpark();
+    oracle = Oracle.ofTpch(spark, Oracle.DATA);
   }
 
   @AfterAll
@@ -35,10 +28,16 @@ class TpchTest {
     spark.stop();
   }
 
+  static List<Query> queries() {
+    return new Tpch().queries();
+  }
+
   @ParameterizedTest
-  @MethodSource("dev.bellows.benchmarks.tpch.TpchQuery#all")
-  void givesSparksAnswerNativelyAndKeepsNoMemory(TpchQuery query) throws EngineException {
-    for (TpchOracle.Mode mode : TpchOracle.MODES) {
+  @MethodSource("queries")
+  void givesSparksAnswerNativelyAndKeepsNoMemory(Query query) throws EngineException {
+    assertThat(oracle.sparkAnswer(query)).isNotEmpty();
+    assertThat(oracle.sparkAnswer(query).get(0).cells()).doesNotContainNull();
+    for (Oracle.Mode mode : Oracle.MODES) {
       String plan = oracle.check(query, mode).toString();
 
       assertThat(plan.contains("BellowsFused")).as(plan).isEqualTo(mode.fuse().equals("auto"));

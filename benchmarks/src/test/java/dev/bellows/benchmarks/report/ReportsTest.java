@@ -12,8 +12,10 @@ import dev.bellows.benchmarks.run.Offload;
 import dev.bellows.benchmarks.run.QueryResult;
 import dev.bellows.benchmarks.run.Resources;
 import dev.bellows.benchmarks.run.Verdict;
-import dev.bellows.benchmarks.tpch.TpchData;
-import dev.bellows.benchmarks.tpch.TpchQuery;
+import dev.bellows.benchmarks.suite.Query;
+import dev.bellows.benchmarks.suite.SuiteData;
+import dev.bellows.benchmarks.tpcds.Tpcds;
+import dev.bellows.benchmarks.tpch.Tpch;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,8 +27,8 @@ import org.junit.jupiter.api.Test;
 import org.xml.sax.InputSource;
 
 class ReportsTest {
-  private static final TpchQuery Q1 = new TpchQuery(1);
-  private static final TpchQuery Q6 = new TpchQuery(6);
+  private static final Query Q1 = new Query("q1");
+  private static final Query Q6 = new Query("q6");
   private static final Verdict EQUAL = new Verdict.Equal();
   private static final Verdict DIFFERENT = new Verdict.Different("3 rows, where Spark has 4");
   private static final Verdict UNCHECKED = new Verdict.NotCompared();
@@ -119,14 +121,34 @@ class ReportsTest {
     assertThat(svg).contains("5.00 s, 8.00x over Spark");
   }
 
+  @Test
+  void chartOfManyQueriesHasSeveralPanels() throws XPathExpressionException {
+    List<Query> queries = new Tpcds().queries();
+    QueryResult[] times =
+        queries.stream().map(query -> ran(query, 1, UNCHECKED, null)).toArray(QueryResult[]::new);
+    Benchmark benchmark =
+        new Benchmark(
+            SuiteData.under(Path.of("data"), new Tpcds(), 1),
+            Optional.empty(),
+            List.of(Engine.SPARK),
+            queries,
+            new Resources(2, 14 * 1024, 16));
+    String svg =
+        SvgChart.render(new BenchmarkResult(benchmark, List.of(engine(Engine.SPARK, times))));
+
+    assertThat(svg).contains("TPC-DS at scale 1");
+    assertThat(number(svg, "count(//*[@fill='#8c8c8c'])")).isEqualTo(1 + 103);
+    assertThat(number(svg, "//*[.='q2']/@x - //*[.='q1']/@x")).isGreaterThan(30);
+    assertThat(number(svg, "/*/@height - //*[.='q99']/@y")).isBetween(0.0, 44.0);
+  }
+
   private static double number(String xml, String path) throws XPathExpressionException {
     return XPathFactory.newInstance()
         .newXPath()
         .evaluateExpression(path, new InputSource(new StringReader(xml)), Double.class);
   }
 
-  private static QueryResult ran(
-      TpchQuery query, double seconds, Verdict verdict, Offload offload) {
+  private static QueryResult ran(Query query, double seconds, Verdict verdict, Offload offload) {
     return new QueryResult.Finished(query, seconds, 4, verdict, Optional.ofNullable(offload));
   }
 
@@ -138,8 +160,8 @@ class ReportsTest {
     Path root = Path.of("data");
     return new BenchmarkResult(
         new Benchmark(
-            TpchData.under(root, 10),
-            Optional.of(TpchData.under(root, 0.1)),
+            SuiteData.under(root, new Tpch(), 10),
+            Optional.of(SuiteData.under(root, new Tpch(), 0.1)),
             Stream.of(engines).map(EngineResult::engine).toList(),
             List.of(Q1, Q6),
             new Resources(2, 14 * 1024, 16)),

@@ -2,8 +2,9 @@ package dev.bellows.benchmarks.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bellows.benchmarks.tpch.TpchData;
-import dev.bellows.benchmarks.tpch.TpchQuery;
+import dev.bellows.benchmarks.suite.Query;
+import dev.bellows.benchmarks.suite.SuiteData;
+import dev.bellows.benchmarks.tpch.Tpch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,11 +16,11 @@ import org.junit.jupiter.api.io.TempDir;
 class BenchmarkRunnerTest {
   @Test
   void anEngineThatDiesFailsItsQueriesAndNamesItsLog(@TempDir Path folder) throws IOException {
-    TpchData hollow = TpchData.under(folder, 0.01);
-    for (String table : TpchData.tableNames()) {
+    SuiteData hollow = SuiteData.under(folder, new Tpch(), 0.01);
+    for (String table : hollow.missingTables()) {
       Files.createFile(Files.createDirectories(hollow.folder(table)).resolve("_SUCCESS"));
     }
-    TpchQuery query = new TpchQuery(6);
+    Query query = new Query("q6");
     Benchmark benchmark =
         new Benchmark(
             hollow,

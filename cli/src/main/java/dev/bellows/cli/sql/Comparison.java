@@ -1,13 +1,9 @@
 package dev.bellows.cli.sql;
 
-import com.google.common.collect.Iterators;
-import dev.bellows.benchmarks.answer.AnswerComparison;
-import dev.bellows.benchmarks.answer.AnswerRow;
+import dev.bellows.benchmarks.answer.QueryShape;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.classic.Dataset;
 import org.apache.spark.sql.classic.SparkSession;
 
 /** One query run with Bellows and on plain Spark. */
@@ -37,7 +33,7 @@ record Comparison(Execution bellows, Execution plain, Optional<String> differenc
   }
 
   private String verdict() {
-    QueryShape shape = shape(plain);
+    QueryShape shape = QueryShape.of(plain.dataset());
     if (difference.isPresent()) {
       return "The answers differ: "
           + difference.get()
@@ -57,19 +53,9 @@ record Comparison(Execution bellows, Execution plain, Optional<String> differenc
     if (!columns.equals(expectedColumns)) {
       return Optional.of("the columns are " + columns + ", where Spark has " + expectedColumns);
     }
-    QueryShape shape = shape(plain);
-    return new AnswerComparison(
-            shape.order().columns(), shape.precision(), shape.uncut().map(p -> rows(spark, p)))
+    return QueryShape.of(plain.dataset())
+        .comparison(spark)
         .difference(plain.answer(), bellows.answer());
-  }
-
-  /** One partition at a time: a query without its LIMIT may be a whole table. */
-  private static Iterable<AnswerRow> rows(SparkSession spark, LogicalPlan plan) {
-    return () -> Iterators.transform(Dataset.ofRows(spark, plan).toLocalIterator(), AnswerRow::of);
-  }
-
-  private static QueryShape shape(Execution execution) {
-    return new QueryShape(execution.dataset().queryExecution().analyzed());
   }
 
   /** In the same session, so that both sides see the script's views and settings. */

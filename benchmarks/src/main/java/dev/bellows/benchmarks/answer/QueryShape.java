@@ -1,11 +1,11 @@
-package dev.bellows.cli.sql;
+package dev.bellows.benchmarks.answer;
 
-import dev.bellows.benchmarks.answer.Precision;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -20,29 +20,48 @@ import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.classic.SparkSession;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** What a query's analyzed plan leaves open about its result. */
-record QueryShape(LogicalPlan plan) {
+public record QueryShape(LogicalPlan plan) {
   /**
    * The result's order.
    *
    * @param columns the leading sort keys that are columns of the result
    * @param hasHiddenKey whether a further key is not, so that the order cannot be seen in full
    */
-  record Order(List<Integer> columns, boolean hasHiddenKey) {}
+  public record Order(List<Integer> columns, boolean hasHiddenKey) {}
 
-  Precision precision() {
+  public static QueryShape of(Dataset<Row> query) {
+    return new QueryShape(query.queryExecution().analyzed());
+  }
+
+  public Leeway leeway() {
+    return new Leeway(order().columns(), precision(), isLimited(plan));
+  }
+
+  /** How to compare with this query's answer. Bellows must be off while the comparison is used. */
+  public AnswerComparison comparison(SparkSession spark) {
+    return leeway().comparison(uncutRows(spark));
+  }
+
+  /** The rows from which the LIMIT and OFFSET of a limited query may choose, computed on demand. */
+  public Iterable<AnswerRow> uncutRows(SparkSession spark) {
+    return () -> new UncutResult(spark, plan, precision());
+  }
+
+  private Precision precision() {
     return plan.containsPattern(TreePattern.AGGREGATE_EXPRESSION())
         ? Precision.LAST_DIGITS_MAY_DIFFER
         : Precision.EXACT;
   }
 
-  boolean mayChangeBetweenRuns() {
+  public boolean mayChangeBetweenRuns() {
     return !plan.deterministic() || plan.containsPattern(TreePattern.CURRENT_LIKE());
   }
 
-  Order order() {
+  public Order order() {
     List<Expression> columns = new ArrayList<>(CollectionConverters.asJava(plan.output()));
     LogicalPlan node = plan;
     while (isCut(node) || keepsRows(node)) {
@@ -67,26 +86,15 @@ record QueryShape(LogicalPlan plan) {
     return new Order(positions, /* hasHiddenKey= */ false);
   }
 
-  /** The query without its outermost LIMIT and OFFSET, if it has either. */
-  Optional<LogicalPlan> uncut() {
-    return uncut(plan);
+  private static boolean isLimited(LogicalPlan node) {
+    return isCut(node) || (keepsRows(node) && isLimited(input(node)));
   }
 
-  private static Optional<LogicalPlan> uncut(LogicalPlan node) {
-    if (isCut(node)) {
-      // Only this query's own clauses, which are adjacent; a subquery keeps its LIMIT.
-      return isCut(input(node)) ? uncut(input(node)) : Optional.of(input(node));
-    }
-    return keepsRows(node)
-        ? uncut(input(node)).map(input -> withInput(node, input))
-        : Optional.empty();
-  }
-
-  private static boolean isCut(LogicalPlan node) {
+  static boolean isCut(LogicalPlan node) {
     return node instanceof GlobalLimit || node instanceof LocalLimit || node instanceof Offset;
   }
 
-  private static boolean keepsRows(LogicalPlan node) {
+  static boolean keepsRows(LogicalPlan node) {
     return node instanceof Project
         || node instanceof SubqueryAlias
         || node instanceof View
@@ -94,14 +102,8 @@ record QueryShape(LogicalPlan plan) {
   }
 
   /** The last child: the ones before it are the definitions of a WITH. */
-  private static LogicalPlan input(LogicalPlan node) {
+  static LogicalPlan input(LogicalPlan node) {
     return node.children().last();
-  }
-
-  private static LogicalPlan withInput(LogicalPlan node, LogicalPlan input) {
-    List<LogicalPlan> children = new ArrayList<>(CollectionConverters.asJava(node.children()));
-    children.set(children.size() - 1, input);
-    return node.withNewChildren(CollectionConverters.asScala(children).toSeq());
   }
 
   private static Expression definition(Expression column, Project project) {

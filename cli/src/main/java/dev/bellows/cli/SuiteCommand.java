@@ -1,0 +1,87 @@
+package dev.bellows.cli;
+
+import dev.bellows.benchmarks.run.Benchmark;
+import dev.bellows.benchmarks.run.BenchmarkRunner;
+import dev.bellows.benchmarks.run.Engine;
+import dev.bellows.benchmarks.suite.Query;
+import dev.bellows.benchmarks.suite.SqlSuite;
+import dev.bellows.benchmarks.suite.Suite;
+import dev.bellows.benchmarks.suite.SuiteData;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** What the subcommands of {@code bench} share. Each has the name of its suite. */
+abstract class SuiteCommand extends MeasuringCommand {
+  @Option(
+      names = "--memory",
+      order = 4,
+      paramLabel = "SIZE",
+      converter = Megabytes.class,
+      description =
+          "Total memory for each engine. Spark has it all as heap; Comet and Bellows split it 4:10"
+              + " between heap and off-heap (default: 14g).")
+  long megabytes = 14 * 1024;
+
+  @Option(
+      names = "--output",
+      order = 6,
+      paramLabel = "DIR",
+      description =
+          "Where reports and logs go (default: target/${COMMAND-NAME}-<scale> in the checkout).")
+  @Nullable Path output;
+
+  /** Runs the benchmark, reports it and returns the exit status. */
+  final int measure(
+      Suite suite, double scale, double warmUpScale, List<Engine> engines, List<Query> queries)
+      throws IOException {
+    Benchmark benchmark =
+        new Benchmark(
+            data(suite, "--scale", scale),
+            warmUpScale == 0
+                ? Optional.empty()
+                : Optional.of(data(suite, "--warm-up-scale", warmUpScale)),
+            engines.stream().distinct().toList(),
+            queries,
+            resources(megabytes));
+    Path folder =
+        output != null ? output : TARGET.resolve(suite.name() + "-" + SuiteData.label(scale));
+    return report(BenchmarkRunner.run(benchmark, folder.resolve("logs"), err()::println), folder);
+  }
+
+  /** The queries that {@code --queries} names, or all if it names none. */
+  final List<Query> choose(SqlSuite suite, List<String> names) {
+    List<Query> all = suite.queries();
+    String last = all.get(all.size() - 1).name().substring(1);
+    List<Query> chosen = new ArrayList<>();
+    for (String name : names) {
+      List<Query> found = suite.find(name);
+      require(
+          !found.isEmpty(),
+          "Invalid value for option '--queries' (N): '%s' is not a query from 1 to %s"
+              .formatted(name, last));
+      chosen.addAll(found);
+    }
+    return names.isEmpty() ? all : chosen.stream().distinct().toList();
+  }
+
+  static final class EngineName implements ITypeConverter<Engine> {
+    @Override
+    public Engine convert(String name) {
+      return Arrays.stream(Engine.values())
+          .filter(engine -> engine.toString().equalsIgnoreCase(name.strip()))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  new TypeConversionException(
+                      "'" + name + "' is not one of " + Arrays.toString(Engine.values())));
+    }
+  }
+}
