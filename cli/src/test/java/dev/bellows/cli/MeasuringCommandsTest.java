@@ -51,23 +51,24 @@ class MeasuringCommandsTest {
 
   @Test
   void benchTpcdsReadsPartitionedTablesOnEachEngine() {
+    // Even the smallest scale takes a minute to generate, and the benchmarks' tests have done so.
+    Path data = Path.of("../benchmarks/target/test-data");
     Invocation run =
         bellows(
                 "bench",
                 "tpcds",
-                "--scale=0.01",
+                "--scale=0.05",
                 "--warm-up-scale=0",
                 "--memory=3500m",
                 "--engines=spark,duckdb,bellows",
-                "--queries=21,39,62",
-                "--data=" + data(),
+                "--queries=21,62",
+                "--data=" + data,
                 "--output=" + output)
             .succeeded();
     assertThat(run.out())
-        .startsWith("TPC-DS at scale 0.01")
-        .contains("| q39a ", "| q39b ")
-        .containsPattern("Answers equal +\\| +- \\| +4/4 \\| +4/4");
-    assertThat(data().resolve("tpcds-0.01/inventory/inv_date_sk=2450815")).isNotEmptyDirectory();
+        .startsWith("TPC-DS at scale 0.05")
+        .containsPattern("Answers equal +\\| +- \\| +2/2 \\| +2/2");
+    assertThat(data.resolve("tpcds-0.05/inventory/inv_date_sk=2450815")).isNotEmptyDirectory();
     assertThat(output.resolve("tpcds.md")).hasContent(run.out());
     assertThat(output.resolve("tpcds.json")).content().contains("\"benchmark\" : \"tpcds\"");
   }

@@ -72,11 +72,11 @@ final class Oracle {
 
   /** Asserts Spark's answer, natively from scan to result, and gives the plan that ran. */
   SparkPlan check(Query query, Mode mode) {
+    spark.conf().set("spark.sql.ansi.enabled", mode.ansi());
     List<AnswerRow> plain = sparkAnswer(query);
     spark.conf().set("spark.bellows.enabled", true);
     spark.conf().set("spark.bellows.fuse", mode.fuse());
     spark.conf().set("spark.sql.adaptive.enabled", mode.adaptive());
-    spark.conf().set("spark.sql.ansi.enabled", mode.ansi());
     Dataset<Row> result = spark.sql(suite.sql(query, scale));
     List<AnswerRow> rows = rows(result);
     SparkPlan plan = result.queryExecution().executedPlan();

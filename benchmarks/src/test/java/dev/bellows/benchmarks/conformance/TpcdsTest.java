@@ -45,13 +45,15 @@ class TpcdsTest {
   @ParameterizedTest
   @MethodSource("queries")
   void givesSparksAnswerNativelyAndKeepsNoMemory(Query query) throws EngineException {
-    if (find(SLICE).contains(query)) {
-      assertThat(oracle.sparkAnswer(query)).isNotEmpty();
-    }
+    // At this scale q90 divides by zero, which is an error with ANSI on.
+    boolean ansi = !query.name().equals("q90");
     for (String fuse : List.of("auto", "never")) {
-      oracle.check(query, new Oracle.Mode(fuse, /* adaptive= */ true, /* ansi= */ true));
+      oracle.check(query, new Oracle.Mode(fuse, /* adaptive= */ true, ansi));
 
       assertThat(SharedEngine.get().orElseThrow().bytesHeld()).isZero();
+    }
+    if (find(SLICE).contains(query)) {
+      assertThat(oracle.sparkAnswer(query)).isNotEmpty();
     }
   }
 
