@@ -74,6 +74,25 @@ class MeasuringCommandsTest {
   }
 
   @Test
+  void benchEtlComparesTheTableOfEveryStep() {
+    Invocation run =
+        bellows(
+                "bench",
+                "etl",
+                "--scale=0.01",
+                "--warm-up-scale=0",
+                "--memory=3500m",
+                "--data=" + data(),
+                "--output=" + output)
+            .succeeded();
+    assertThat(run.out())
+        .containsPattern("Step +\\| +spark \\| +bellows \\| +bellows-unfused")
+        .containsPattern("sessions +\\| +\\d+\\.\\d\\d ")
+        .containsPattern("Answers equal +\\| +- \\| +11/11 \\| +11/11");
+    assertThat(output.resolve("etl.md")).hasContent(run.out());
+  }
+
+  @Test
   void anOutputThatIsAFileFailsBeforeAnythingRuns() throws IOException {
     Path file = Files.createFile(output.resolve("taken"));
     bellows("bench", "tpch", "--scale=0.01", "--engines=duckdb", "--output", file)

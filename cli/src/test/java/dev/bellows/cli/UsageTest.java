@@ -32,6 +32,7 @@ class UsageTest {
           bench tpch --memory 1g                | --memory must be 2g or more
           bench tpcds --queries 14a,100         | '100' is not a query from 1 to 99
           bench tpcds --scale 2.5               | --scale must be under 1, or a whole number
+          bench etl --engines spark,duckdb      | not on duckdb
           demo --cores 0                        | --cores must be 1 or more
           """)
   void wrongUseHasStatusTwo(String line, String message) {

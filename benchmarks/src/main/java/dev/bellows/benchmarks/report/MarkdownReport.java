@@ -17,6 +17,7 @@ import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** The result as a Markdown table, padded so that it also reads well in a terminal. */
 public final class MarkdownReport {
@@ -42,12 +43,16 @@ public final class MarkdownReport {
             .warmUp()
             .map(data -> "after a warm-up at scale " + SuiteData.label(data.scale()))
             .orElse("with no warm-up");
-    return Figures.title(benchmark) + ".\nSeconds for one run of each query, " + warmUp + ".\n";
+    return "%s.\nSeconds for one run of each %s, %s.\n"
+        .formatted(Figures.title(benchmark), benchmark.suite().queryNoun(), warmUp);
   }
 
   private List<List<String>> rows() {
     List<List<String>> rows = new ArrayList<>();
-    rows.add(row("Query", engine -> engine.engine().toString()));
+    rows.add(
+        row(
+            StringUtils.capitalize(result.benchmark().suite().queryNoun()),
+            engine -> engine.engine().toString()));
     for (int i = 0; i < result.benchmark().queries().size(); i++) {
       int index = i;
       String name = result.benchmark().queries().get(index).name();

@@ -49,7 +49,12 @@ final class SvgChart {
     text(MARGIN, 34, "start", 18, Figures.title(result.benchmark()));
     text(MARGIN, TOTALS_TOP - 14, "start", 14, "Total seconds (shorter is faster)");
     drawTotals();
-    text(MARGIN, queriesTop - 20, "start", 14, "Seconds for each query");
+    text(
+        MARGIN,
+        queriesTop - 20,
+        "start",
+        14,
+        "Seconds for each " + result.benchmark().suite().queryNoun());
     for (int panel = 0; panel < panels; panel++) {
       drawQueries(panel * QUERIES_PER_PANEL, queriesTop + panel * PANEL_HEIGHT + QUERIES_HEIGHT);
     }

@@ -29,6 +29,6 @@ public record BenchmarkResult(Benchmark benchmark, List<EngineResult> engines) {
     return engines.stream()
         .filter(result -> !result.isComplete())
         .findFirst()
-        .map(result -> result.engine() + " did not finish every query");
+        .map(result -> result.engine() + " did not finish every " + benchmark.suite().queryNoun());
   }
 }

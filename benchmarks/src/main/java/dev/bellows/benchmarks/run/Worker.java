@@ -62,7 +62,8 @@ final class Worker {
     try (QueryRunner runner = start(job)) {
       SuiteData inUse = null;
       for (Job.Step step : job.steps()) {
-        if (!step.data().equals(inUse)) {
+        // A suite that starts over on the same data must not find its earlier results.
+        if (!step.data().equals(inUse) || step.query().equals(job.steps().get(0).query())) {
           inUse = step.data();
           runner.use(inUse);
         }
@@ -72,7 +73,9 @@ final class Worker {
   }
 
   private static QueryRunner start(Job.RunQueries job) throws SQLException {
-    SqlSuite suite = (SqlSuite) job.suite();
+    if (!(job.suite() instanceof SqlSuite suite)) {
+      return new EtlRunner(job.engine(), job.resources());
+    }
     return job.engine() == Engine.DUCKDB
         ? new DuckDbRunner(suite, job.resources())
         : new SparkRunner(suite, job.engine(), job.resources());

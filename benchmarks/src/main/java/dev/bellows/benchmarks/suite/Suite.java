@@ -13,6 +13,11 @@ public interface Suite {
   /** The name in headings. */
   String title();
 
+  /** What the reports call one of the queries. */
+  default String queryNoun() {
+    return "query";
+  }
+
   List<Query> queries();
 
   List<String> tableNames();

@@ -3,6 +3,7 @@ package dev.bellows.benchmarks.answer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Streams;
+import dev.bellows.benchmarks.PlainSpark;
 import dev.bellows.benchmarks.answer.QueryShape.Order;
 import java.util.List;
 import org.apache.spark.sql.classic.SparkSession;
@@ -15,13 +16,7 @@ class QueryShapeTest {
 
   @BeforeAll
   static void start() {
-    spark =
-        SparkSession.builder()
-            .master("local[2]")
-            .config("spark.driver.host", "127.0.0.1")
-            .config("spark.ui.enabled", false)
-            .config("spark.sql.shuffle.partitions", 2)
-            .getOrCreate();
+    spark = PlainSpark.start();
     spark.sql("create temp view t as select id a, id % 2 b, id / 3 c from range(9)");
   }
 
