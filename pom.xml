@@ -116,7 +116,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-Xmx3g ${spark.jvm.options}</argLine>
+            <!-- Small queries keep one core busy, and end before the optimizing compiler would pay. -->
+            <forkCount>2</forkCount>
+            <argLine>-Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC ${spark.jvm.options}</argLine>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
               <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>

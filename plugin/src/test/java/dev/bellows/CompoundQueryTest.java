@@ -61,7 +61,7 @@ class CompoundQueryTest {
         "SELECT east.id, west.id FROM east LEFT JOIN west ON east.k > west.k + 2",
         "SELECT id FROM east ANTI JOIN west ON east.k > west.k + 2",
         "SELECT count(*) FROM east, west",
-"SELECT /*+ MERGE(west) */ count(*), sum(east.v) FROM east JOIN west USING (id) WHERE west.v > 9"
+        "SELECT /*+ MERGE(west) */ count(*), sum(east.v) FROM east JOIN west USING (id) WHERE west.v > 9"
       })
   void runNatively(String query) {
     assertThatQuery(query).onlyIn(FUSED, STAGED).isNative();

@@ -86,12 +86,11 @@ public final class Types {
       return DataTypes.IntegerType;
     } else if (type instanceof DayTimeIntervalType || type instanceof TimeType) {
       return DataTypes.LongType;
-    } else if (type instanceof NullType) {
+    } else if (type instanceof StringType) { return DataTypes.StringType; } else if (type instanceof NullType) {
       return DataTypes.BooleanType;
     } else if (type instanceof StructType
         || type instanceof ArrayType
         || type instanceof MapType
-        || type instanceof StringType
         || type instanceof VariantType
         || type instanceof CalendarIntervalType) {
       return DataTypes.BinaryType;
@@ -99,7 +98,15 @@ public final class Types {
     throw unsupported(type);
   }
 
-  public static UnsupportedPlanException unsupported(DataType type) {
+  /** For a value that the engine must compare. */
+public static ValueType ofKey(DataType type) {
+  if (!isComparable(type)) {
+    throw new UnsupportedPlanException("comparing values of " + type.simpleString());
+  }
+  return of(type);
+}
+
+public static UnsupportedPlanException unsupported(DataType type) {
     return new UnsupportedPlanException("the type " + type.simpleString());
   }
 
@@ -113,7 +120,7 @@ public final class Types {
 
   /** From a value as Spark holds it in a row or a literal. */
   public static Constant constant(DataType type, @Nullable Object value) {
-    if (value != null && !isComparable(type)) {
+    if (value != null && !isComparable(type) && !(type instanceof StringType)) {
       throw unsupported(type);
     }
     if (value instanceof UTF8String text) {

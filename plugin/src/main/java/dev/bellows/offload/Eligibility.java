@@ -1,8 +1,5 @@
 package dev.bellows.offload;
 
-import org.apache.spark.sql.execution.EmptyRelationExec;
-import org.apache.spark.sql.execution.LocalTableScanExec;
-import org.apache.spark.sql.execution.OneRowRelationExec;
 import dev.bellows.exchange.BlockRdds;
 import dev.bellows.execution.BellowsFragmentExec;
 import dev.bellows.execution.BellowsFusedExec;
@@ -19,7 +16,10 @@ import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
 import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.EmptyRelationExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.LocalTableScanExec;
+import org.apache.spark.sql.execution.OneRowRelationExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
@@ -71,14 +71,21 @@ final class Eligibility {
         || plan instanceof BellowsFragmentExec;
   }
 
-  /** Whether this is a scan that Spark does for a fragment. Converting many rows seldom pays, so that must be asked for. */
-boolean isSparkSource(SparkPlan plan) {
-  boolean hasFewRows = plan instanceof EmptyRelationExec || plan instanceof OneRowRelationExec || plan instanceof LocalTableScanExec;
-  boolean mayBeRead = level == FallbackLevel.OPERATOR || (level == FallbackLevel.AUTO && hasFewRows);
-  return mayBeRead && plan.children().isEmpty() && piece(plan).isEmpty();
-}
+  /**
+   * Whether this is a scan that Spark does for a fragment. Converting many rows seldom pays, so
+   * that must be asked for.
+   */
+  boolean isSparkSource(SparkPlan plan) {
+    boolean hasFewRows =
+        plan instanceof EmptyRelationExec
+            || plan instanceof OneRowRelationExec
+            || plan instanceof LocalTableScanExec;
+    boolean mayBeRead =
+        level == FallbackLevel.OPERATOR || (level == FallbackLevel.AUTO && hasFewRows);
+    return mayBeRead && plan.children().isEmpty() && piece(plan).isEmpty();
+  }
 
-boolean mayStartFragment(SparkPlan plan, Consumer consumer) {
+  boolean mayStartFragment(SparkPlan plan, Consumer consumer) {
     if (isBoundary(plan) || piece(plan).isEmpty()) {
       return false;
     }
@@ -138,7 +145,7 @@ boolean mayStartFragment(SparkPlan plan, Consumer consumer) {
       }
       if (isSparkSource(child)) {
         readsSparkSource |= !(child instanceof EmptyRelationExec);
-readsColumns |= child instanceof EmptyRelationExec;
+        readsColumns |= child instanceof EmptyRelationExec;
         continue;
       }
       Optional<Piece> below = piece(child);

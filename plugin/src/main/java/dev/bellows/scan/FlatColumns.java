@@ -1,5 +1,7 @@
 package dev.bellows.scan;
 
+import org.apache.spark.sql.types.AnsiIntervalType;
+import org.apache.spark.sql.types.StringType;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import java.util.ArrayList;
@@ -19,7 +21,7 @@ public final class FlatColumns {
 
   /** The columns that one of Spark's is read as. Throws if the engine cannot read one of them. */
   public static List<DataType> of(DataType type) {
-    if (Types.isPlain(type)) {
+    if (Types.isPlain(type) || type instanceof StringType || type instanceof AnsiIntervalType) {
       return List.of(type);
     }
     // Spark asks for the parts of a variant as if they were fields.

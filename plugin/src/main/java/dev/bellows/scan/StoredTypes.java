@@ -1,5 +1,6 @@
 package dev.bellows.scan;
 
+import org.apache.spark.sql.types.AnsiIntervalType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.dateType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.intType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.stringType;
@@ -34,7 +35,8 @@ final class StoredTypes {
     }
     PrimitiveTypeName physical = stored.asPrimitiveType().getPrimitiveTypeName();
     LogicalTypeAnnotation logical = stored.getLogicalTypeAnnotation();
-    ValueType type = Types.of(wanted);
+    if (wanted instanceof AnsiIntervalType) { return signedBits(physical, logical) == Byte.SIZE * wanted.defaultSize(); }
+ValueType type = Types.of(wanted);
     if (type instanceof ValueType.Decimal decimal) {
       return logical instanceof DecimalLogicalTypeAnnotation narrow
           ? narrow.getScale() <= decimal.scale()

@@ -1,7 +1,5 @@
 package dev.bellows.translate;
 
-import java.util.Collections;
-import java.util.Set;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.AggregateFunction;
 import dev.bellows.engine.plan.Scalar;
@@ -9,9 +7,11 @@ import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.Window;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.OffsetWindowFunction;
@@ -62,7 +62,9 @@ final class AggregateTable {
 
   private AggregateTable() {}
 
-  static Set<Class<?>> kinds() { return Collections.unmodifiableSet(RULES.keySet()); }
+  static Set<Class<?>> kinds() {
+    return Collections.unmodifiableSet(RULES.keySet());
+  }
 
   static Aggregator of(Expression function, Scopes scopes) {
     BiFunction<Expression, Scopes, Aggregator> rule = RULES.get(function.getClass());
@@ -116,7 +118,7 @@ final class AggregateTable {
   }
 
   private static void folding(Class<? extends Expression> kind, AggregateFunction function) {
-    rule(kind, (call, scopes) -> new Aggregator.Folding(function, plain(call.dataType())));
+    rule(kind, (call, scopes) -> new Aggregator.Folding(function, Types.ofKey(call.dataType())));
   }
 
   private static <E extends Expression> void rule(

@@ -68,11 +68,8 @@ final class Expressions {
 
   /** For a value by which rows are grouped, sorted or joined. */
   Scalar key(Expression expression) {
-    if (!Types.isComparable(expression.dataType())) {
-      throw new UnsupportedPlanException(
-          "comparing values of " + expression.dataType().simpleString());
-    }
-    return translate(expression);
+    Types.ofKey(expression.dataType());
+return translate(expression);
   }
 
   /** The items are expressions, though {@code NamedExpression} does not say so in Java. */

@@ -1,11 +1,11 @@
 package dev.bellows.translate;
 
-import java.util.Collections;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Trees;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -173,7 +173,9 @@ public final class FunctionTable {
   }
 
   /** The expressions of which the engine computes at least some forms. */
-public static Set<Class<?>> kinds() { return Collections.unmodifiableSet(RULES.keySet()); }
+  public static Set<Class<?>> kinds() {
+    return Collections.unmodifiableSet(RULES.keySet());
+  }
 
   private static void direct(Class<? extends Expression> type, ScalarFunction function) {
     rule(

@@ -1,6 +1,5 @@
 package dev.bellows.translate;
 
-import java.util.Set;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.UnsupportedPlanException;
@@ -10,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.execution.CollectLimitExec;
@@ -43,13 +43,31 @@ public final class Operators {
   public static final int MAX_HEIGHT = 60;
 
   /** The operators that translate, where their expressions and types do. */
-static final Set<Class<?>> KINDS = Set.of(FileSourceScanExec.class, FilterExec.class, ProjectExec.class, SortExec.class, LocalLimitExec.class,
-  GlobalLimitExec.class, CollectLimitExec.class, TakeOrderedAndProjectExec.class, HashAggregateExec.class, SortAggregateExec.class,
-  ObjectHashAggregateExec.class, BroadcastHashJoinExec.class, ShuffledHashJoinExec.class, SortMergeJoinExec.class, BroadcastNestedLoopJoinExec.class,
-  CartesianProductExec.class, UnionExec.class, ExpandExec.class, WindowExec.class, WindowGroupLimitExec.class);
+  static final Set<Class<?>> KINDS =
+      Set.of(
+          FileSourceScanExec.class,
+          FilterExec.class,
+          ProjectExec.class,
+          SortExec.class,
+          LocalLimitExec.class,
+          GlobalLimitExec.class,
+          CollectLimitExec.class,
+          TakeOrderedAndProjectExec.class,
+          HashAggregateExec.class,
+          SortAggregateExec.class,
+          ObjectHashAggregateExec.class,
+          BroadcastHashJoinExec.class,
+          ShuffledHashJoinExec.class,
+          SortMergeJoinExec.class,
+          BroadcastNestedLoopJoinExec.class,
+          CartesianProductExec.class,
+          UnionExec.class,
+          ExpandExec.class,
+          WindowExec.class,
+          WindowGroupLimitExec.class);
 
-/**
- * A translated tree.
+  /**
+   * A translated tree.
    *
    * @param leaves the scans and inputs, by the numbers under which the relation reads them
    * @param calls what Spark's code computes, by the numbers under which the relation calls it
@@ -97,7 +115,12 @@ static final Set<Class<?>> KINDS = Set.of(FileSourceScanExec.class, FilterExec.c
 
   /** What Spark's code would compute within a tree whose operators have no obstacle. */
   public static List<SparkCall> calls(SparkPlan root, Predicate<SparkPlan> isInput) {
-    return translate(root, Order.SORTED, isInput, Subqueries.UNKNOWN).calls();
+    try {
+  return translate(root, Order.SORTED, isInput, Subqueries.UNKNOWN).calls();
+} catch (UnsupportedPlanException e) {
+  // Operators that translate one by one may be too much together, and are then replayed.
+  return List.of();
+}
   }
 
   /** The order in which the translation of this tree gives its rows. */
@@ -123,8 +146,10 @@ static final Set<Class<?>> KINDS = Set.of(FileSourceScanExec.class, FilterExec.c
     if (isInput.test(plan)) {
       return Relation.read(numberOf(plan), Types.of(plan));
     }
-    if (!KINDS.contains(plan.getClass())) { throw new UnsupportedPlanException("this operator"); }
-Optional<TableRead> table = TableRead.of(plan, isInput);
+    if (!KINDS.contains(plan.getClass())) {
+      throw new UnsupportedPlanException("this operator");
+    }
+    Optional<TableRead> table = TableRead.of(plan, isInput);
     if (table.isPresent()) {
       return table.get().translate(numberOf(table.get().scan()), scopes);
     } else if (plan instanceof FilterExec filter) {
@@ -145,7 +170,9 @@ Optional<TableRead> table = TableRead.of(plan, isInput);
       Relation rows =
           limit(sort(top.child(), Scala.list(top.sortOrder())), top.limit(), top.offset());
       return project(top.child(), rows, Scala.list(top.projectList()));
-    } else if (plan instanceof BaseAggregateExec aggregate) { return aggregate(aggregate); } else if (plan instanceof BaseJoinExec join) {
+    } else if (plan instanceof BaseAggregateExec aggregate) {
+      return aggregate(aggregate);
+    } else if (plan instanceof BaseJoinExec join) {
       List<SparkPlan> sides = Trees.children(plan);
       return Joins.translate(join, unordered(sides.get(0)), unordered(sides.get(1)), scopes);
     } else if (plan instanceof UnionExec) {
@@ -155,10 +182,10 @@ Optional<TableRead> table = TableRead.of(plan, isInput);
     } else if (plan instanceof WindowExec window) {
       return Windows.translate(window, unordered(window.child()), scopes);
     }
-return Windows.best((WindowGroupLimitExec) plan, unordered(child(plan)), scopes);
-}
+    return Windows.best((WindowGroupLimitExec) plan, unordered(child(plan)), scopes);
+  }
 
-private int numberOf(SparkPlan leaf) {
+  private int numberOf(SparkPlan leaf) {
     int number = 0;
     while (number < leaves.size() && !isSameScan(leaves.get(number), leaf)) {
       number++;
@@ -182,7 +209,9 @@ private int numberOf(SparkPlan leaf) {
     BaseAggregateExec first = last;
     SparkPlan below = withoutSorts(last.child());
     if (!isInput.test(below)
-        && below instanceof BaseAggregateExec partial && Aggregates.continues(last, partial)) { first = partial;
+        && below instanceof BaseAggregateExec partial
+        && Aggregates.continues(last, partial)) {
+      first = partial;
     }
     // Users sort before they take the first row of each group. Only Spark's own sort by the keys is
     // dropped.

@@ -1,9 +1,5 @@
 package dev.bellows.translate;
 
-import java.util.HashSet;
-import org.apache.spark.sql.catalyst.expressions.Lag;
-import org.apache.spark.sql.catalyst.expressions.Lead;
-import java.util.Set;
 import dev.bellows.columnar.Layout;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Constant;
@@ -18,9 +14,11 @@ import dev.bellows.interop.Columns;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CumeDist;
@@ -28,6 +26,8 @@ import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
 import org.apache.spark.sql.catalyst.expressions.DenseRank;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.FrameLessOffsetWindowFunction;
+import org.apache.spark.sql.catalyst.expressions.Lag;
+import org.apache.spark.sql.catalyst.expressions.Lead;
 import org.apache.spark.sql.catalyst.expressions.NTile;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NthValue;
@@ -59,12 +59,12 @@ final class Windows {
 
   private Windows() {}
 
-/** The functions that exist only over a window. */
-static Set<Class<?>> kinds() {
-  Set<Class<?>> kinds = new HashSet<>(RANKINGS.keySet());
-  kinds.addAll(List.of(Lead.class, Lag.class, NTile.class, NthValue.class));
-  return kinds;
-}
+  /** The functions that exist only over a window. */
+  static Set<Class<?>> kinds() {
+    Set<Class<?>> kinds = new HashSet<>(RANKINGS.keySet());
+    kinds.addAll(List.of(Lead.class, Lag.class, NTile.class, NthValue.class));
+    return kinds;
+  }
 
   static Relation translate(WindowExec operator, Relation input, Scopes scopes) {
     Expressions scope = scopes.over(operator.child(), input);

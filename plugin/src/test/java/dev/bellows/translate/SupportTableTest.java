@@ -1,31 +1,53 @@
 package dev.bellows.translate;
 
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.types.DataType;
-import java.nio.file.Files;
-import dev.bellows.scan.FlatColumns;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.bellows.interop.Scala;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.UnsupportedPlanException;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.bellows.interop.Scala;
+import dev.bellows.scan.FlatColumns;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.types.DataType;
+import org.junit.jupiter.api.Test;
 
-/** Keeps the page of what is supported equal to the code. {@code -Dbellows.updateDocs} writes it. */
+/**
+ * Keeps the page of what is supported equal to the code. {@code -Dbellows.updateDocs} writes it.
+ */
 class SupportTableTest {
   private static final Path PAGE = Path.of("..", "docs", "support.md");
 
   private static final List<String> TYPES =
-      List.of("boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal(38,18)", "string", "binary", "date", "timestamp",
-          "timestamp_ntz", "struct<a:int>", "array<int>", "map<int,int>", "string collate UTF8_LCASE", "interval year to month",
-          "interval day to second", "variant", "void");
+      List.of(
+          "boolean",
+          "tinyint",
+          "smallint",
+          "int",
+          "bigint",
+          "float",
+          "double",
+          "decimal(38,18)",
+          "string",
+          "binary",
+          "date",
+          "timestamp",
+          "timestamp_ntz",
+          "struct<a:int>",
+          "array<int>",
+          "map<int,int>",
+          "string collate UTF8_LCASE",
+          "interval year to month",
+          "interval day to second",
+          "variant",
+          "void");
 
   private static final String TEMPLATE =
       """
@@ -97,13 +119,24 @@ class SupportTableTest {
   private static String functions(Set<Class<?>> kinds) {
     Map<String, List<String>> names =
         Scala.list(FunctionRegistry.expressions()).stream()
-            .collect(Collectors.groupingBy(entry -> entry._2()._1().getClassName(), Collectors.mapping(entry -> entry._1(), Collectors.toList())));
-    // Every name of a type is also one for a cast, though the engine does only the casts between numbers.
-names.put(Cast.class.getName(), List.of("cast"));
-return list(kinds.stream().flatMap(kind -> names.getOrDefault(kind.getName(), List.of(kind.getSimpleName())).stream()));
+            .collect(
+                Collectors.groupingBy(
+                    entry -> entry._2()._1().getClassName(),
+                    Collectors.mapping(entry -> entry._1(), Collectors.toList())));
+    // Every name of a type is also one for a cast, though the engine does only the casts between
+    // numbers.
+    names.put(Cast.class.getName(), List.of("cast"));
+    return list(
+        kinds.stream()
+            .flatMap(
+                kind ->
+                    names.getOrDefault(kind.getName(), List.of(kind.getSimpleName())).stream()));
   }
 
   private static String list(Stream<String> names) {
-    return names.sorted(String.CASE_INSENSITIVE_ORDER).map(name -> "`" + name + "`").collect(Collectors.joining(", "));
+    return names
+        .sorted(String.CASE_INSENSITIVE_ORDER)
+        .map(name -> "`" + name + "`")
+        .collect(Collectors.joining(", "));
   }
 }

@@ -21,7 +21,7 @@ class TpcdsTest {
   private static final double SCALE = 0.05;
 
   /** Each of these finds rows at this scale. */
-  private static final String SLICE = "1,3,6,7,19,21,30,34,46,50,65,69,79";
+  private static final String SLICE = "1,3,5,7,9,12,21,28,35,38,51,67,79";
 
   private static SparkSession spark;
   private static Oracle oracle;
