@@ -81,15 +81,17 @@ class CallbackTest {
   }
 
   @Test
-void applySparksBloomFilterBeforeAShuffle() {
-  assertThatQuery("SELECT count(*) FROM notes a JOIN notes b ON a.id = b.h WHERE b.k = 3")
-      .with("spark.sql.autoBroadcastJoinThreshold", -1)
-      .with("spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", 1)
-      .onlyIn(STAGED)
-      .isPartlyNative("Calls Spark's code: the engine does not support the function might_contain");
-}
+  void applySparksBloomFilterBeforeAShuffle() {
+    assertThatQuery("SELECT count(*) FROM notes a JOIN notes b ON a.id = b.h WHERE b.k = 3")
+        .with("spark.sql.autoBroadcastJoinThreshold", -1)
+        .with("spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", 1)
+        .onlyIn(STAGED)
+        .isPartlyNative(
+            "Calls Spark's code: the engine does not support the function might_contain");
+  }
 
-@Test void raiseSparksError() {
+  @Test
+  void raiseSparksError() {
     assertThatQuery("SELECT sum(CAST(s AS INT)) FROM notes")
         .onlyIn(FUSED, STAGED)
         .failsWith("CAST_INVALID_INPUT");

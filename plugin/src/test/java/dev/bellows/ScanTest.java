@@ -216,14 +216,21 @@ class ScanTest {
   }
 
   @Test
-void readsCollatedTextAndIntervals() {
-  table("carried", "SELECT element_at(array('É', 'é', 'e'), int(id % 3) + 1) COLLATE UTF8_LCASE AS s, make_ym_interval(0, int(id)) AS months, make_dt_interval(int(-id)) AS days FROM range(9)");
-  assertThatQuery("SELECT max(months), min(days), count(s) FROM carried WHERE s = 'é'").onlyIn(STAGED).isNative();
-  assertThatQuery("SELECT * FROM carried ORDER BY days").inOrder().isNative();
-  assertThatQuery("SELECT count(*) FROM carried GROUP BY s").onlyIn(STAGED).staysOnSpark("comparing values of string collate");
-}
+  void readsCollatedTextAndIntervals() {
+    table(
+        "carried",
+        "SELECT element_at(array('É', 'é', 'e'), int(id % 3) + 1) COLLATE UTF8_LCASE AS s, make_ym_interval(0, int(id)) AS months, make_dt_interval(int(-id)) AS days FROM range(9)");
+    assertThatQuery("SELECT max(months), min(days), count(s) FROM carried WHERE s = 'é'")
+        .onlyIn(STAGED)
+        .isNative();
+    assertThatQuery("SELECT * FROM carried ORDER BY days").inOrder().isNative();
+    assertThatQuery("SELECT count(*) FROM carried GROUP BY s")
+        .onlyIn(STAGED)
+        .staysOnSpark("comparing values of string collate");
+  }
 
-@Test void readsUnsignedIntegers() throws IOException {
+  @Test
+  void readsUnsignedIntegers() throws IOException {
     Path folder = newFolder();
     MessageType schema =
         MessageTypeParser.parseMessageType(

@@ -86,7 +86,9 @@ public final class Types {
       return DataTypes.IntegerType;
     } else if (type instanceof DayTimeIntervalType || type instanceof TimeType) {
       return DataTypes.LongType;
-    } else if (type instanceof StringType) { return DataTypes.StringType; } else if (type instanceof NullType) {
+    } else if (type instanceof StringType) {
+      return DataTypes.StringType;
+    } else if (type instanceof NullType) {
       return DataTypes.BooleanType;
     } else if (type instanceof StructType
         || type instanceof ArrayType
@@ -99,14 +101,14 @@ public final class Types {
   }
 
   /** For a value that the engine must compare. */
-public static ValueType ofKey(DataType type) {
-  if (!isComparable(type)) {
-    throw new UnsupportedPlanException("comparing values of " + type.simpleString());
+  public static ValueType ofKey(DataType type) {
+    if (!isComparable(type)) {
+      throw new UnsupportedPlanException("comparing values of " + type.simpleString());
+    }
+    return of(type);
   }
-  return of(type);
-}
 
-public static UnsupportedPlanException unsupported(DataType type) {
+  public static UnsupportedPlanException unsupported(DataType type) {
     return new UnsupportedPlanException("the type " + type.simpleString());
   }
 

@@ -1,14 +1,14 @@
 package dev.bellows.scan;
 
-import org.apache.spark.sql.types.AnsiIntervalType;
-import org.apache.spark.sql.types.StringType;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.execution.datasources.VariantMetadata;
+import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 

@@ -1,6 +1,5 @@
 package dev.bellows.scan;
 
-import org.apache.spark.sql.types.AnsiIntervalType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.dateType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.intType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.stringType;
@@ -14,6 +13,7 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
+import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -35,8 +35,10 @@ final class StoredTypes {
     }
     PrimitiveTypeName physical = stored.asPrimitiveType().getPrimitiveTypeName();
     LogicalTypeAnnotation logical = stored.getLogicalTypeAnnotation();
-    if (wanted instanceof AnsiIntervalType) { return signedBits(physical, logical) == Byte.SIZE * wanted.defaultSize(); }
-ValueType type = Types.of(wanted);
+    if (wanted instanceof AnsiIntervalType) {
+      return signedBits(physical, logical) == Byte.SIZE * wanted.defaultSize();
+    }
+    ValueType type = Types.of(wanted);
     if (type instanceof ValueType.Decimal decimal) {
       return logical instanceof DecimalLogicalTypeAnnotation narrow
           ? narrow.getScale() <= decimal.scale()

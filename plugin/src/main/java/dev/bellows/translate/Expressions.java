@@ -69,7 +69,7 @@ final class Expressions {
   /** For a value by which rows are grouped, sorted or joined. */
   Scalar key(Expression expression) {
     Types.ofKey(expression.dataType());
-return translate(expression);
+    return translate(expression);
   }
 
   /** The items are expressions, though {@code NamedExpression} does not say so in Java. */

@@ -116,11 +116,11 @@ public final class Operators {
   /** What Spark's code would compute within a tree whose operators have no obstacle. */
   public static List<SparkCall> calls(SparkPlan root, Predicate<SparkPlan> isInput) {
     try {
-  return translate(root, Order.SORTED, isInput, Subqueries.UNKNOWN).calls();
-} catch (UnsupportedPlanException e) {
-  // Operators that translate one by one may be too much together, and are then replayed.
-  return List.of();
-}
+      return translate(root, Order.SORTED, isInput, Subqueries.UNKNOWN).calls();
+    } catch (UnsupportedPlanException e) {
+      // Operators that translate one by one may be too much together, and are then replayed.
+      return List.of();
+    }
   }
 
   /** The order in which the translation of this tree gives its rows. */

@@ -91,7 +91,17 @@ final class ScriptRunner {
     }
     // Both sides must read the same clock.
     LogicalPlan written = ComputeCurrentTime.apply(statement.logicalPlan());
-    return compare(KEEPS_INLINE_VALUES ? written : copies.rewrite(written));
+    return compare(KEEPS_INLINE_VALUES ? written : stored(written));
+  }
+
+  /** Spark accepts a few queries only where it knows that a table has one row. */
+  private LogicalPlan stored(LogicalPlan written) {
+    LogicalPlan stored = copies.rewrite(written);
+    try {
+      return Dataset.ofRows(session, stored).logicalPlan();
+    } catch (Exception e) { // Spark throws checked exceptions without declaring them.
+      return written;
+    }
   }
 
   private Check compare(LogicalPlan plan) {
