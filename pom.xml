@@ -36,6 +36,8 @@
     <protobuf.version>4.33.0</protobuf.version>
 
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
+    <!-- Tests, and the JVMs that they start, end before the optimizing compiler would pay. -->
+    <test.jit.options>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m</test.jit.options>
     <!-- What Spark's own launcher passes to every JVM. -->
     <spark.jvm.options>
       --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
@@ -116,10 +118,11 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <!-- Small queries keep one core busy, and end before the optimizing compiler would pay. -->
+            <!-- A small query keeps only one core busy. -->
             <forkCount>2</forkCount>
-            <argLine>-Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC ${spark.jvm.options}</argLine>
+            <argLine>-Xmx3g -XX:+UseParallelGC ${spark.jvm.options}</argLine>
             <environmentVariables>
+              <JAVA_TOOL_OPTIONS>${test.jit.options}</JAVA_TOOL_OPTIONS>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
               <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
             </environmentVariables>

@@ -80,6 +80,7 @@
         <version>3.5.4</version>
         <configuration>
           <environmentVariables>
+            <JAVA_TOOL_OPTIONS>${test.jit.options}</JAVA_TOOL_OPTIONS>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
           </environmentVariables>

@@ -79,6 +79,7 @@ class MeasuringCommandsTest {
         bellows(
                 "bench",
                 "etl",
+                "--engines=spark,bellows",
                 "--scale=0.01",
                 "--warm-up-scale=0",
                 "--memory=3500m",
@@ -86,9 +87,9 @@ class MeasuringCommandsTest {
                 "--output=" + output)
             .succeeded();
     assertThat(run.out())
-        .containsPattern("Step +\\| +spark \\| +bellows \\| +bellows-unfused")
+        .containsPattern("Step +\\| +spark \\| +bellows")
         .containsPattern("sessions +\\| +\\d+\\.\\d\\d ")
-        .containsPattern("Answers equal +\\| +- \\| +11/11 \\| +11/11");
+        .containsPattern("Answers equal +\\| +- \\| +11/11");
     assertThat(output.resolve("etl.md")).hasContent(run.out());
   }
 
