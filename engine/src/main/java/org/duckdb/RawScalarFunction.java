@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,30 @@ public final class RawScalarFunction extends DuckDBScalarFunctionWrapper {
               DuckDBBindings.CAPIType.valueOf("DUCKDB_TYPE_" + name).typeId));
     }
 
+    /** Frees the element. */
+    public static Type list(Type element) {
+      Type list = new Type(DuckDBBindings.duckdb_create_list_type(element.handle));
+      element.free();
+      return list;
+    }
+
+    /** Frees the fields, which it names f0, f1 and so on. */
+    public static Type struct(List<Type> fields) {
+      Type struct =
+          new Type(
+              DuckDBBindings.duckdb_create_struct_type(
+                  fields.stream().map(Type::handle).toArray(ByteBuffer[]::new),
+                  IntStream.range(0, fields.size())
+                      .mapToObj(i -> ("f" + i).getBytes(UTF_8))
+                      .toArray(byte[][]::new)));
+      fields.forEach(Type::free);
+      return struct;
+    }
+
+    private void free() {
+      DuckDBBindings.duckdb_destroy_logical_type(handle);
+    }
+
     public static Type decimal(int precision, int scale) {
       return new Type(DuckDBBindings.duckdb_create_decimal_type(precision, scale));
     }
@@ -46,6 +71,26 @@ public final class RawScalarFunction extends DuckDBScalarFunctionWrapper {
     public ByteBuffer writableValidity(int rows) {
       DuckDBBindings.duckdb_vector_ensure_validity_writable(handle);
       return DuckDBBindings.duckdb_vector_get_validity(handle, rows);
+    }
+
+    public Vector field(int position) {
+      return new Vector(DuckDBBindings.duckdb_struct_vector_get_child(handle, position));
+    }
+
+    /** Those of all lists in this vector. */
+    public Vector elements() {
+      return new Vector(DuckDBBindings.duckdb_list_vector_get_child(handle));
+    }
+
+    public int elementCount() {
+      return Math.toIntExact(DuckDBBindings.duckdb_list_vector_get_size(handle));
+    }
+
+    public void setElementCount(int count) {
+      if (DuckDBBindings.duckdb_list_vector_reserve(handle, count) != 0
+          || DuckDBBindings.duckdb_list_vector_set_size(handle, count) != 0) {
+        throw new IllegalStateException("no room for " + count + " elements");
+      }
     }
 
     /** Copies the bytes into memory that lives as long as the vector. */
@@ -78,8 +123,8 @@ public final class RawScalarFunction extends DuckDBScalarFunctionWrapper {
       }
     } finally {
       DuckDBBindings.duckdb_destroy_scalar_function(function);
-      DuckDBBindings.duckdb_destroy_logical_type(any.handle());
-      DuckDBBindings.duckdb_destroy_logical_type(result.handle());
+      any.free();
+      result.free();
     }
   }
 

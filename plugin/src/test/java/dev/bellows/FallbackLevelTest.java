@@ -19,7 +19,7 @@ class FallbackLevelTest {
 
   /** Of its three stages, only the second has an operator that must stay on Spark. */
   private static final String MIXED =
-      "SELECT sum(n) FROM (SELECT explode(array(n, k)) AS n FROM (SELECT k, count(*) AS n FROM levels GROUP BY k))";
+      "SELECT sum(n) FROM (SELECT IF(rand(1) < 2 * n, n, k) AS n FROM (SELECT k, count(*) AS n FROM levels GROUP BY k))";
 
   @BeforeAll
   static void tables() {
@@ -36,7 +36,7 @@ class FallbackLevelTest {
             outcome -> {
               assertThat(outcome.report().fragments()).isEqualTo(2);
               assertThat(outcome.explained())
-                  .contains("HashAggregate: spark.bellows.fallback is stage, and for Generate");
+                  .contains("HashAggregate: spark.bellows.fallback is stage, and for Project");
             });
   }
 
@@ -48,7 +48,7 @@ class FallbackLevelTest {
             outcome -> {
               assertThat(outcome.report().fragments()).isZero();
               assertThat(outcome.explained())
-                  .contains("spark.bellows.fallback is query, and for Generate");
+                  .contains("spark.bellows.fallback is query, and for Project");
             });
   }
 
@@ -61,7 +61,7 @@ class FallbackLevelTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"json", "orc", "parquet"})
+  @ValueSource(strings = {"json", "orc"})
   void readsAnySourceThroughSparkIfAsked(String format) {
     String folder = newFolder().resolve("nested").toString();
     spark().sql("SELECT id, array(k, id) AS pair FROM levels").write().format(format).save(folder);

@@ -33,7 +33,7 @@ class FallbackTest {
   static void tables() {
     table(
         "items",
-        "SELECT id, id % 7 AS k, string(id) AS s, array(id) AS a FROM range(0, 500, 1, 2)");
+        "SELECT id, id % 7 AS k, string(id) AS s, parse_json(string(id)) AS a FROM range(0, 500, 1, 2)");
   }
 
   @ParameterizedTest
@@ -43,7 +43,7 @@ class FallbackTest {
       value = {
         "SELECT k, rand(1) > id FROM items | the function rand",
         "SELECT k, median(id) FROM items GROUP BY k | the aggregate percentile",
-        "SELECT a FROM items | reading the type array<bigint> from Parquet",
+        "SELECT string(a) FROM items | from Parquet",
         "SELECT DISTINCT s COLLATE UTF8_LCASE FROM items | the engine does not support",
         "SELECT try_sum(id) FROM items | a try_ function",
         "SELECT input_file_name(), id FROM items | the name of the input file",

@@ -115,7 +115,7 @@ class OperatorsTest {
             """
             SELECT /*+ MERGE(b) */ a.k, size(collect_list(a.k) OVER (PARTITION BY a.k))
             FROM big a JOIN few b ON a.k = b.k""")
-        .isPartlyNative("Window: the engine does not support the aggregate collect_list");
+        .isPartlyNative("Window: the engine does not support collect_list over a window");
   }
 
   @Test

@@ -188,14 +188,18 @@ public final class QueryAssert {
     return innermost;
   }
 
-  private static String text(Row row) {
+  private static String text(Object value) {
+    if (value instanceof byte[] bytes) {
+      return HexFormat.of().formatHex(bytes);
+    }
+    if (value instanceof scala.collection.Seq<?> items) {
+      return items.map(QueryAssert::text).toString();
+    }
+    if (!(value instanceof Row row)) {
+      return String.valueOf(value);
+    }
     return IntStream.range(0, row.length())
-        .mapToObj(row::get)
-        .map(
-            value ->
-                value instanceof byte[] bytes
-                    ? HexFormat.of().formatHex(bytes)
-                    : String.valueOf(value))
+        .mapToObj(i -> text(row.get(i)))
         .collect(Collectors.joining("|"));
   }
 }

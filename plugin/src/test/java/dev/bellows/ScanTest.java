@@ -29,6 +29,9 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -281,9 +284,7 @@ class ScanTest {
     assertThatQuery(() -> spark().read().schema("e STRUCT<added: INT>").parquet(folder.toString()))
         .onlyIn(STAGED)
         .isReplayed();
-    assertThatQuery("SELECT e FROM events")
-        .onlyIn(STAGED)
-        .staysOnSpark("reading the type array<bigint>");
+    assertThatQuery("SELECT e FROM events").onlyIn(STAGED).isNative();
   }
 
   @Test
@@ -299,6 +300,45 @@ class ScanTest {
     assertThatQuery("SELECT sum(id) FROM damaged")
         .with("spark.sql.files.ignoreCorruptFiles", true)
         .isReplayed();
+  }
+
+  @Test
+  void treatsAMissingOrEmptyFileAsSparkDoes() throws IOException {
+    Path folder = table("thinned", "SELECT id FROM range(0, 6, 1, 2)");
+    Files.createFile(folder.resolve("part-9.parquet"));
+    view("thinned", folder);
+    assertThatQuery("SELECT sum(id) FROM thinned").onlyIn(STAGED, QueryAssert.FUSED).isNative();
+    try (Stream<Path> files = Files.list(folder)) {
+      Files.delete(
+          files
+              .filter(file -> file.getFileName().toString().startsWith("part-00000"))
+              .findFirst()
+              .orElseThrow());
+    }
+    assertThatQuery("SELECT sum(id) FROM thinned")
+        .onlyIn(STAGED, QueryAssert.FUSED)
+        .failsWith("FAILED_READ_FILE");
+    assertThatQuery("SELECT sum(id) FROM thinned")
+        .with("spark.sql.files.ignoreMissingFiles", true)
+        .onlyIn(STAGED, QueryAssert.FUSED)
+        .isReplayed();
+  }
+
+  @Test
+  void leavesDefaultsAndFieldIdsToSparksReader() {
+    spark().sql("CREATE TABLE grown USING parquet AS SELECT id FROM range(3)");
+    spark().sql("ALTER TABLE grown ADD COLUMN added INT DEFAULT 7");
+    assertThatQuery("SELECT sum(added) FROM grown")
+        .onlyIn(QueryAssert.FUSED)
+        .staysOnSpark("a column with a default value");
+
+    Metadata first = new MetadataBuilder().putLong("parquet.field.id", 1).build();
+    Path folder = table("numbered", spark().range(3).toDF().withMetadata("id", first));
+    StructType renamed = new StructType().add("renamed", "bigint", true, first);
+    assertThatQuery(() -> spark().read().schema(renamed).parquet(folder.toString()).distinct())
+        .with("spark.sql.parquet.fieldId.read.enabled", true)
+        .onlyIn(QueryAssert.FUSED)
+        .staysOnSpark("by field id");
   }
 
   @Test

@@ -39,9 +39,9 @@ class SkippedRowsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "SELECT /*+ BROADCAST(wanted) */ y FROM (SELECT s, 10 / x AS y FROM ratios) JOIN wanted ON array(s) = array(t)",
-        "SELECT /*+ BROADCAST(wanted) */ y FROM (SELECT s, elt(int(x * x), s) AS y FROM ratios) JOIN (SELECT string(k + 1) AS t FROM wanted) wanted ON array(s) = array(t)",
-        "SELECT /*+ BROADCAST(wanted) */ y FROM (SELECT id, 10 / sum(x) AS y FROM ratios GROUP BY id) JOIN wanted ON array(id) = array(k)",
+        "SELECT /*+ BROADCAST(wanted) */ y FROM (SELECT s, 10 / x AS y FROM ratios) JOIN wanted ON named_struct('a', s, 'b', 0D) = named_struct('a', t, 'b', 0D)",
+        "SELECT /*+ BROADCAST(wanted) */ y FROM (SELECT s, elt(int(x * x), s) AS y FROM ratios) JOIN (SELECT string(k + 1) AS t FROM wanted) wanted ON named_struct('a', s, 'b', 0D) = named_struct('a', t, 'b', 0D)",
+        "SELECT /*+ BROADCAST(wanted) */ y FROM (SELECT id, 10 / sum(x) AS y FROM ratios GROUP BY id) JOIN wanted ON array(double(id)) = array(double(k))",
         "SELECT /*+ BROADCAST(wanted) */ IF(rand(1) < id - 20, y, 0) FROM (SELECT id, id - id + 3 AS j, 10 / x AS y FROM ratios) JOIN wanted ON j = k"
       })
   void leavesOnSparkWhatItsCodeWouldNotCompute(String query) {

@@ -3,6 +3,8 @@ package dev.bellows.engine;
 import dev.bellows.engine.plan.ValueType;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.duckdb.RawScalarFunction;
 
@@ -18,19 +20,61 @@ public final class CallbackVector {
   private static final int MAX_INLINED = 12;
 
   private final RawScalarFunction.Vector vector;
+  private final ValueType type;
   private final int rows;
   private final int width;
   private final long data;
   private long validity;
+  private final List<CallbackVector> results = new ArrayList<>();
   private final ByteArrayOutputStream longStrings = new ByteArrayOutputStream();
 
   CallbackVector(RawScalarFunction.Vector vector, ValueType type, int rows) {
     this.vector = vector;
+    this.type = type;
     this.rows = rows;
     width = width(type);
-    data = MemoryUtil.getByteBufferAddress(vector.data((long) rows * width));
-    ByteBuffer bits = vector.validity(rows);
+    data =
+        rows == 0 || width == 0
+            ? 0
+            : MemoryUtil.getByteBufferAddress(vector.data((long) rows * width));
+    ByteBuffer bits = rows == 0 ? null : vector.validity(rows);
     validity = bits == null ? 0 : MemoryUtil.getByteBufferAddress(bits);
+  }
+
+  public ValueType type() {
+    return type;
+  }
+
+  /** A field of a struct argument. */
+  public CallbackVector field(int position) {
+    return new CallbackVector(
+        vector.field(position), ((ValueType.Struct) type).parts().get(position), rows);
+  }
+
+  /**
+   * The elements of all rows of a list argument. A row's {@link #bits} are where its own start, and
+   * its {@link #upperBits} their number.
+   */
+  public CallbackVector elements() {
+    return new CallbackVector(
+        vector.elements(), ((ValueType.Sequence) type).element(), vector.elementCount());
+  }
+
+  /** A field of a struct result. Where the struct is null, the field must be set to null too. */
+  public CallbackVector resultField(int position) {
+    return asResult(field(position));
+  }
+
+  /** Makes room for the elements of all rows of a list result. */
+  public CallbackVector resultElements(int count) {
+    vector.setElementCount(count);
+    return asResult(elements());
+  }
+
+  private CallbackVector asResult(CallbackVector part) {
+    part.clearNulls();
+    results.add(part);
+    return part;
   }
 
   public boolean isNull(int row) {
@@ -108,6 +152,7 @@ public final class CallbackVector {
    * rows into it.
    */
   void finish() {
+    results.forEach(CallbackVector::finish);
     if (longStrings.size() == 0) {
       return;
     }
@@ -129,6 +174,9 @@ public final class CallbackVector {
   }
 
   private static int width(ValueType type) {
+    if (type instanceof ValueType.Nested) {
+      return type instanceof ValueType.Struct ? 0 : 2 * Long.BYTES;
+    }
     if (type instanceof ValueType.Decimal decimal) {
       return decimal.precision() <= ValueType.Decimal.MAX_LONG_PRECISION
           ? Long.BYTES

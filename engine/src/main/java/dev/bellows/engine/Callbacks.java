@@ -60,6 +60,13 @@ final class Callbacks {
   }
 
   private static RawScalarFunction.Type logicalType(ValueType type) {
+    if (type instanceof ValueType.Sequence sequence) {
+      return RawScalarFunction.Type.list(logicalType(sequence.element()));
+    }
+    if (type instanceof ValueType.Struct struct) {
+      return RawScalarFunction.Type.struct(
+          struct.parts().stream().map(Callbacks::logicalType).toList());
+    }
     return CallbackSql.heldAs(type) instanceof ValueType.Decimal decimal
         ? RawScalarFunction.Type.decimal(decimal.precision(), decimal.scale())
         : RawScalarFunction.Type.named(Sql.name(type));

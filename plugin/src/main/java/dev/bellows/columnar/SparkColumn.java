@@ -1,8 +1,5 @@
 package dev.bellows.columnar;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
@@ -84,14 +81,7 @@ final class SparkColumn extends ColumnVector {
     if (column.layout() == Layout.SMALL_DECIMAL) {
       return Decimal.createUnsafe(lower, precision, scale);
     }
-    long upper = column.upperBits(row);
-    BigDecimal value =
-        upper == lower >> 63
-            ? BigDecimal.valueOf(lower, scale)
-            : new BigDecimal(
-                new BigInteger(ByteBuffer.allocate(16).putLong(upper).putLong(lower).array()),
-                scale);
-    return Decimal.apply(value, precision, scale);
+    return Types.wideDecimal(column.upperBits(row), lower, precision, scale);
   }
 
   @Override

@@ -6,7 +6,9 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
  * Converts between Spark's rows and the forms that batches hold, for values of any type. Not safe
@@ -17,7 +19,12 @@ public final class SparkRows {
   private final UnsafeProjection copy;
 
   public SparkRows(List<DataType> types) {
-    carriers = types.stream().map(Types::carrier).toList();
+    // Bytes that are read as text are not copied on the way.
+    carriers =
+        types.stream()
+            .map(Types::carrier)
+            .map(type -> type instanceof BinaryType ? DataTypes.StringType : type)
+            .toList();
     copy = UnsafeProjection.create(carriers.toArray(DataType[]::new));
   }
 

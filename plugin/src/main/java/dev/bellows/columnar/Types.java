@@ -5,6 +5,9 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Simple;
 import dev.bellows.interop.Scala;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -133,5 +136,16 @@ public final class Types {
     }
     return new Constant(
         of(type), value instanceof Decimal decimal ? decimal.toJavaBigDecimal() : value);
+  }
+
+  /** From the two halves of its unscaled value. */
+  public static Decimal wideDecimal(long upper, long lower, int precision, int scale) {
+    BigDecimal value =
+        upper == lower >> 63
+            ? BigDecimal.valueOf(lower, scale)
+            : new BigDecimal(
+                new BigInteger(ByteBuffer.allocate(16).putLong(upper).putLong(lower).array()),
+                scale);
+    return Decimal.apply(value, precision, scale);
   }
 }

@@ -34,6 +34,12 @@ public final class BlockSplitter {
     assigner = router.open(mapPartition);
   }
 
+  public static List<Block> pack(Iterator<InternalRow> rows, List<ValueType> types) {
+    List<Block> blocks = new ArrayList<>();
+    new BlockSplitter(types, Router.SINGLE, 0).split(rows).forEachRemaining(blocks::add);
+    return blocks;
+  }
+
   /** Enough rows that each partition's block is worth its overhead, within a bound on memory. */
   public int batchRows() {
     long rowBytes = 1;

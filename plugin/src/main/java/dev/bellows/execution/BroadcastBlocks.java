@@ -3,9 +3,8 @@ package dev.bellows.execution;
 import dev.bellows.columnar.Block;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.exchange.BlockSplitter;
-import dev.bellows.exchange.Router;
+import dev.bellows.exchange.PackedRelation;
 import dev.bellows.interop.Scala;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
@@ -29,16 +28,20 @@ final class BroadcastBlocks {
 
   /** Takes a hash table, or the array of rows of a nested-loop join. */
   static List<Block> of(Object relation, List<ValueType> types) {
+    if (relation instanceof PackedRelation packed) {
+      return packed.blocks();
+    }
     if (relation instanceof EmptyHashedRelation$) {
       return List.of();
     }
     if (relation instanceof HashedRelationWithAllNullKeys$) {
-      return pack(List.<InternalRow>of(new GenericInternalRow(types.size())).iterator(), types);
+      return BlockSplitter.pack(
+          List.<InternalRow>of(new GenericInternalRow(types.size())).iterator(), types);
     }
     return CONVERTED.computeIfAbsent(
         relation,
         key ->
-            pack(
+            BlockSplitter.pack(
                 key instanceof InternalRow[] rows
                     ? Arrays.asList(rows).iterator()
                     : rows(((HashedRelation) key).asReadOnlyCopy()),
@@ -51,11 +54,5 @@ final class BroadcastBlocks {
         relation instanceof UnsafeHashedRelation
             ? relation.valuesWithKeyIndex().map(ValueRowWithKeyIndex::getValue)
             : relation.keys().<InternalRow>flatMap(relation::get));
-  }
-
-  private static List<Block> pack(Iterator<InternalRow> rows, List<ValueType> types) {
-    List<Block> blocks = new ArrayList<>();
-    new BlockSplitter(types, Router.SINGLE, 0).split(rows).forEachRemaining(blocks::add);
-    return blocks;
   }
 }

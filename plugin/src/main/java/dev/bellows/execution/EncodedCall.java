@@ -1,6 +1,5 @@
 package dev.bellows.execution;
 
-import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Scala;
@@ -25,7 +24,7 @@ final class EncodedCall implements Serializable {
 
   EncodedCall(SparkCall call) {
     argumentTypes = call.argumentTypes().toArray(ValueType[]::new);
-    resultType = Types.of(call.expression().dataType());
+    resultType = call.resultType();
     try {
       expression =
           JavaUtils.bufferToArray(

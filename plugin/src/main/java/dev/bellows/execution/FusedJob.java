@@ -21,11 +21,8 @@ import org.apache.spark.MapOutputStatistics;
 import org.apache.spark.SimpleFutureAction;
 import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.execution.ApplyColumnarRulesAndInsertTransitions;
 import org.apache.spark.sql.execution.CoalescedPartitionSpec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
-import org.apache.spark.sql.execution.QueryExecution$;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.ShufflePartitionSpec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -149,14 +146,6 @@ public final class FusedJob {
         context,
         context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY()),
         Scala.seq(List.of(metrics.replays())));
-    SparkPlan plan = operators;
-    for (Rule<SparkPlan> rule :
-        Scala.list(QueryExecution$.MODULE$.preparations(fused.session(), Option.empty(), false))) {
-      plan =
-          rule instanceof ApplyColumnarRulesAndInsertTransitions
-              ? new ApplyColumnarRulesAndInsertTransitions(Scala.seq(List.of()), false).apply(plan)
-              : rule.apply(plan);
-    }
-    return BlockRdds.fromRows(plan.execute(), fused, Router.SINGLE);
+    return BlockRdds.fromRows(SparkReplay.rows(fused, operators), fused, Router.SINGLE);
   }
 }

@@ -1,19 +1,25 @@
 package dev.bellows.execution;
 
 import dev.bellows.columnar.Layout;
-import dev.bellows.columnar.Types;
+import dev.bellows.columnar.NestedTypes;
 import dev.bellows.engine.CallbackVector;
 import dev.bellows.engine.plan.ValueType;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
-import org.apache.spark.unsafe.Platform;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Computes one of Spark's expressions for each row of the engine's vectors. Not safe for several
@@ -21,44 +27,72 @@ import org.apache.spark.unsafe.types.UTF8String;
  */
 final class RowEvaluator {
   private final TaskContext task;
-  private final Layout[] argumentLayouts;
-  private final ValueType resultType;
-  private final Layout resultLayout;
-  private final UnsafeRowWriter input;
-  private final UnsafeProjection projection;
+  private final Function<InternalRow, UnsafeRow> function;
   private final ByteBuffer wideDecimal = ByteBuffer.allocate(Layout.LARGE_DECIMAL.width());
 
-  RowEvaluator(Expression expression, List<ValueType> argumentTypes, TaskContext task) {
+  RowEvaluator(Expression expression, TaskContext task) {
     this.task = task;
-    argumentLayouts = argumentTypes.stream().map(Layout::of).toArray(Layout[]::new);
-    resultType = Types.of(expression.dataType());
-    resultLayout = Layout.of(resultType);
-    input = new UnsafeRowWriter(argumentLayouts.length);
-    projection = UnsafeProjection.create(expression);
-    projection.initialize(task.partitionId());
+    function = RowFunction.of(expression, task.partitionId());
   }
 
   void evaluate(int rows, List<CallbackVector> arguments, CallbackVector result) {
-    CallbackVector[] vectors = arguments.toArray(CallbackVector[]::new);
+    IntFunction<InternalRow> input = rowsOf(arguments);
+    IntFunction<UnsafeRow> output =
+        row -> {
+          task.killTaskIfInterrupted();
+          return function.apply(input.apply(row));
+        };
+    if (result.type() instanceof ValueType.Nested) {
+      writeOpen(rows, output, result);
+      return;
+    }
+    Layout layout = Layout.of(result.type());
     for (int row = 0; row < rows; row++) {
-      task.killTaskIfInterrupted();
+      write(output.apply(row), layout, result, row);
+    }
+  }
+
+  /** An open value is the only argument of the call that packs it. */
+  private IntFunction<InternalRow> rowsOf(List<CallbackVector> arguments) {
+    if (arguments.size() == 1 && arguments.get(0).type() instanceof ValueType.Nested) {
+      return new ColumnarBatch(new ColumnVector[] {new OpenColumn(arguments.get(0))})::getRow;
+    }
+    CallbackVector[] vectors = arguments.toArray(CallbackVector[]::new);
+    Layout[] layouts =
+        arguments.stream().map(vector -> Layout.of(vector.type())).toArray(Layout[]::new);
+    UnsafeRowWriter input = new UnsafeRowWriter(vectors.length);
+    return row -> {
       input.reset();
       input.zeroOutNullBytes();
       for (int field = 0; field < vectors.length; field++) {
-        read(vectors[field], row, field);
+        read(vectors[field], layouts[field], row, input, field);
       }
-      write(projection.apply(input.getRow()), result, row);
+      return input.getRow();
+    };
+  }
+
+  private static void writeOpen(int rows, IntFunction<UnsafeRow> output, CallbackVector result) {
+    DataType layout = NestedTypes.layout(result.type());
+    List<@Nullable Object> values = new ArrayList<>(rows);
+    long bytes = 0;
+    for (int row = 0; row < rows; row++) {
+      UnsafeRow value = output.apply(row);
+      bytes += value.getSizeInBytes();
+      RowFunction.checkSize(bytes);
+      values.add(value.copy().get(0, layout));
     }
+    OpenResult.write(values, result);
   }
 
   // An UnsafeRow keeps a short value in the low bytes of a word, and a wide decimal as the bytes of
   // an integer.
-  private void read(CallbackVector vector, int row, int field) {
+  private void read(
+      CallbackVector vector, Layout layout, int row, UnsafeRowWriter input, int field) {
     if (vector.isNull(row)) {
       input.setNullAt(field);
-    } else if (argumentLayouts[field] == Layout.VARIABLE) {
+    } else if (layout == Layout.VARIABLE) {
       input.write(field, UTF8String.fromAddress(null, vector.address(row), vector.length(row)));
-    } else if (argumentLayouts[field] == Layout.LARGE_DECIMAL) {
+    } else if (layout == Layout.LARGE_DECIMAL) {
       input.write(
           field,
           wideDecimal
@@ -70,20 +104,13 @@ final class RowEvaluator {
     }
   }
 
-  private void write(UnsafeRow value, CallbackVector result, int row) {
+  private static void write(UnsafeRow value, Layout layout, CallbackVector result, int row) {
     if (value.isNullAt(0)) {
       result.setNull(row);
-    } else if (resultLayout == Layout.VARIABLE) {
-      UTF8String bytes = value.getUTF8String(0);
-      if (resultType == ValueType.Simple.STRING && !bytes.isValid()) {
-        throw new IllegalArgumentException("a string is not valid UTF-8");
-      }
-      int from = (int) (bytes.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET);
-      result.setBytes(row, (byte[]) bytes.getBaseObject(), from, bytes.numBytes());
-    } else if (resultLayout == Layout.LARGE_DECIMAL) {
-      BigInteger unscaled = new BigInteger(value.getBinary(0));
-      result.setBits(row, unscaled.longValue());
-      result.setUpperBits(row, unscaled.shiftRight(Long.SIZE).longValue());
+    } else if (layout == Layout.VARIABLE) {
+      OpenResult.writeText(value.getUTF8String(0), result, row);
+    } else if (layout == Layout.LARGE_DECIMAL) {
+      OpenResult.writeWide(new BigInteger(value.getBinary(0)), result, row);
     } else {
       result.setBits(row, value.getLong(0));
     }

@@ -51,8 +51,7 @@ final class SparkCallback implements Callback {
             () -> {
               RowEvaluator evaluator =
                   Objects.requireNonNullElseGet(
-                      idle.poll(),
-                      () -> new RowEvaluator(call.decode(loader), argumentTypes(), task));
+                      idle.poll(), () -> new RowEvaluator(call.decode(loader), task));
               evaluator.evaluate(rows, arguments, result);
               return evaluator;
             }));

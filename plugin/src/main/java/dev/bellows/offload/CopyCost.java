@@ -7,6 +7,7 @@ import dev.bellows.scan.ParquetScans;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.UnionExec;
@@ -36,6 +37,7 @@ final class CopyCost {
             || plan instanceof ColumnarToRowExec
             || plan instanceof ProjectExec
             || plan instanceof UnionExec
+            || plan instanceof GenerateExec
             || (plan instanceof FilterExec filter && !Selectivity.isSelective(filter.condition()));
     return passes && Trees.children(plan).stream().allMatch(CopyCost::onlyPassesRowsOn);
   }

@@ -3,6 +3,7 @@ package dev.bellows.offload;
 import dev.bellows.columnar.Types;
 import dev.bellows.exchange.BellowsShuffleExchangeExec;
 import dev.bellows.exchange.BlockRdds;
+import dev.bellows.exchange.PackedBroadcast;
 import dev.bellows.exchange.Routers;
 import dev.bellows.execution.BellowsFragmentExec;
 import dev.bellows.execution.BellowsInputExec;
@@ -12,6 +13,8 @@ import dev.bellows.settings.FallbackLevel;
 import dev.bellows.settings.Settings;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.Subqueries;
+import dev.bellows.write.BellowsWriteFilesExec;
+import dev.bellows.write.ParquetWrites;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,6 +31,8 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import org.apache.spark.sql.execution.datasources.WriteFilesExec;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import scala.Option;
@@ -74,6 +79,12 @@ final class FragmentCutter extends Rule<SparkPlan> {
       if (plan instanceof ShuffleExchangeExec shuffle) {
         return shuffle(shuffle);
       }
+      if (plan instanceof BroadcastExchangeExec broadcast) {
+        return broadcast(broadcast);
+      }
+      if (plan instanceof WriteFilesExec write) {
+        return write(write, consumer);
+      }
       if (eligibility.mayStartFragment(plan, consumer)) {
         return fragment(plan, consumer);
       }
@@ -83,6 +94,24 @@ final class FragmentCutter extends Rule<SparkPlan> {
     private SparkPlan withChildrenRewritten(SparkPlan plan, Consumer consumer) {
       Consumer below = consumer.through(plan);
       return Trees.mapChildren(plan, child -> inPlace(child, below));
+    }
+
+    private SparkPlan broadcast(BroadcastExchangeExec broadcast) {
+      SparkPlan child = inPlace(broadcast.child(), Consumer.EXCHANGE);
+      return BlockRdds.givesBlocks(Eligibility.withoutTransition(child))
+          ? PackedBroadcast.over(broadcast, child)
+          : broadcast.withNewChildren(Scala.seq(List.of(child)));
+    }
+
+    private SparkPlan write(WriteFilesExec original, Consumer consumer) {
+      WriteFilesExec write = (WriteFilesExec) withChildrenRewritten(original, consumer);
+      Optional<String> obstacle =
+          ForcedFallback.of(original).or(() -> ParquetWrites.obstacle(original));
+      obstacle.ifPresent(reason -> Fallback.record(write, reason));
+      SparkPlan result =
+          obstacle.isPresent() ? write : new BellowsWriteFilesExec(write, write.child());
+      result.copyTagsFrom(original);
+      return result;
     }
 
     private SparkPlan shuffle(ShuffleExchangeExec shuffle) {

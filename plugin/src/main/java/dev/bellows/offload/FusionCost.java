@@ -16,6 +16,7 @@ import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
@@ -81,6 +82,7 @@ final class FusionCost {
         plan instanceof FilterExec
             || plan instanceof ProjectExec
             || plan instanceof ExpandExec
+            || plan instanceof GenerateExec
             || (plan instanceof BaseAggregateExec aggregate && Aggregates.isPartial(aggregate));
     return rowWise && splits(children.get(0), scan);
   }

@@ -22,6 +22,7 @@ import org.apache.spark.sql.catalyst.expressions.Round;
 import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
 import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
@@ -62,7 +63,7 @@ final class LazyErrors {
                   mayRaise(part)
                       || (part instanceof Attribute input && mayRaise(expand.child(), input)));
     }
-    return (plan instanceof FilterExec || Operators.isLimit(plan))
+    return (plan instanceof FilterExec || plan instanceof GenerateExec || Operators.isLimit(plan))
         && mayRaise(plan.children().head(), column);
   }
 

@@ -10,6 +10,7 @@ import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.SparkCall;
+import dev.bellows.write.BellowsWriteFilesExec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -29,6 +30,7 @@ import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.command.DataWritingCommandExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 
@@ -121,6 +123,8 @@ public record PlanReport(
         || node instanceof BaseSubqueryExec
         || node instanceof BellowsShuffleExchangeExec
         || node instanceof BroadcastExchangeExec
+        || node instanceof BellowsWriteFilesExec
+        || node instanceof DataWritingCommandExec
         || node instanceof CollectLimitExec
         || node instanceof EmptyRelationExec
         || node instanceof ColumnarToRowExec

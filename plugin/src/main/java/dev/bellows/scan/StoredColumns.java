@@ -1,17 +1,24 @@
 package dev.bellows.scan;
 
 import dev.bellows.columnar.Types;
+import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.ParquetSplit;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.GroupType;
@@ -21,8 +28,10 @@ import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.catalyst.util.RebaseDateTime;
 import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.internal.LegacyBehaviorPolicy;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -30,44 +39,101 @@ import org.apache.spark.sql.types.StructType;
  * Finds in one file the {@link FlatColumns} that Spark would read. Throws where only Spark can
  * read, or refuse, one.
  */
-record StoredColumns(ParquetRead read, ParquetMetadata footer) {
+final class StoredColumns {
   private static final long MICROS_PER_MILLI = 1000;
 
-  List<ParquetSplit.Column> all() {
-    return fields(read.dataColumns(), footer.getFileMetaData().getSchema(), List.of());
+  /** Fields that are read for nothing cost little below this. */
+  private static final long NEGLIGIBLE_BYTES = 4L << 20;
+
+  /**
+   * A stored column or a part of one.
+   *
+   * @param path the engine's way to it, from the row or from the nearest element of a list
+   * @param names Parquet's way to it
+   */
+  private record Place(Type type, List<Integer> path, List<String> names) {
+    Place field(int position) {
+      Type field = type.asGroupType().getType(position);
+      return new Place(field, append(path, position), append(names, field.getName()));
+    }
+
+    Place asElement() {
+      return new Place(type, List.of(), names);
+    }
+
+    ParquetSplit.Stored source() {
+      return new ParquetSplit.Stored(path);
+    }
+
+    private static <T> List<T> append(List<T> items, T last) {
+      return Stream.concat(items.stream(), Stream.of(last)).toList();
+    }
   }
 
-  private List<ParquetSplit.Column> fields(
-      StructType wanted, GroupType stored, List<Integer> path) {
-    Map<String, List<Integer>> positions =
-        IntStream.range(0, stored.getFieldCount())
-            .boxed()
-            .collect(Collectors.groupingBy(position -> key(stored.getFieldName(position))));
-    if (!path.isEmpty()
-        && Stream.of(wanted.fieldNames()).noneMatch(name -> positions.containsKey(key(name)))) {
-      // Whether such a struct is null depends on Spark's settings.
-      throw new UnsupportedPlanException("a struct that has none of the fields asked for");
-    }
-    List<ParquetSplit.Column> columns = new ArrayList<>();
-    for (StructField field : wanted.fields()) {
-      List<Integer> matches = positions.getOrDefault(key(field.name()), List.of());
-      if (matches.size() > 1) {
-        throw new UnsupportedPlanException("several stored columns that match " + field.name());
+  private final ParquetRead read;
+  private final ParquetMetadata footer;
+  private final Set<List<String>> wantedLeaves = new HashSet<>();
+  private final List<List<String>> wholeColumns = new ArrayList<>();
+
+  StoredColumns(ParquetRead read, ParquetMetadata footer) {
+    this.read = read;
+    this.footer = footer;
+  }
+
+  List<ParquetSplit.Column> all() {
+    Place row = new Place(footer.getFileMetaData().getSchema(), List.of(), List.of());
+    List<ParquetSplit.Column> columns = flatFields(read.dataColumns(), row);
+    if (!wholeColumns.isEmpty()) {
+      long wanted = bytes(wantedLeaves::contains);
+      long unwanted =
+          bytes(
+              names ->
+                  !wantedLeaves.contains(names)
+                      && wholeColumns.stream()
+                          .anyMatch(column -> Collections.indexOfSubList(names, column) == 0));
+      if (unwanted > Math.max(NEGLIGIBLE_BYTES, 2 * wanted)) {
+        throw new UnsupportedPlanException(
+            "skipping most fields of the structs in an array or map");
       }
-      columns.addAll(
-          matches.isEmpty()
-              ? missing(field.dataType())
-              : column(
-                  field.dataType(),
-                  stored.getType(matches.get(0)),
-                  Stream.concat(path.stream(), matches.stream()).toList()));
     }
+    return columns;
+  }
+
+  private long bytes(Predicate<List<String>> chosen) {
+    return chunks()
+        .filter(chunk -> chosen.test(List.of(chunk.getPath().toArray())))
+        .mapToLong(ColumnChunkMetaData::getTotalSize)
+        .sum();
+  }
+
+  private Stream<ColumnChunkMetaData> chunks() {
+    return footer.getBlocks().stream().flatMap(group -> group.getColumns().stream());
+  }
+
+  private List<ParquetSplit.Column> flatFields(StructType wanted, Place struct) {
+    List<Optional<Place>> places = find(wanted, struct);
+    List<ParquetSplit.Column> columns = new ArrayList<>();
+    for (int i = 0; i < places.size(); i++) {
+      DataType type = wanted.fields()[i].dataType();
+      columns.addAll(places.get(i).map(place -> flat(type, place)).orElseGet(() -> missing(type)));
+    }
+    return columns;
+  }
+
+  private List<ParquetSplit.Column> flat(DataType wanted, Place place) {
+    if (!(wanted instanceof StructType struct)) {
+      return List.of(value(wanted, place));
+    }
+    check(wanted, place);
+    List<ParquetSplit.Column> columns =
+        new ArrayList<>(List.of(new ParquetSplit.Presence(place.source())));
+    columns.addAll(flatFields(struct, place));
     return columns;
   }
 
   private static List<ParquetSplit.Column> missing(DataType type) {
     if (!(type instanceof StructType struct)) {
-      return List.of(new ParquetSplit.Fixed(Types.constant(type, null)));
+      return List.of(nullOf(type));
     }
     List<ParquetSplit.Column> columns =
         new ArrayList<>(
@@ -76,28 +142,79 @@ record StoredColumns(ParquetRead read, ParquetMetadata footer) {
     return columns;
   }
 
-  private List<ParquetSplit.Column> column(DataType wanted, Type stored, List<Integer> path) {
-    if (!StoredTypes.readsAs(stored, wanted)) {
-      throw new UnsupportedPlanException(
-          "reading '"
-              + stored.toString().lines().findFirst().orElse("")
-              + "' as "
-              + wanted.simpleString());
+  private static ParquetSplit.Column nullOf(DataType type) {
+    return new ParquetSplit.Fixed(new Constant(FlatColumns.typeOf(type), null));
+  }
+
+  /** Where each wanted field is stored, if it is. */
+  private List<Optional<Place>> find(StructType wanted, Place struct) {
+    GroupType stored = struct.type().asGroupType();
+    Map<String, List<Integer>> positions =
+        IntStream.range(0, stored.getFieldCount())
+            .boxed()
+            .collect(Collectors.groupingBy(position -> key(stored.getFieldName(position))));
+    List<Optional<Place>> places = new ArrayList<>();
+    for (StructField field : wanted.fields()) {
+      List<Integer> matches = positions.getOrDefault(key(field.name()), List.of());
+      if (matches.size() > 1) {
+        throw new UnsupportedPlanException("several stored columns that match " + field.name());
+      }
+      places.add(matches.stream().findFirst().map(struct::field));
     }
-    ParquetSplit.Stored source = new ParquetSplit.Stored(path);
+    if (!struct.names().isEmpty() && places.stream().allMatch(Optional::isEmpty)) {
+      // Whether such a struct is null depends on Spark's settings.
+      throw new UnsupportedPlanException("a struct that has none of the fields asked for");
+    }
+    return places;
+  }
+
+  private ParquetSplit.Column value(DataType wanted, Place place) {
+    check(wanted, place);
+    if (wanted instanceof ArrayType array) {
+      wholeColumns.add(place.names());
+      return new ParquetSplit.Elements(
+          place.source(), value(array.elementType(), place.field(0).field(0).asElement()));
+    }
+    if (wanted instanceof MapType map) {
+      wholeColumns.add(place.names());
+      Place entry = place.field(0).asElement();
+      return new ParquetSplit.Entries(
+          place.source(),
+          new ParquetSplit.Fields(
+              entry.source(),
+              List.of(
+                  value(map.keyType(), entry.field(0)), value(map.valueType(), entry.field(1)))));
+    }
     if (wanted instanceof StructType struct) {
-      List<ParquetSplit.Column> columns =
-          new ArrayList<>(List.of(new ParquetSplit.Presence(source)));
-      columns.addAll(fields(struct, stored.asGroupType(), path));
-      return columns;
+      List<Optional<Place>> places = find(struct, place);
+      List<ParquetSplit.Column> fields = new ArrayList<>();
+      for (StructField field : struct.fields()) {
+        fields.add(
+            places
+                .get(fields.size())
+                .map(found -> value(field.dataType(), found))
+                .orElseGet(() -> nullOf(field.dataType())));
+      }
+      return new ParquetSplit.Fields(place.source(), fields);
     }
     ValueType type = Types.of(wanted);
     if ((type == ValueType.Simple.DATE || type == ValueType.Simple.TIMESTAMP)
-        && !isProleptic(stored)
-        && !isModern(stored, path)) {
+        && !isProleptic(place.type())
+        && !isModern(place.type(), place.names())) {
       throw new UnsupportedPlanException("dates that may be in the legacy calendar");
     }
-    return List.of(source);
+    wantedLeaves.add(place.names());
+    return place.source();
+  }
+
+  private static void check(DataType wanted, Place place) {
+    if (!StoredTypes.readsAs(place.type(), wanted)) {
+      throw new UnsupportedPlanException(
+          "reading '"
+              + place.type().toString().lines().findFirst().orElse("")
+              + "' as "
+              + wanted.simpleString());
+    }
   }
 
   private boolean isProleptic(Type stored) {
@@ -110,18 +227,17 @@ record StoredColumns(ParquetRead read, ParquetMetadata footer) {
   }
 
   /** Whether the footer shows that no value is old enough for the two calendars to differ. */
-  private boolean isModern(Type stored, List<Integer> path) {
+  private boolean isModern(Type stored, List<String> names) {
     long first = RebaseDateTime.lastSwitchJulianDay();
     if (stored.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation timestamp) {
       first =
           RebaseDateTime.lastSwitchJulianTs()
               / (timestamp.getUnit() == TimeUnit.MILLIS ? MICROS_PER_MILLI : 1);
     }
-    ColumnPath name = name(path);
+    ColumnPath name = ColumnPath.get(names.toArray(String[]::new));
     long least = first;
     return !StoredTypes.isInt96(stored)
-        && footer.getBlocks().stream()
-            .flatMap(group -> group.getColumns().stream())
+        && chunks()
             .filter(chunk -> chunk.getPath().equals(name))
             .allMatch(
                 chunk -> {
@@ -130,16 +246,6 @@ record StoredColumns(ParquetRead read, ParquetMetadata footer) {
                       ? ((Number) values.genericGetMin()).longValue() >= least
                       : values.getNumNulls() == chunk.getValueCount();
                 });
-  }
-
-  private ColumnPath name(List<Integer> path) {
-    List<String> names = new ArrayList<>();
-    Type type = footer.getFileMetaData().getSchema();
-    for (int position : path) {
-      type = type.asGroupType().getType(position);
-      names.add(type.getName());
-    }
-    return ColumnPath.get(names.toArray(String[]::new));
   }
 
   private String key(String name) {

@@ -6,6 +6,8 @@ import static org.apache.parquet.schema.LogicalTypeAnnotation.stringType;
 
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.ValueType;
+import java.util.List;
+import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
@@ -14,8 +16,10 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnot
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.types.AnsiIntervalType;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +30,14 @@ final class StoredTypes {
   private StoredTypes() {}
 
   static boolean readsAs(Type stored, DataType wanted) {
-    boolean isStruct = wanted instanceof StructType;
-    if (stored.isPrimitive() == isStruct || stored.isRepetition(Type.Repetition.REPEATED)) {
+    if (stored.isRepetition(Type.Repetition.REPEATED)) {
       return false;
     }
-    if (isStruct) {
-      return stored.getLogicalTypeAnnotation() == null;
+    if (wanted instanceof StructType || wanted instanceof ArrayType || wanted instanceof MapType) {
+      return !stored.isPrimitive() && isGroupOf(stored.asGroupType(), wanted);
+    }
+    if (!stored.isPrimitive()) {
+      return false;
     }
     PrimitiveTypeName physical = stored.asPrimitiveType().getPrimitiveTypeName();
     LogicalTypeAnnotation logical = stored.getLogicalTypeAnnotation();
@@ -65,6 +71,25 @@ final class StoredTypes {
             : instant && isInt96(stored);
       }
     };
+  }
+
+  /** Readers disagree on the forms of lists that came before the standard one of three levels. */
+  private static boolean isGroupOf(GroupType stored, DataType wanted) {
+    LogicalTypeAnnotation logical = stored.getLogicalTypeAnnotation();
+    if (wanted instanceof StructType) {
+      return logical == null;
+    }
+    if (stored.getFieldCount() != 1
+        || stored.getType(0).isPrimitive()
+        || !stored.getType(0).isRepetition(Type.Repetition.REPEATED)) {
+      return false;
+    }
+    GroupType repeated = stored.getType(0).asGroupType();
+    return wanted instanceof ArrayType
+        ? LogicalTypeAnnotation.listType().equals(logical)
+            && repeated.getFieldCount() == 1
+            && List.of("list", "bag").contains(repeated.getName())
+        : LogicalTypeAnnotation.mapType().equals(logical) && repeated.getFieldCount() == 2;
   }
 
   /** The width of a signed integer that holds every stored value, or more than any has. */

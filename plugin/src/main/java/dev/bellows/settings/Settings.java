@@ -63,6 +63,10 @@ public final class Settings {
     return (Boolean) conf.getConf(ENABLED);
   }
 
+  public static void disable(SQLConf conf) {
+    conf.setConf(ENABLED, false);
+  }
+
   public static boolean mayFuse(SQLConf conf) {
     return conf.getConf(FUSE).equals("auto");
   }

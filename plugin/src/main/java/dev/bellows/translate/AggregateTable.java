@@ -19,17 +19,23 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.BitAndAgg;
 import org.apache.spark.sql.catalyst.expressions.aggregate.BitOrAgg;
 import org.apache.spark.sql.catalyst.expressions.aggregate.BitXorAgg;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
+import org.apache.spark.sql.catalyst.expressions.aggregate.MaxBy;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.MinBy;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
 import org.apache.spark.sql.catalyst.expressions.aggregate.StddevPop;
 import org.apache.spark.sql.catalyst.expressions.aggregate.StddevSamp;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.expressions.aggregate.VariancePop;
 import org.apache.spark.sql.catalyst.expressions.aggregate.VarianceSamp;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * The aggregate functions that the engine runs. Spark rewrites others, such as {@code bool_or},
@@ -45,8 +51,25 @@ final class AggregateTable {
     rule(
         Average.class,
         (mean, scopes) -> new Aggregator.Mean(plain(mean.sumDataType()), plain(mean.dataType())));
-    folding(Min.class, AggregateFunction.MIN);
-    folding(Max.class, AggregateFunction.MAX);
+    rule(
+        Min.class,
+        (min, scopes) -> extreme(min, AggregateFunction.MIN, AggregateFunction.MIN_BY, scopes));
+    rule(
+        Max.class,
+        (max, scopes) -> extreme(max, AggregateFunction.MAX, AggregateFunction.MAX_BY, scopes));
+    rule(
+        MinBy.class,
+        (min, scopes) ->
+            new Ranking.By(
+                Ranking.of(AggregateFunction.MIN_BY, min.orderingExpr(), min.dataType(), scopes)));
+    rule(
+        MaxBy.class,
+        (max, scopes) ->
+            new Ranking.By(
+                Ranking.of(AggregateFunction.MAX_BY, max.orderingExpr(), max.dataType(), scopes)));
+    rule(CollectList.class, Collecting::of);
+    rule(CollectSet.class, Collecting::of);
+    rule(PivotFirst.class, (pivot, scopes) -> Pivoting.of(pivot));
     folding(BitAndAgg.class, AggregateFunction.BIT_AND);
     folding(BitOrAgg.class, AggregateFunction.BIT_OR);
     folding(BitXorAgg.class, AggregateFunction.BIT_XOR);
@@ -74,7 +97,6 @@ final class AggregateTable {
     return rule.apply(function, scopes);
   }
 
-  /** The one value that an aggregator takes from each row. */
   static Scalar argument(Expression function, Expressions scope) {
     List<Scalar> arguments = scope.arguments(function);
     if (arguments.size() == 1) {
@@ -108,6 +130,13 @@ final class AggregateTable {
         ? new Aggregator.DecimalSum(type)
         : new Aggregator.Folding(
             wraps ? AggregateFunction.WRAPPING_SUM : AggregateFunction.SUM, type);
+  }
+
+  private static Aggregator extreme(
+      Expression call, AggregateFunction ofValues, AggregateFunction ofStructs, Scopes scopes) {
+    return call.dataType() instanceof StructType
+        ? new Ranking.Itself(Ranking.of(ofStructs, call, call.dataType(), scopes))
+        : new Aggregator.Folding(ofValues, Types.ofKey(call.dataType()));
   }
 
   private static ValueType plain(DataType type) {

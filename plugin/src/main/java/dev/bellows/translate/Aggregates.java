@@ -8,6 +8,7 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
@@ -38,7 +39,7 @@ public final class Aggregates {
   static Relation translate(
       BaseAggregateExec first, BaseAggregateExec last, Relation input, Scopes scopes) {
     Expressions scope = scopes.over(first.child(), input);
-    List<Scalar> keys = scope.keys(Scala.list(first.groupingExpressions()));
+    List<Scalar> keys = scope.hashKeys(Scala.list(first.groupingExpressions()));
     Measures.Grouping measures = new Measures.Grouping(keys);
     List<AggregateExpression> calls = calls(first);
     List<AggregateExpression> lastCalls = calls(last);
@@ -61,7 +62,7 @@ public final class Aggregates {
         nextBuffer = end;
         continue;
       }
-      Scalar value = AggregateTable.argument(call.aggregateFunction(), scope);
+      Scalar value = aggregator.argument(call.aggregateFunction(), scope);
       Measures rows = measures;
       if (call.filter().isDefined()) {
         Scalar filter = scope.translate(call.filter().get());
@@ -79,14 +80,15 @@ public final class Aggregates {
     List<NamedExpression> names = new ArrayList<>(Scala.list(last.groupingExpressions()));
     names.addAll(Scala.list(last.aggregateAttributes()));
     return grouped.project(
-        scopes.over(names, grouped.fields()).translateAll(Scala.list(last.resultExpressions())));
+        scopes.over(names, grouped.fields()).carryAll(Scala.list(last.resultExpressions())));
   }
 
   /** Whether its answer depends on the order of its input. */
   static boolean followsOrder(BaseAggregateExec aggregate) {
     return calls(aggregate).stream()
         .map(AggregateExpression::aggregateFunction)
-        .anyMatch(call -> call instanceof First || call instanceof Last);
+        .anyMatch(
+            call -> call instanceof First || call instanceof Last || call instanceof CollectList);
   }
 
   private static boolean takesBuffer(AggregateExpression call) {

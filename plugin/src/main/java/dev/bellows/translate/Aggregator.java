@@ -15,13 +15,19 @@ import dev.bellows.engine.plan.Window;
 import dev.bellows.interop.Scala;
 import java.math.BigDecimal;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 
 /**
  * One of Spark's aggregate functions in the engine. Its buffer has Spark's layout, so native and
  * replayed tasks can feed the same final aggregate.
  */
-sealed interface Aggregator {
+interface Aggregator {
+  /** The one value that it takes from each row. */
+  default Scalar argument(Expression function, Expressions scope) {
+    return AggregateTable.argument(function, scope);
+  }
+
   /** From a value to the buffer. Except to a {@link Choice}, a null value counts as no row. */
   List<Scalar> update(Scalar value, Measures measures);
 

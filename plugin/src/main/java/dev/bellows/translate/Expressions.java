@@ -1,8 +1,10 @@
 package dev.bellows.translate;
 
+import dev.bellows.columnar.NestedTypes;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.Scalar;
+import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Scala;
@@ -12,9 +14,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.CreateArray;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -41,12 +46,19 @@ final class Expressions {
     }
   }
 
+  /** A nested result is packed. */
   Scalar translate(Expression expression) {
-    if (expression instanceof Attribute attribute) {
-      return column(attribute);
-    }
+    return packed(carry(expression));
+  }
+
+  /** A nested result is left open if it is, so use this only for a value that is passed on. */
+  Scalar carry(Expression expression) {
     if (expression instanceof Alias alias) {
-      return translate(alias.child());
+      return carry(alias.child());
+    }
+    Optional<Scalar> reached = Extractions.reach(expression, this);
+    if (reached.isPresent()) {
+      return reached.get();
     }
     Expression bound = shared.bind(expression);
     if (bound instanceof Literal literal
@@ -66,7 +78,47 @@ final class Expressions {
     }
   }
 
-  /** For a value by which rows are grouped, sorted or joined. */
+  /**
+   * A struct, array or map with at least its top level open, and at least this many levels if
+   * Spark's code computes it.
+   */
+  Scalar open(Expression expression, int levels) {
+    if (expression instanceof CreateNamedStruct struct) {
+      return Scalar.struct(translateAll(Scala.list(struct.valExprs())));
+    }
+    if (expression instanceof CreateArray array && !array.children().isEmpty()) {
+      return Scalar.call(
+          ScalarFunction.MAKE_LIST, NestedTypes.open(array.dataType(), 1), arguments(array));
+    }
+    return Extractions.reach(expression, this)
+        .filter(value -> value.type() instanceof ValueType.Nested)
+        .orElseGet(
+            () ->
+                callSpark(
+                    expression,
+                    NestedTypes.open(expression.dataType(), levels),
+                    new UnsupportedPlanException(
+                        expression instanceof Attribute
+                            ? Scopes.NESTED_FORMAT
+                            : FunctionTable.nameOf(expression))));
+  }
+
+  /** For a value by which rows are grouped or joined. */
+  Scalar hashKey(Expression expression) {
+    return NestedTypes.equalsByBytes(expression.dataType())
+        ? translate(expression)
+        : key(expression);
+  }
+
+  List<Scalar> hashKeys(List<?> expressions) {
+    return expressions.stream().map(item -> hashKey((Expression) item)).toList();
+  }
+
+  List<Scalar> carryAll(List<?> expressions) {
+    return expressions.stream().map(item -> carry((Expression) item)).toList();
+  }
+
+  /** For a value by which rows are sorted. */
   Scalar key(Expression expression) {
     Types.ofKey(expression.dataType());
     return translate(expression);
@@ -101,6 +153,10 @@ final class Expressions {
    * Throws the reason if that cannot be done either.
    */
   Scalar callSpark(Expression expression, UnsupportedPlanException reason) {
+    return callSpark(expression, Types.of(expression.dataType()), reason);
+  }
+
+  private Scalar callSpark(Expression expression, ValueType type, UnsupportedPlanException reason) {
     if (!expression.deterministic() || Trees.levels(expression) > Scalar.MAX_DEPTH) {
       throw reason;
     }
@@ -109,31 +165,31 @@ final class Expressions {
         Trees.rewrite(
             expression,
             part -> {
-              if (!(part instanceof Attribute attribute)) {
+              Optional<Scalar> reached = Extractions.reach(part, this);
+              if (reached.isEmpty()) {
                 return shared.bind(part);
               }
-              Scalar value = column(attribute);
+              Scalar value = packed(reached.get());
               if (!arguments.contains(value)) {
                 arguments.add(value);
               }
               // The engine may call before the filter that lets Spark take a column for not null.
-              return new BoundReference(arguments.indexOf(value), attribute.dataType(), true);
+              return new BoundReference(arguments.indexOf(value), part.dataType(), true);
             });
     if (Trees.nodes(bound).stream()
         .anyMatch(part -> part instanceof Unevaluable || part instanceof PlanExpression<?>)) {
       throw reason;
     }
-    ValueType type = Types.of(expression.dataType());
-    SparkCall call =
-        new SparkCall(
-            bound,
-            arguments.stream().map(Scalar::type).toList(),
-            String.valueOf(reason.getMessage()));
     callsMade++;
-    return Scalar.callback(shared.numberOf(call), type, arguments);
+    return shared.call(bound, arguments, type, String.valueOf(reason.getMessage()));
   }
 
-  private Scalar column(Attribute attribute) {
+  private Scalar packed(Scalar value) {
+    callsMade += value.type() instanceof ValueType.Nested ? 1 : 0;
+    return shared.packed(value);
+  }
+
+  Scalar column(Attribute attribute) {
     Scalar value = scope.get(attribute.exprId());
     if (value == null) {
       throw new UnsupportedPlanException("the column " + attribute + ", which has no source");

@@ -27,6 +27,7 @@ import org.apache.spark.sql.catalyst.expressions.DateAdd;
 import org.apache.spark.sql.catalyst.expressions.DateDiff;
 import org.apache.spark.sql.catalyst.expressions.DayOfMonth;
 import org.apache.spark.sql.catalyst.expressions.Divide;
+import org.apache.spark.sql.catalyst.expressions.Empty2Null;
 import org.apache.spark.sql.catalyst.expressions.EndsWith;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
@@ -147,6 +148,7 @@ public final class FunctionTable {
     rule(
         StringTrimRight.class,
         (call, scope) -> Strings.trim(call, ScalarFunction.TRIM_RIGHT, scope));
+    rule(Empty2Null.class, Strings::nullIfEmpty);
     rule(Like.class, Strings::like);
     rule(Substring.class, Strings::substring);
   }
@@ -156,8 +158,7 @@ public final class FunctionTable {
   static Scalar translate(Expression expression, Expressions scope) {
     BiFunction<Expression, Expressions, Scalar> rule = RULES.get(expression.getClass());
     if (rule == null) {
-      throw new UnsupportedPlanException(
-          "the function " + expression.prettyName().toLowerCase(Locale.ROOT));
+      throw new UnsupportedPlanException(nameOf(expression));
     }
     if (!FOR_ANY_TYPE.contains(expression.getClass()) && !Arithmetic.isNull(expression)) {
       Stream.concat(Stream.of(expression), Trees.children(expression).stream())
@@ -170,6 +171,10 @@ public final class FunctionTable {
               });
     }
     return rule.apply(expression, scope);
+  }
+
+  static String nameOf(Expression call) {
+    return "the function " + call.prettyName().toLowerCase(Locale.ROOT);
   }
 
   /** The expressions of which the engine computes at least some forms. */

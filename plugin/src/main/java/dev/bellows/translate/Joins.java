@@ -1,5 +1,6 @@
 package dev.bellows.translate;
 
+import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
@@ -31,11 +32,12 @@ final class Joins {
     List<Attribute> rightNames = Scala.list(join.right().output());
     List<Expression> rightKeys = Scala.list(join.rightKeys());
     Expressions leftScope = scopes.over(leftNames, left.fields());
-    List<Scalar> leftKeys = leftScope.keys(Scala.list(join.leftKeys()));
+    List<Scalar> leftKeys = leftScope.hashKeys(Scala.list(join.leftKeys()));
 
     if (join instanceof BroadcastHashJoinExec hash && hash.isNullAwareAntiJoin()) {
       // A broadcast with a null key keeps no rows, and a row of nulls stands in for them.
       Expression key = rightKeys.get(0);
+      Types.ofKey(key.dataType());
       if (!((key instanceof Cast cast ? cast.child() : key) instanceof Attribute)) {
         throw new UnsupportedPlanException("NOT IN over a computed column");
       }

@@ -16,6 +16,7 @@ import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.GlobalLimitExec;
 import org.apache.spark.sql.execution.LocalLimitExec;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -63,6 +64,7 @@ public final class Operators {
           CartesianProductExec.class,
           UnionExec.class,
           ExpandExec.class,
+          GenerateExec.class,
           WindowExec.class,
           WindowGroupLimitExec.class);
 
@@ -96,7 +98,8 @@ public final class Operators {
       SparkPlan root, Order order, Predicate<SparkPlan> isInput, Subqueries subqueries) {
     Operators operators = new Operators(isInput, subqueries);
     Relation relation = order == Order.SPARKS ? operators.ordered(root) : operators.translate(root);
-    return new Translation(relation, List.copyOf(operators.leaves), operators.scopes.calls());
+    return new Translation(
+        operators.scopes.packed(relation), List.copyOf(operators.leaves), operators.scopes.calls());
   }
 
   /** What keeps this one operator from the engine, whatever its children are. */
@@ -176,9 +179,12 @@ public final class Operators {
       List<SparkPlan> sides = Trees.children(plan);
       return Joins.translate(join, unordered(sides.get(0)), unordered(sides.get(1)), scopes);
     } else if (plan instanceof UnionExec) {
-      return Relation.union(Trees.children(plan).stream().map(this::translate).toList());
+      return Relation.union(
+          Trees.children(plan).stream().map(this::translate).map(scopes::packed).toList());
     } else if (plan instanceof ExpandExec expand) {
       return Expansions.translate(expand, translate(expand.child()), scopes);
+    } else if (plan instanceof GenerateExec generate) {
+      return Generators.translate(generate, translate(generate.child()), scopes);
     } else if (plan instanceof WindowExec window) {
       return Windows.translate(window, unordered(window.child()), scopes);
     }
@@ -256,7 +262,7 @@ public final class Operators {
   }
 
   private Relation project(SparkPlan plan, Relation input, List<?> columns) {
-    return input.project(scopes.over(plan, input).translateAll(columns));
+    return input.project(scopes.over(plan, input).carryAll(columns));
   }
 
   // Spark's limit counts the rows that the offset skips, and is negative if there is none.

@@ -1,16 +1,21 @@
 package dev.bellows.translate;
 
+import dev.bellows.columnar.NestedTypes;
 import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.Scalar;
+import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Scala;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /** What all expressions of one fragment share: its subqueries, and its calls to Spark's code. */
 final class Scopes {
+  static final String NESTED_FORMAT = "Spark's format for structs, arrays and maps";
+
   private final Subqueries subqueries;
   private final List<SparkCall> calls = new ArrayList<>();
 
@@ -39,10 +44,42 @@ final class Scopes {
     return calls.size();
   }
 
+  Scalar call(Expression bound, List<Scalar> arguments, ValueType type, String reason) {
+    SparkCall call =
+        new SparkCall(bound, arguments.stream().map(Scalar::type).toList(), type, reason);
+    return Scalar.callback(numberOf(call), type, arguments);
+  }
+
+  /** See {@link NestedTypes} for the two forms. Any other value is left as it is. */
+  Scalar packed(Scalar value) {
+    return value.type() instanceof ValueType.Nested
+        ? converted(value, value.type(), ValueType.Simple.BINARY)
+        : value;
+  }
+
+  Relation packed(Relation rows) {
+    return rows.project(rows.fields().stream().map(this::packed).toList());
+  }
+
+  Scalar opened(Scalar value, ValueType type) {
+    return value.type().equals(type) ? value : converted(packed(value), type, type);
+  }
+
+  private Scalar converted(Scalar value, ValueType open, ValueType result) {
+    return call(
+        new BoundReference(0, NestedTypes.layout(open), true),
+        List.of(value),
+        result,
+        NESTED_FORMAT);
+  }
+
   /** Equal calls get one number, so that the engine sees which work is repeated. */
-  int numberOf(SparkCall call) {
+  private int numberOf(SparkCall call) {
     for (int number = 0; number < calls.size(); number++) {
-      if (calls.get(number).expression().equals(call.expression())) {
+      SparkCall earlier = calls.get(number);
+      if (earlier.expression().equals(call.expression())
+          && earlier.argumentTypes().equals(call.argumentTypes())
+          && earlier.resultType().equals(call.resultType())) {
         return number;
       }
     }

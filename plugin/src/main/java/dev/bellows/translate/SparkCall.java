@@ -10,4 +10,5 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
  * @param expression bound to a row of the arguments
  * @param reason what in it the engine does not support
  */
-public record SparkCall(Expression expression, List<ValueType> argumentTypes, String reason) {}
+public record SparkCall(
+    Expression expression, List<ValueType> argumentTypes, ValueType resultType, String reason) {}

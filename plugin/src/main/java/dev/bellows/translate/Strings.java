@@ -8,6 +8,7 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType.Simple;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Empty2Null;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Like;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -48,6 +49,15 @@ final class Strings {
       throw new UnsupportedPlanException(call.prettyName() + " of chosen characters");
     }
     return ofText(call, function, scope);
+  }
+
+  /** Spark applies it to the values by which a write is partitioned. */
+  static Scalar nullIfEmpty(Empty2Null call, Expressions scope) {
+    Scalar text = scope.translate(call.child());
+    return Scalar.choose(
+        Scalar.test(ScalarFunction.EQUAL, text, Scalar.of(new Constant(Simple.STRING, ""))),
+        Conditions.nullOf(Simple.STRING),
+        text);
   }
 
   static Scalar like(Like like, Expressions scope) {

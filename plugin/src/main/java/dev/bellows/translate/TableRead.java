@@ -1,6 +1,5 @@
 package dev.bellows.translate;
 
-import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Relation;
 import dev.bellows.interop.Columns;
 import dev.bellows.interop.Scala;
@@ -91,13 +90,14 @@ final class TableRead {
 
   Relation translate(int input, Scopes scopes) {
     Relation stored =
-        Relation.read(input, columns.stream().map(column -> Types.of(column.dataType())).toList());
+        Relation.read(
+            input, columns.stream().map(column -> FlatColumns.typeOf(column.dataType())).toList());
     Expressions scope = scopes.over(columns, stored.fields());
     return condition
         .map(test -> stored.filter(scope.translate(flattened(test))))
         .orElse(stored)
         .project(
-            scope.translateAll(
+            scope.carryAll(
                 results.stream().map(result -> flattened((Expression) result)).toList()));
   }
 

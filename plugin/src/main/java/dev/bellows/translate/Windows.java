@@ -179,7 +179,12 @@ final class Windows {
       throw new UnsupportedPlanException("DISTINCT or FILTER over a window");
     }
     Aggregator aggregator = AggregateTable.of(call.aggregateFunction(), scopes);
-    Scalar value = AggregateTable.argument(call.aggregateFunction(), scope);
+    if (aggregator instanceof Collecting) {
+      // The engine would build a list for each row, where Spark shares one among the rows of a
+      // frame.
+      throw new UnsupportedPlanException(call.aggregateFunction().prettyName() + " over a window");
+    }
+    Scalar value = aggregator.argument(call.aggregateFunction(), scope);
     if (aggregator instanceof Aggregator.Choice choice) {
       boolean first = call.aggregateFunction() instanceof First;
       return window.over(

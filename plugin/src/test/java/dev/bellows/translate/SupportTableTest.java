@@ -2,6 +2,7 @@ package dev.bellows.translate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bellows.columnar.NestedTypes;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Scala;
@@ -64,13 +65,13 @@ class SupportTableTest {
 
       Every type here passes through joins, sorts, windows and shuffles. Where the engine does not compute with a type, Spark's code does.
 
-      | Type | Read from Parquet | As a key to group, sort or join by | Computed with |
-      |---|---|---|---|
+      | Type | Read from Parquet | As a key to group or join by | As a key to sort by | Computed with |
+      |---|---|---|---|---|
       %s
 
       ## Aggregates
 
-      They also work over windows. Spark rewrites `any_value`, `bool_and`, `bool_or` and `count_if` into them.
+      All but `collect_list` and `collect_set` also work over windows. Spark rewrites `any_value`, `bool_and`, `bool_or` and `count_if` into them.
 
       %s
 
@@ -83,6 +84,10 @@ class SupportTableTest {
       The engine computes these in the forms in which it is exact, and calls Spark's code for the other forms.
 
       %s
+
+      It also looks into the arrays, maps and structs that it has read or made, with constant positions and keys:
+
+      %s
       """;
 
   @Test
@@ -93,7 +98,8 @@ class SupportTableTest {
             TYPES.stream().map(SupportTableTest::row).collect(Collectors.joining("\n")),
             functions(AggregateTable.kinds()),
             functions(Windows.kinds()),
-            functions(FunctionTable.kinds()));
+            functions(FunctionTable.kinds()),
+            functions(Extractions.kinds()));
     if (Boolean.getBoolean("bellows.updateDocs")) {
       Files.writeString(PAGE, page);
     }
@@ -102,7 +108,11 @@ class SupportTableTest {
 
   private static String row(String name) {
     DataType type = DataType.fromDDL(name);
-    return Stream.of(isRead(type), Types.isComparable(type), Types.isPlain(type))
+    return Stream.of(
+            isRead(type),
+            Types.isComparable(type) || NestedTypes.equalsByBytes(type),
+            Types.isComparable(type),
+            Types.isPlain(type))
         .map(yes -> yes ? "yes" : "no")
         .collect(Collectors.joining(" | ", "| `" + name + "` | ", " |"));
   }

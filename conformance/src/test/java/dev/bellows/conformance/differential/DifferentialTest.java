@@ -20,9 +20,7 @@ import org.junit.jupiter.api.Test;
 class DifferentialTest {
   private static final long SEED = Long.getLong("seed", 1);
 
-  /** By default past the first schema, whose arrays keep most of its scans on Spark. */
-  private static final int FIRST = Integer.getInteger("first", 100);
-
+  private static final int FIRST = Integer.getInteger("first", 0);
   private static final int QUERIES = Integer.getInteger("queries", 30);
   private static final int MOST_FAULTS = Integer.getInteger("faults", 1);
   private static final int QUERIES_PER_SCHEMA = 100;

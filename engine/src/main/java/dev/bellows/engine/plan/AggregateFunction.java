@@ -16,6 +16,16 @@ public enum AggregateFunction {
   /** These two take nulls too, and follow the order of a sorted input. */
   FIRST,
   LAST,
+  /**
+   * The first argument, null or not, of a row with the least or greatest second. Only a double
+   * keeps the sign of its zero, and only by a second that is not a struct.
+   */
+  MIN_BY,
+  MAX_BY,
+  /** Takes nulls too, and follows the order of a sorted input. Null for no rows. */
+  LIST,
+  /** Takes a null too. Null for no rows. */
+  DISTINCT_LIST,
   /** The sum of the squared distances from the mean. Fails unless it is finite. */
   SQUARES,
   /** From the count, mean and {@link #SQUARES} of each of several parts, those of the whole. */

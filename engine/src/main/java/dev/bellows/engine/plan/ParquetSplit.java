@@ -33,6 +33,15 @@ public record ParquetSplit(
   /** Whether a stored struct is not null. */
   public record Presence(Stored struct) implements Column {}
 
+  /** A stored list. The paths in {@code element} start at each of its elements. */
+  public record Elements(Stored list, Column element) implements Column {}
+
+  /** A stored map. The paths in {@code entry} start at each pair of a key and a value. */
+  public record Entries(Stored map, Column entry) implements Column {}
+
+  /** A stored struct within a list or map, with these fields. */
+  public record Fields(Stored struct, List<Column> fields) implements Column {}
+
   /** One value for all rows, such as a partition value. */
   public record Fixed(Constant value) implements Column {}
 

@@ -11,6 +11,7 @@ import io.substrait.proto.RelRoot;
 import io.substrait.proto.SetRel;
 import io.substrait.proto.SortField;
 import io.substrait.proto.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -105,6 +106,19 @@ public record Relation(Rel substrait, List<ValueType> types) {
         .getEmitBuilder()
         .addAllOutputMapping(indexes(types.size(), columns.size()));
     return new Relation(rel.build(), columns.stream().map(Scalar::type).toList());
+  }
+
+  /**
+   * Repeats each row for each element of the list or map in one of its columns. Adds the element
+   * and its position, from 0.
+   */
+  public Relation unnest(int column) {
+    Scalar list = field(column);
+    List<Scalar> columns = new ArrayList<>(fields());
+    columns.add(
+        Scalar.call(ScalarFunction.UNNEST, ((ValueType.Sequence) list.type()).element(), list));
+    columns.add(Scalar.call(ScalarFunction.UNNEST_POSITION, ValueType.Simple.INT32, list));
+    return project(columns);
   }
 
   /** Gives the keys, then the measures. With no keys there is always one row. */

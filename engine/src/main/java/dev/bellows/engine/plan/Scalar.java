@@ -121,6 +121,30 @@ public record Scalar(Expression substrait, ValueType type, int depth, long size)
     return over(in, ValueType.Simple.BOOLEAN, List.of(this), 1);
   }
 
+  /** The field of a struct at this position, from 0. */
+  public Scalar part(int position) {
+    Expression.ScalarFunction call = substrait.getScalarFunction();
+    if (call.getFunctionReference() == Functions.anchor(ScalarFunction.MAKE_STRUCT)) {
+      return new Scalar(
+          call.getArguments(position).getValue(),
+          ((ValueType.Struct) type).parts().get(position),
+          depth - 1,
+          size / call.getArgumentsCount() + 1);
+    }
+    return call(
+        ScalarFunction.FIELD,
+        ((ValueType.Struct) type).parts().get(position),
+        this,
+        of(new Constant(ValueType.Simple.INT32, position + 1)));
+  }
+
+  public static Scalar struct(List<Scalar> fields) {
+    return call(
+        ScalarFunction.MAKE_STRUCT,
+        new ValueType.Struct(fields.stream().map(Scalar::type).toList()),
+        fields);
+  }
+
   static List<Expression> expressions(List<Scalar> scalars) {
     return scalars.stream().map(Scalar::substrait).toList();
   }

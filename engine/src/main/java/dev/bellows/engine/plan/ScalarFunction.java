@@ -84,6 +84,27 @@ public enum ScalarFunction {
   TRIM_LEFT,
   TRIM_RIGHT,
 
+  MAKE_STRUCT,
+  MAKE_LIST,
+  /** See {@link Scalar#part}. */
+  FIELD,
+  /** That field of each struct in a list. */
+  FIELD_OF_EACH,
+  /** Of a list or map. */
+  SIZE,
+  /** At a position from 1. Null beyond the end. */
+  ELEMENT,
+  /** The value of a map's first entry with a key, or null. */
+  LOOK_UP,
+  /** Null where the list lacks the value and holds a null. */
+  HAS_ELEMENT(4),
+  /** The elements of a list of lists. */
+  FLATTEN,
+  /** Without repeats or nulls, in any order. */
+  DISTINCT_ELEMENTS,
+  /** Only for {@link Relation#unnest}. */
+  UNNEST,
+  UNNEST_POSITION,
   /** See {@link Scalar#callback}. It is given nulls too. */
   CALLBACK;
 

@@ -3,6 +3,7 @@ package dev.bellows.engine.plan;
 import io.substrait.proto.Type;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
@@ -27,7 +28,20 @@ public sealed interface ValueType extends Serializable {
     return this == Simple.FLOAT || this == Simple.DOUBLE;
   }
 
+  default boolean holdsFloats() {
+    return isFloatingPoint();
+  }
+
   static ValueType of(Type type) {
+    if (type.hasList()) {
+      return new ListOf(of(type.getList().getType()));
+    }
+    if (type.hasMap()) {
+      return new MapOf(of(type.getMap().getKey()), of(type.getMap().getValue()));
+    }
+    if (type.hasStruct()) {
+      return new Struct(type.getStruct().getTypesList().stream().map(ValueType::of).toList());
+    }
     if (type.hasDecimal()) {
       return new Decimal(type.getDecimal().getPrecision(), type.getDecimal().getScale());
     }
@@ -128,6 +142,74 @@ public sealed interface ValueType extends Serializable {
     @Override
     public ArrowType toArrow() {
       return new ArrowType.Decimal(precision, scale, 128);
+    }
+  }
+
+  /**
+   * These exist only inside a plan: in reads of Parquet and in callbacks, and not in Arrow batches.
+   */
+  sealed interface Nested extends ValueType {
+    /** The fields of a struct, or the one element type of a sequence. */
+    List<ValueType> parts();
+
+    @Override
+    default ArrowType toArrow() {
+      throw new UnsupportedPlanException("a nested value in an Arrow batch");
+    }
+
+    @Override
+    default boolean holdsFloats() {
+      return parts().stream().anyMatch(ValueType::holdsFloats);
+    }
+  }
+
+  /** A list, or a map as the list of its entries. */
+  sealed interface Sequence extends Nested {
+    ValueType element();
+
+    @Override
+    default List<ValueType> parts() {
+      return List.of(element());
+    }
+  }
+
+  record ListOf(@Override ValueType element) implements Sequence {
+    @Override
+    public Type toSubstrait() {
+      return Type.newBuilder()
+          .setList(Type.List.newBuilder().setType(element.toSubstrait()).setNullability(NULLABLE))
+          .build();
+    }
+  }
+
+  record MapOf(ValueType key, ValueType value) implements Sequence {
+    @Override
+    public ValueType element() {
+      return new Struct(List.of(key, value));
+    }
+
+    @Override
+    public Type toSubstrait() {
+      return Type.newBuilder()
+          .setMap(
+              Type.Map.newBuilder()
+                  .setKey(key.toSubstrait())
+                  .setValue(value.toSubstrait())
+                  .setNullability(NULLABLE))
+          .build();
+    }
+  }
+
+  /** Has at least one field. */
+  record Struct(@Override List<ValueType> parts) implements Nested {
+    @Override
+    public Type toSubstrait() {
+      return Type.newBuilder()
+          .setStruct(
+              Type.Struct.newBuilder()
+                  .addAllTypes(parts.stream().map(ValueType::toSubstrait).toList())
+                  .setNullability(NULLABLE))
+          .build();
     }
   }
 }

@@ -39,7 +39,10 @@ final class AggregateSql {
           case SUM -> Sql.cast("sum" + call, type).text();
           case WRAPPING_SUM -> FunctionSql.lowBits("sum" + call, type);
           case MIN, MAX, BIT_AND, BIT_OR, BIT_XOR -> name(function) + call;
-          case FIRST, LAST -> name(function) + "(" + list + orderBy + ")" + clause;
+          case FIRST, LAST, LIST -> name(function) + "(" + list + orderBy + ")" + clause;
+          case DISTINCT_LIST -> "list(DISTINCT " + list + ")" + clause;
+          case MIN_BY -> extremeBy("arg_min_null", arguments.get(0), arguments.get(1), clause);
+          case MAX_BY -> extremeBy("arg_max_null", arguments.get(0), arguments.get(1), clause);
           case SQUARES -> "multiply(var_pop" + call + ", count" + call + ")";
           case POOLED_MEAN -> pooled("mean", arguments, clause);
           case POOLED_SQUARES -> pooled("squares", arguments, clause);
@@ -59,6 +62,14 @@ final class AggregateSql {
       case CURRENT_ROW -> "CURRENT ROW";
       case UNBOUNDED, KIND_NOT_SET -> "UNBOUNDED " + side;
     };
+  }
+
+  /** Beside a struct, a bare value could select an overload that converts the key. */
+  private static String extremeBy(String function, Sql value, Sql key, String clause) {
+    return key.type() instanceof ValueType.Struct
+        ? "struct_extract_at(%s(struct_pack(f0 := %s), %s)%s, 1)"
+            .formatted(function, value, key, clause)
+        : Sql.cast(function + "(" + value + ", " + key + ")" + clause, value.type()).text();
   }
 
   private static String pooled(String field, List<Sql> parts, String clause) {

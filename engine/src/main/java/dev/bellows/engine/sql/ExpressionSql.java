@@ -3,6 +3,7 @@ package dev.bellows.engine.sql;
 import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.Functions;
 import dev.bellows.engine.plan.Scalar;
+import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Simple;
@@ -40,6 +41,12 @@ final class ExpressionSql {
         measure.hasFilter()
             ? " FILTER (WHERE " + write(measure.getFilter(), input.columns()) + ")"
             : "");
+  }
+
+  boolean isUnnestPosition(Expression expression) {
+    return expression.hasScalarFunction()
+        && functions.scalar(expression.getScalarFunction().getFunctionReference())
+            == ScalarFunction.UNNEST_POSITION;
   }
 
   private Sql write(Expression expression, List<Sql> columns, int depth) {

@@ -20,6 +20,9 @@ final class FunctionSql {
   }
 
   Sql scalar(ScalarFunction function, ValueType type, List<Sql> arguments) {
+    if (function == ScalarFunction.MAKE_LIST && arguments.isEmpty()) {
+      return Sql.cast("[]", type);
+    }
     Sql first = arguments.get(0);
     Sql last = arguments.get(arguments.size() - 1);
     String text =
@@ -92,6 +95,27 @@ final class FunctionSql {
           case TRIM -> "trim(" + first + ", ' ')";
           case TRIM_LEFT -> "ltrim(" + first + ", ' ')";
           case TRIM_RIGHT -> "rtrim(" + first + ", ' ')";
+          case MAKE_STRUCT ->
+              Sql.struct(
+                  arguments.stream()
+                      .map(field -> Sql.cast(field.text(), field.type()).text())
+                      .toList());
+          case MAKE_LIST -> Sql.cast(call("list_value", arguments), type).text();
+          case FIELD -> call("struct_extract_at", arguments);
+          case FIELD_OF_EACH ->
+              "list_transform(%s, lambda e: struct_extract_at(e, %s))".formatted(first, last);
+          case SIZE -> Sql.cast(call("len", arguments), type).text();
+          case ELEMENT -> call("list_extract", arguments);
+          case LOOK_UP ->
+              "struct_extract_at(list_extract(list_filter(%s, lambda e: struct_extract_at(e, 1) = %s), 1), 2)"
+                  .formatted(first, last);
+          case HAS_ELEMENT ->
+              "(CASE WHEN %2$s THEN true WHEN list_count(%1$s) = len(%1$s) THEN %2$s END)"
+                  .formatted(first, call("list_contains", arguments));
+          case FLATTEN -> call("flatten", arguments);
+          case DISTINCT_ELEMENTS -> call("list_distinct", arguments);
+          case UNNEST -> call("unnest", arguments);
+          case UNNEST_POSITION -> Sql.cast("unnest(range(len(" + first + ")))", type).text();
           case CALLBACK -> callback(type, arguments);
         };
     return new Sql(text, type);

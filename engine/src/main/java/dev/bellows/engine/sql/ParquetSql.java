@@ -50,7 +50,7 @@ final class ParquetSql {
         IntStream.range(0, first.layout().names().size())
             .mapToObj(position -> "p" + position)
             .collect(Collectors.joining(", "));
-    boolean hasFloats = columns.stream().anyMatch(column -> column.type().isFloatingPoint());
+    boolean hasFloats = columns.stream().anyMatch(column -> column.type().holdsFloats());
     return SqlWriter.selectList(selected)
         + (" FROM read_parquet([" + files + "], hive_partitioning = false")
         // Only so does DuckDB plan with the row counts and bounds of all files, not of the first.
@@ -62,11 +62,8 @@ final class ParquetSql {
 
   private static String source(List<ParquetSplit> splits, int column, ValueType type) {
     ParquetSplit.Column first = splits.get(0).columns().get(column);
-    if (first instanceof ParquetSplit.Stored stored) {
-      return Sql.cast(field(stored), type).text();
-    }
-    if (first instanceof ParquetSplit.Presence presence) {
-      return "(" + field(presence.struct()) + " IS NOT NULL)";
+    if (!(first instanceof ParquetSplit.Fixed)) {
+      return stored(first, type, 0);
     }
     List<Sql> values =
         splits.stream()
@@ -77,9 +74,46 @@ final class ParquetSql {
         : "list_extract([" + Sql.join(", ", values) + "], CAST(file_index AS BIGINT) + 1)";
   }
 
-  private static String field(ParquetSplit.Stored stored) {
-    String text = "p" + stored.path().get(0);
-    for (int position : stored.path().subList(1, stored.path().size())) {
+  /** {@code depth} counts the lists around the value. */
+  private static String stored(ParquetSplit.Column column, ValueType type, int depth) {
+    if (column instanceof ParquetSplit.Stored stored) {
+      return Sql.cast(field(stored, depth), type).text();
+    }
+    if (column instanceof ParquetSplit.Presence presence) {
+      return "(" + field(presence.struct(), depth) + " IS NOT NULL)";
+    }
+    if (column instanceof ParquetSplit.Elements list) {
+      return list.element() instanceof ParquetSplit.Stored
+          ? stored(list.list(), type, depth)
+          : each(field(list.list(), depth), list.element(), type, depth + 1);
+    }
+    if (column instanceof ParquetSplit.Entries map) {
+      return each("map_entries(" + field(map.map(), depth) + ")", map.entry(), type, depth + 1);
+    }
+    if (column instanceof ParquetSplit.Fields struct) {
+      List<ValueType> types = ((ValueType.Struct) type).parts();
+      List<String> fields =
+          IntStream.range(0, types.size())
+              .mapToObj(i -> stored(struct.fields().get(i), types.get(i), depth))
+              .toList();
+      return "(CASE WHEN "
+          + field(struct.struct(), depth)
+          + " IS NOT NULL THEN "
+          + Sql.struct(fields)
+          + " END)";
+    }
+    return Sql.of(((ParquetSplit.Fixed) column).value()).text();
+  }
+
+  private static String each(String list, ParquetSplit.Column element, ValueType type, int depth) {
+    return "list_transform(%s, lambda e%d: %s)"
+        .formatted(list, depth, stored(element, ((ValueType.Sequence) type).element(), depth));
+  }
+
+  private static String field(ParquetSplit.Stored stored, int depth) {
+    List<Integer> path = stored.path();
+    String text = depth == 0 ? "p" + path.get(0) : "e" + depth;
+    for (int position : path.subList(depth == 0 ? 1 : 0, path.size())) {
       text = "struct_extract_at(" + text + ", " + (position + 1) + ")";
     }
     return text;

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * An SQL expression that is safe to embed anywhere. This class is the only way for users' text into
@@ -75,7 +76,22 @@ public record Sql(String text, ValueType type) {
     return parts.stream().map(Sql::text).collect(Collectors.joining(separator));
   }
 
+  /** Fields are named by their positions. */
+  static String struct(List<String> fields) {
+    return IntStream.range(0, fields.size())
+        .mapToObj(i -> "f" + i + " := " + fields.get(i))
+        .collect(Collectors.joining(", ", "struct_pack(", ")"));
+  }
+
   public static String name(ValueType type) {
+    if (type instanceof ValueType.Sequence sequence) {
+      return name(sequence.element()) + "[]";
+    }
+    if (type instanceof ValueType.Struct struct) {
+      return IntStream.range(0, struct.parts().size())
+          .mapToObj(i -> "f" + i + " " + name(struct.parts().get(i)))
+          .collect(Collectors.joining(", ", "STRUCT(", ")"));
+    }
     if (type instanceof ValueType.Decimal decimal) {
       return "DECIMAL(" + decimal.precision() + "," + decimal.scale() + ")";
     }

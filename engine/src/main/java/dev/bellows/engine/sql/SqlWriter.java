@@ -127,7 +127,7 @@ public final class SqlWriter {
     Input input = inputs.get(number);
     String from;
     if (input instanceof Input.Parquet parquet) {
-      readsParquetFloats |= columns.stream().anyMatch(column -> column.type().isFloatingPoint());
+      readsParquetFloats |= columns.stream().anyMatch(column -> column.type().holdsFloats());
       from = "(" + ParquetSql.write(parquet.splits(), columns) + ")";
     } else {
       String aliases = columns.isEmpty() ? "" : "(" + Sql.join(", ", columns) + ")";
@@ -192,7 +192,9 @@ public final class SqlWriter {
         project.getExpressionsList().stream()
             .map(expression -> expressions.write(expression, input.columns()))
             .toList();
-    Select all = append(input, values);
+    boolean unnests = project.getExpressionsList().stream().anyMatch(expressions::isUnnestPosition);
+    Select all =
+        unnests && !input.order().isEmpty() ? unnestInOrder(input, values) : append(input, values);
     if (!project.getCommon().hasEmit()) {
       return all;
     }
@@ -201,6 +203,23 @@ public final class SqlWriter {
             .map(all.columns()::get)
             .toList();
     return new Select(all.from(), emitted, all.order(), all.rows());
+  }
+
+  /** Keeps the elements of each row together, and in order. The last value is their position. */
+  private Select unnestInOrder(Select input, List<Sql> values) {
+    Select numbered =
+        append(
+            input,
+            List.of(
+                new Sql("row_number() OVER (" + input.orderBy() + ")", ValueType.Simple.INT64)));
+    Select all =
+        append(new Select(numbered.from(), input.columns(), List.of(), input.rows()), values);
+    List<Select.Key> order =
+        Stream.of(numbered, all)
+            .map(
+                part -> new Select.Key(part.columns().get(part.columns().size() - 1).text(), "ASC"))
+            .toList();
+    return new Select(all.from(), all.columns(), order, all.rows());
   }
 
   private Select aggregate(AggregateRel aggregate) {

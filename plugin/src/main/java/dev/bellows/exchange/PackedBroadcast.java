@@ -1,0 +1,59 @@
+package dev.bellows.exchange;
+
+import dev.bellows.columnar.Types;
+import dev.bellows.engine.plan.ValueType;
+import dev.bellows.interop.Scala;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.plans.physical.BroadcastMode;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
+import org.apache.spark.sql.execution.joins.HashedRelation;
+import org.apache.spark.sql.execution.joins.HashedRelationBroadcastMode;
+import scala.Option;
+
+/**
+ * Makes a {@link PackedRelation} of a large broadcast. To Spark's planner it equals the mode that
+ * it replaces.
+ */
+@SuppressWarnings("serial") // The list is the JDK's, which serializes.
+public final class PackedBroadcast extends HashedRelationBroadcastMode {
+  private static final long serialVersionUID = 1L;
+
+  /**
+   * A smaller hash table costs little, and gives Spark's joins their faster code for unique keys.
+   */
+  private static final long MIN_ROWS = 32 << 10;
+
+  private final List<ValueType> types;
+
+  private PackedBroadcast(HashedRelationBroadcastMode mode, List<ValueType> types) {
+    super(mode.key(), false);
+    this.types = types;
+  }
+
+  /** The exchange over another child, which gives the rows of a native one. */
+  public static SparkPlan over(BroadcastExchangeExec exchange, SparkPlan child) {
+    boolean serializes =
+        !exchange.sparkContext().conf().getBoolean("spark.kryo.registrationRequired", false);
+    BroadcastMode mode =
+        serializes
+                && exchange.mode() instanceof HashedRelationBroadcastMode hashed
+                && !hashed.isNullAware()
+            ? new PackedBroadcast(hashed, Types.of(child))
+            : exchange.mode();
+    SparkPlan packed = new BroadcastExchangeExec(mode, child);
+    packed.copyTagsFrom(exchange);
+    return packed;
+  }
+
+  @Override
+  public HashedRelation transform(
+      scala.collection.Iterator<InternalRow> rows, Option<Object> count) {
+    HashedRelationBroadcastMode sparks = new HashedRelationBroadcastMode(key(), false);
+    if (count.isEmpty() || (Long) count.get() < MIN_ROWS) {
+      return sparks.transform(rows, count);
+    }
+    return new PackedRelation(BlockSplitter.pack(Scala.iterator(rows), types), types, sparks);
+  }
+}

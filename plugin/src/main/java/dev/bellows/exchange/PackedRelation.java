@@ -1,0 +1,111 @@
+package dev.bellows.exchange;
+
+import com.esotericsoftware.kryo.DefaultSerializer;
+import com.esotericsoftware.kryo.serializers.JavaSerializer;
+import dev.bellows.columnar.Block;
+import dev.bellows.columnar.Blocks;
+import dev.bellows.columnar.NestedTypes;
+import dev.bellows.columnar.SparkRows;
+import dev.bellows.engine.plan.ValueType;
+import dev.bellows.interop.Scala;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.joins.HashedRelation;
+import org.apache.spark.sql.execution.joins.HashedRelationBroadcastMode;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/**
+ * The rows of a large broadcast, as blocks. The engine makes its own hash table, so Spark's is
+ * built only where one of Spark's operators asks for a row. Public for Spark's generated code.
+ */
+@DefaultSerializer(JavaSerializer.class)
+@SuppressWarnings("serial") // The lists are the JDK's, which serialize.
+public final class PackedRelation implements HashedRelation, Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final List<Block> blocks;
+  private final List<ValueType> types;
+  private final HashedRelationBroadcastMode mode;
+  private transient volatile @Nullable HashedRelation table;
+
+  PackedRelation(List<Block> blocks, List<ValueType> types, HashedRelationBroadcastMode mode) {
+    this.blocks = blocks;
+    this.types = types;
+    this.mode = mode;
+  }
+
+  public List<Block> blocks() {
+    return blocks;
+  }
+
+  /**
+   * Spark asks on the driver, where the true answer would cost the hash table. This one is always
+   * safe.
+   */
+  @Override
+  public boolean keyIsUnique() {
+    return false;
+  }
+
+  @Override
+  public long estimatedSize() {
+    return blocks.stream().mapToLong(Block::rowFormatBytes).sum();
+  }
+
+  @Override
+  public PackedRelation asReadOnlyCopy() {
+    PackedRelation copy = new PackedRelation(blocks, types, mode);
+    copy.table = table().asReadOnlyCopy();
+    return copy;
+  }
+
+  @Override
+  public scala.collection.Iterator<InternalRow> get(InternalRow key) {
+    return table().get(key);
+  }
+
+  @Override
+  public scala.collection.Iterator<InternalRow> get(long key) {
+    return table().get(key);
+  }
+
+  @Override
+  public InternalRow getValue(InternalRow key) {
+    return table().getValue(key);
+  }
+
+  @Override
+  public InternalRow getValue(long key) {
+    return table().getValue(key);
+  }
+
+  @Override
+  public scala.collection.Iterator<InternalRow> keys() {
+    return table().keys();
+  }
+
+  /** The table is on the heap. */
+  @Override
+  public void close() {}
+
+  private HashedRelation table() {
+    HashedRelation built = table;
+    return built != null ? built : build();
+  }
+
+  private synchronized HashedRelation build() {
+    HashedRelation built = table;
+    if (built == null) {
+      SparkRows rows = new SparkRows(types.stream().map(NestedTypes::layout).toList());
+      built =
+          mode.transform(
+              Scala.iterator(Blocks.onHeap(blocks.iterator(), types))
+                  .<InternalRow>flatMap(rows::of),
+              Option.apply(blocks.stream().mapToLong(Block::rows).sum()));
+      table = built;
+    }
+    return built;
+  }
+}

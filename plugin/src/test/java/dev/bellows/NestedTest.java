@@ -1,0 +1,132 @@
+package dev.bellows;
+
+import static dev.bellows.LocalSpark.spark;
+import static dev.bellows.LocalSpark.table;
+import static dev.bellows.QueryAssert.FUSED;
+import static dev.bellows.QueryAssert.STAGED;
+import static dev.bellows.QueryAssert.assertThatQuery;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class NestedTest {
+  private static Path folder;
+
+  @BeforeAll
+  static void writeTables() {
+    folder =
+        table(
+            "carts",
+            """
+    SELECT id, id % 7 AS k, CAST(hash(id) / 7 AS DECIMAL(30, 3)) AS price,
+      CASE id % 5 WHEN 0 THEN NULL WHEN 1 THEN array() ELSE array(int(id), NULL, int(id % 3)) END AS numbers,
+      IF(id % 11 = 0, NULL, transform(sequence(0, id % 4), n -> IF(n = 2, NULL, named_struct(
+        'Sku', repeat('é', int(n * 9)) || id % 3, 'cost', CAST(IF(n = 1, NULL, id / 3) AS DECIMAL(25, 2)),
+        'small', CAST(n AS DECIMAL(3, 1)), 'at', timestamp_seconds(id * 999), 'flags', array(n = 0, NULL),
+        'weight', -0.0D * n, 'raw', binary(string(n)), 'tiny', tinyint(n), 'half', float(n / 2))))) AS items,
+      CASE id % 3 WHEN 0 THEN NULL WHEN 1 THEN map() ELSE map('a', array(id), 'b', NULL, 'c' || id, array()) END AS tags,
+      named_struct('days', array(array(DATE'2024-02-29'), NULL), 'n', nullif(id % 3, 0)) AS extra
+    FROM range(0, 5000, 1, 2)""");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT * FROM carts WHERE k < 6",
+        "SELECT id, items.sku, items[0].flags, to_json(items), upper(items[0].sku), extra.days[0][0] FROM carts",
+        "SELECT a.items, b.tags FROM carts a JOIN carts b ON a.id = b.id + 1",
+        "SELECT numbers FROM carts WHERE k = 1 UNION ALL SELECT array(int(k)) FROM carts WHERE k = 2",
+        "SELECT numbers, extra, count(*) FROM carts GROUP BY 1, 2",
+        "SELECT /*+ BROADCAST(b) */ a.id, b.id FROM carts a JOIN (SELECT * FROM carts WHERE id < 9) b ON a.extra = b.extra",
+        "SELECT id, posexplode_outer(numbers) FROM carts",
+        "SELECT id, posexplode_outer(tags) FROM carts",
+        "SELECT k, sum(item.cost), max(item.sku) FROM carts LATERAL VIEW explode(items) AS item GROUP BY k",
+        "SELECT id, inline_outer(items) FROM carts",
+        "SELECT id, inline(reverse(items)) FROM carts",
+        "SELECT id, inline(array(extra, NULL)) FROM carts",
+        "SELECT id, explode_outer(map_filter(tags, (key, value) -> key > 'a')) FROM carts",
+        "SELECT id, flag FROM carts LATERAL VIEW explode(reverse(items)) AS item LATERAL VIEW posexplode(item.flags) AS place, flag",
+        "SELECT id, stack(2, k, 'x', id), 1 FROM carts",
+        "SELECT json_tuple(to_json(extra), 'n', 'days', 'none') FROM carts",
+        "SELECT k FROM carts EXCEPT ALL SELECT id FROM carts",
+        "SELECT k, sort_array(collect_list(extra.n)), sort_array(collect_list(struct(id, price))), collect_set(string(id % 30)) FROM carts GROUP BY k",
+        "SELECT collect_list(id), collect_set(price) FROM carts WHERE hash(id) = 1",
+        "SELECT k, count(DISTINCT extra.n), size(collect_list(id) FILTER (WHERE id > 4000)), max_by(id, struct(price)) FROM carts GROUP BY k",
+        "SELECT k, min_by(numbers, id), max_by(extra.n, price), min_by(id, struct(extra.n, -id)), max(struct(extra.n, price)), min_by(-0.0F * id, string(id)) FROM carts GROUP BY k",
+        "SELECT id, max_by(k, price) OVER (PARTITION BY k ORDER BY id ROWS 3 PRECEDING) FROM carts",
+        "SELECT * FROM (SELECT k, extra.n, price FROM carts) PIVOT (sum(price) AS total, count(*) AS n FOR n IN (1, NULL, 5))"
+      })
+  void runsNatively(String sql) {
+    assertThatQuery(sql).onlyIn(FUSED, STAGED).isNative();
+  }
+
+  @Test
+  void looksIntoStoredValuesWithoutSparksCode() {
+    assertThatQuery(
+            "SELECT id, size(numbers), tags['a'][0], element_at(tags, 'b') IS NULL, array_contains(numbers, 1), array_contains(items.tiny, 9Y), get(items, 3).sku, line.cost FROM carts LATERAL VIEW OUTER explode(items) AS line")
+        .onlyIn(STAGED)
+        .succeeds(
+            outcome -> {
+              assertThat(outcome.report().isFullyNative()).as(outcome.explained()).isTrue();
+              assertThat(outcome.report().callbacks()).isEmpty();
+            });
+  }
+
+  @Test
+  void followsAnsiBeyondTheEndOfAnArray() {
+    String sql = "SELECT numbers[2], size(numbers) FROM carts";
+    assertThatQuery(sql).onlyIn(STAGED).failsWith("INVALID_ARRAY_INDEX");
+    assertThatQuery(sql).ansi(false).onlyIn(STAGED).isNative();
+  }
+
+  @Test
+  void keepsTheOrderOfSortedRows() {
+    assertThatQuery(
+            "SELECT id, explode(numbers) FROM (SELECT * FROM carts ORDER BY id DESC LIMIT 3000)")
+        .onlyIn(FUSED, STAGED)
+        .inOrder()
+        .isNative();
+    assertThatQuery(
+            "SELECT k, collect_list(id) FROM (SELECT * FROM carts ORDER BY price, id LIMIT 99) GROUP BY k")
+        .onlyIn(FUSED, STAGED)
+        .isNative();
+  }
+
+  @Test
+  void matchesTheFieldsOfElementsByName() {
+    assertThatQuery(
+            () ->
+                spark()
+                    .read()
+                    .schema(
+                        "items ARRAY<STRUCT<tiny: INT, added: ARRAY<INT>, SKU: STRING>>, gone MAP<INT, INT>")
+                    .parquet(folder.toString()))
+        .onlyIn(STAGED)
+        .isNative();
+  }
+
+  @Test
+  void leavesOlderFormsOfListsToSpark() {
+    LocalSpark.with(
+        Map.of("spark.sql.parquet.writeLegacyFormat", "true"),
+        () ->
+            table(
+                "older",
+                "SELECT array(struct(id)) AS two, array(nullif(id, 1)) AS three FROM range(3)"));
+    assertThatQuery("SELECT two FROM older").onlyIn(STAGED).isReplayed();
+    assertThatQuery("SELECT three FROM older").onlyIn(STAGED).isNative();
+  }
+
+  @Test
+  void takesLongArraysUpToALimit() {
+    String sql =
+        "SELECT count(n), max(n) FROM carts LATERAL VIEW explode(transform(sequence(1, %d), n -> nullif(mod(n, 9), k))) AS n WHERE id < 50";
+    assertThatQuery(sql.formatted(5000)).onlyIn(FUSED).isNative();
+    assertThatQuery(sql.formatted(200_000)).onlyIn(FUSED).isReplayed();
+  }
+}

@@ -1,0 +1,241 @@
+package dev.bellows;
+
+import static dev.bellows.LocalSpark.PLAIN;
+import static dev.bellows.LocalSpark.newFolder;
+import static dev.bellows.LocalSpark.spark;
+import static dev.bellows.LocalSpark.table;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bellows.offload.PlanReport;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
+import org.apache.parquet.internal.column.columnindex.ColumnIndex;
+import org.apache.parquet.io.LocalInputFile;
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.command.DataWritingCommand;
+import org.apache.spark.sql.util.QueryExecutionListener;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Each test writes the same rows with and without Bellows, and compares the files. */
+class WriteTest {
+  private static final String ALL_TYPES =
+      """
+   SELECT id, id % 3 = 0 AS z, tinyint(id % 99 - 50) AS y, nullif(smallint(-id), -7S) AS h, hash(id) AS i, xxhash64(id % 900) AS l,
+     element_at(array(-0.0F, 0.0F, float('NaN'), NULL, float(id)), int(id % 5) + 1) AS f, id / 7 - 9 AS d,
+     CAST(id / 9 - 5 AS DECIMAL(9, 2)) AS m, CAST(-id AS DECIMAL(18, 3)) AS n, CAST(xxhash64(id) * 1e9BD * (id % 2) AS DECIMAL(38, 4)) AS wide,
+     IF(id < 2000, repeat('é', int(id % 9)), md5(string(id))) AS s, IF(id < 1200, NULL, unhex(md5(string(id % 4)))) AS b, string(unhex('ff')) AS broken,
+     date_add(DATE'1500-01-01', int(id * 99)) AS day, timestamp_micros((id - 2000) * 30000000123457) AS t, TIMESTAMP_NTZ'2024-01-01 01:02:03' AS local,
+     make_ym_interval(0, int(id)) AS months, make_dt_interval(int(id)) AS days, int(NULL) AS nothing, element_at(array('', 'a/b', NULL), int(id % 3) + 1) AS part,
+     CASE id % 4 WHEN 0 THEN NULL WHEN 1 THEN array() ELSE array(array(id, NULL), NULL, array()) END AS lists,
+     CASE id % 3 WHEN 0 THEN NULL WHEN 1 THEN map() ELSE map('k', struct(id, array(string(id))), 'none', NULL) END AS entries,
+     struct(id, IF(id % 2 = 0, NULL, struct(array(struct(id)), nullif(id, 3)))) AS tree
+   FROM range(0, 4000, 1, 1)""";
+
+  private static Dataset<Row> rows() {
+    return spark().sql(ALL_TYPES);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "INT96, snappy, true",
+    "TIMESTAMP_MICROS, zstd, true",
+    "TIMESTAMP_MILLIS, none, false"
+  })
+  void writesWhatSparkWrites(String timestamps, String codec, boolean dictionary) throws Exception {
+    Map<String, String> options =
+        Map.of(
+            "compression",
+            codec,
+            "parquet.enable.dictionary",
+            String.valueOf(dictionary),
+            "parquet.page.row.count.limit",
+            "500",
+            "parquet.dictionary.page.size",
+            "9000");
+    Written files =
+        write(
+            Map.of("spark.sql.parquet.outputTimestampType", timestamps),
+            () -> rows().write().options(options));
+    assertThat(files.plan.toString()).contains("BellowsWriteFiles");
+    assertThat(describe(files.actual)).isEqualTo(describe(files.expected));
+    QueryAssert.assertThatQuery(
+            () -> spark().read().parquet(files.actual.toString()).drop("broken").where("id > 2999"))
+        .onlyIn(QueryAssert.STAGED)
+        .isNative();
+  }
+
+  @Test
+  void endsRowGroupsAtTheirSize() throws Exception {
+    Written files = write(Map.of(), () -> rows().write().option("parquet.block.size", 200_000));
+    try (ParquetFileReader file =
+        ParquetFileReader.open(
+            new LocalInputFile(files.actual.resolve(names(files.actual).get(0))))) {
+      assertThat(file.getRowGroups())
+          .hasSizeGreaterThan(2)
+          .allMatch(group -> group.getCompressedSize() < 220_000);
+    }
+  }
+
+  @Test
+  void partitionsTheResultOfANativeQuery() throws Exception {
+    table("unwritten", rows().drop("broken"));
+    Written files =
+        write(
+            Map.of(),
+            () ->
+                spark()
+                    .table("unwritten")
+                    .write()
+                    .partitionBy("part", "z")
+                    .option("maxRecordsPerFile", 1000));
+    assertThat(PlanReport.of(files.plan).isFullyNative()).as(files.plan.toString()).isTrue();
+    UnaryOperator<String> withoutJob = name -> name.replaceAll("part-[-\\w]+", "");
+    assertThat(names(files.actual).stream().map(withoutJob))
+        .hasSize(6)
+        .isEqualTo(names(files.expected).stream().map(withoutJob).toList());
+  }
+
+  @Test
+  void writesAnEmptyTable() throws Exception {
+    Written files = write(Map.of(), () -> rows().where("i = 1").write());
+    assertThat(files.plan.toString()).contains("BellowsWriteFiles");
+    assertThat(describe(files.actual)).isEqualTo(describe(files.expected));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "spark.sql.parquet.writeLegacyFormat, true, the legacy format",
+    "spark.sql.parquet.int96RebaseModeInWrite, LEGACY, rebase mode",
+    "parquet.bloom.filter.enabled#id, true, the option parquet.bloom"
+  })
+  void leavesOtherFormsToSpark(String setting, String value, String reason) throws Exception {
+    Written files = write(Map.of(setting, value), () -> spark().range(9).toDF().write());
+    assertThat(PlanReport.of(files.plan).fallbacks())
+        .anyMatch(line -> line.startsWith("WriteFiles") && line.contains(reason));
+  }
+
+  @Test
+  void leavesNothingOfAFailedWrite() {
+    Path folder = newFolder().resolve("table");
+    assertThatThrownBy(
+            () ->
+                spark()
+                    .sql("SELECT 1 / (id - 99) FROM range(0, 200, 1, 1)")
+                    .write()
+                    .parquet(folder.toString()))
+        .hasMessageContaining("DIVIDE_BY_ZERO");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  private record Written(Path expected, Path actual, SparkPlan plan) {}
+
+  /** Asserts that plain Spark reads the same table from both. */
+  private static Written write(Map<String, String> settings, Supplier<DataFrameWriter<Row>> writer)
+      throws Exception {
+    Function<String, Path> save =
+        enabled ->
+            LocalSpark.with(
+                settings,
+                () ->
+                    LocalSpark.with(
+                        Map.of("spark.bellows.enabled", enabled),
+                        () -> {
+                          Path folder = newFolder().resolve("table");
+                          writer.get().parquet(folder.toString());
+                          return folder;
+                        }));
+    Path expected = save.apply("false");
+    spark().sparkContext().listenerBus().waitUntilEmpty();
+    Writes writes = new Writes();
+    spark().listenerManager().register(writes);
+    Path actual = save.apply("true");
+    SparkPlan plan = writes.plans.poll(1, TimeUnit.MINUTES);
+    spark().listenerManager().unregister(writes);
+    assertThat(read(actual)).isEqualTo(read(expected));
+    return new Written(expected, actual, plan);
+  }
+
+  private static List<String> read(Path folder) {
+    return LocalSpark.with(
+        PLAIN,
+        () ->
+            spark().read().parquet(folder.toString()).toJSON().collectAsList().stream()
+                .sorted()
+                .toList());
+  }
+
+  private static List<String> names(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files
+          .map(file -> folder.relativize(file).toString())
+          .filter(name -> name.endsWith(".parquet"))
+          .sorted()
+          .toList();
+    }
+  }
+
+  /** The schema, the metadata and all that readers skip rows by. */
+  private static List<Object> describe(Path folder) throws IOException {
+    try (ParquetFileReader file =
+        ParquetFileReader.open(new LocalInputFile(folder.resolve(names(folder).get(0))))) {
+      FileMetaData header = file.getFileMetaData();
+      List<Object> facts =
+          new ArrayList<>(List.of(header.getSchema(), header.getKeyValueMetaData()));
+      for (BlockMetaData group : file.getRowGroups()) {
+        for (ColumnChunkMetaData chunk : group.getColumns()) {
+          ColumnIndex pages = file.readColumnIndex(chunk);
+          facts.add(
+              "%s %s %d %s %s"
+                  .formatted(
+                      chunk.getPath(),
+                      chunk.getCodec(),
+                      chunk.getValueCount(),
+                      chunk.getStatistics(),
+                      pages == null
+                          ? ""
+                          : List.of(
+                              pages.getNullCounts(),
+                              pages.getMinValues().hashCode(),
+                              pages.getMaxValues().hashCode())));
+        }
+      }
+      return facts;
+    }
+  }
+
+  private static final class Writes implements QueryExecutionListener {
+    final BlockingQueue<SparkPlan> plans = new LinkedBlockingQueue<>();
+
+    @Override
+    public void onSuccess(String action, QueryExecution execution, long nanoseconds) {
+      if (execution.logical() instanceof DataWritingCommand) {
+        plans.add(execution.executedPlan());
+      }
+    }
+
+    @Override
+    public void onFailure(String action, QueryExecution execution, Exception error) {}
+  }
+}
