@@ -42,7 +42,7 @@ abstract class SuiteCommand extends MeasuringCommand {
   final int measure(
       Suite suite, double scale, double warmUpScale, List<Engine> engines, List<Query> queries)
       throws IOException {
-    Benchmark benchmark =
+    return measure(
         new Benchmark(
             data(suite, "--scale", scale),
             warmUpScale == 0
@@ -50,9 +50,15 @@ abstract class SuiteCommand extends MeasuringCommand {
                 : Optional.of(data(suite, "--warm-up-scale", warmUpScale)),
             engines.stream().distinct().toList(),
             queries,
-            resources(megabytes));
+            resources(megabytes)));
+  }
+
+  final int measure(Benchmark benchmark) throws IOException {
     Path folder =
-        output != null ? output : TARGET.resolve(suite.name() + "-" + SuiteData.label(scale));
+        output != null
+            ? output
+            : TARGET.resolve(
+                benchmark.suite().name() + "-" + SuiteData.label(benchmark.data().scale()));
     return report(BenchmarkRunner.run(benchmark, folder.resolve("logs"), err()::println), folder);
   }
 

@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of the job, from the raw files into an empty folder. It knows nothing of Bellows. */
 public final class EtlJob {
-  private static final String EVENT_SCHEMA =
+  static final String USER_SCHEMA =
+      "user_id bigint, name string, email string, country string, signed_up string, plan string";
+  static final String PRODUCT_SCHEMA = "sku string, title string, category string, cost string";
+  static final String EVENT_SCHEMA =
       """
       event_id string, type string, occurred_at string, received_ms bigint,
       user struct<id bigint, locale string>, device struct<os string, user_agent string>,
@@ -35,13 +38,12 @@ public final class EtlJob {
     spark.udf().register("browser", (UDF1<String, String>) EtlJob::browser, DataTypes.StringType);
     read()
         .option("header", true)
-        .schema(
-            "user_id bigint, name string, email string, country string, signed_up string, plan string")
+        .schema(USER_SCHEMA)
         .csv(raw.folder("users").toString())
         .createOrReplaceTempView("raw_users");
     read()
         .option("header", true)
-        .schema("sku string, title string, category string, cost string")
+        .schema(PRODUCT_SCHEMA)
         .csv(raw.folder("products").toString())
         .createOrReplaceTempView("raw_products");
     read()

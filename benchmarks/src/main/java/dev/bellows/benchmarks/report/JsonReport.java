@@ -3,6 +3,7 @@ package dev.bellows.benchmarks.report;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bellows.benchmarks.etl.PySparkEtl;
 import dev.bellows.benchmarks.run.Benchmark;
 import dev.bellows.benchmarks.run.BenchmarkResult;
 import dev.bellows.benchmarks.run.EngineResult;
@@ -34,7 +35,10 @@ final class JsonReport {
   private static void write(BenchmarkResult result, EngineResult engine, ObjectNode json) {
     Resources resources = result.benchmark().resources();
     json.put("engine", engine.engine().toString());
-    json.put("heapMegabytes", engine.engine().heapMegabytes(resources));
+    boolean submitted = result.benchmark().suite() instanceof PySparkEtl;
+    json.put(
+        "heapMegabytes",
+        submitted ? resources.megabytes() : engine.engine().heapMegabytes(resources));
     new TreeMap<>(engine.engine().settings(resources)).forEach(json.putObject("settings")::put);
     engine.totalSeconds().ifPresent(seconds -> json.put("totalSeconds", seconds));
     result.speedUp(engine).ifPresent(ratio -> json.put("overSpark", ratio));

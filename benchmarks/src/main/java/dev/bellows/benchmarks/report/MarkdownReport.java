@@ -63,7 +63,7 @@ public final class MarkdownReport {
       rows.add(row("Over Spark", engine -> text(result.speedUp(engine), Figures::ratio)));
       rows.add(row("Answers equal", MarkdownReport::equalAnswers));
     }
-    if (result.engines().stream().anyMatch(engine -> engine.engine().isBellows())) {
+    if (result.engines().stream().flatMap(MarkdownReport::offloads).findAny().isPresent()) {
       rows.add(row("Fully native", MarkdownReport::nativeQueries));
       rows.add(row("Replays", MarkdownReport::replays));
     }

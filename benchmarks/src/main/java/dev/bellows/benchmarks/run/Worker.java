@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import dev.bellows.benchmarks.answer.QueryShape;
+import dev.bellows.benchmarks.etl.PySparkEtl;
 import dev.bellows.benchmarks.suite.SqlSuite;
 import dev.bellows.benchmarks.suite.SuiteData;
 import java.io.FileDescriptor;
@@ -73,6 +74,9 @@ final class Worker {
   }
 
   private static QueryRunner start(Job.RunQueries job) throws SQLException {
+    if (job.suite() instanceof PySparkEtl script) {
+      return new SubmitRunner(script, job.engine(), job.resources());
+    }
     if (!(job.suite() instanceof SqlSuite suite)) {
       return new EtlRunner(job.engine(), job.resources());
     }
