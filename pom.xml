@@ -231,11 +231,12 @@
         <maven.test.skip>true</maven.test.skip>
       </properties>
     </profile>
-    <!-- Each of these runs one suite of the conformance module, and no other test. -->
+    <!-- The tests that need the shared cases or PySpark, and no other. -->
     <profile>
       <id>cases</id>
       <properties>
         <test>CasesTest</test>
+        <it.test>PySparkIT</it.test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
       </properties>
     </profile>

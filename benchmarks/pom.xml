@@ -79,6 +79,10 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <!-- The profile "cases" names it, and so runs it. -->
+          <excludes>
+            <exclude>**/PySparkIT.java</exclude>
+          </excludes>
           <environmentVariables>
             <JAVA_TOOL_OPTIONS>${test.jit.options}</JAVA_TOOL_OPTIONS>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

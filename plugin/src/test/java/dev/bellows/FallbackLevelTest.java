@@ -9,6 +9,8 @@ import static dev.bellows.QueryAssert.assertThatQuery;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,6 +87,43 @@ class FallbackLevelTest {
                   .startsWith("Scan " + format);
               assertThat(outcome.report().replays()).isZero();
             });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "jdbc", "cache"})
+  void takesRowsFromSparksReaderWhereSparkWouldSortThem(String source) {
+    Dataset<Row> rows =
+        stored(source, spark().sql("SELECT int(id) AS id, string(k) AS k FROM levels"));
+    assertThatQuery(() -> rows.groupBy("id").agg(Map.of("k", "max")))
+        .onlyIn(FUSED, QueryAssert.STAGED_WITHOUT_AQE)
+        .succeeds(
+            outcome -> {
+              assertThat(outcome.report().fallbacks()).singleElement().asString().contains("Scan");
+              assertThat(outcome.report().replays()).isZero();
+            });
+    assertThatQuery(() -> rows.groupBy("k").count())
+        .onlyIn(FUSED)
+        .staysOnSpark("converting the rows of Spark's reader would cost more");
+    rows.unpersist();
+  }
+
+  private static Dataset<Row> stored(String source, Dataset<Row> rows) {
+    if (source.equals("cache")) {
+      return rows.cache();
+    }
+    if (source.equals("jdbc")) {
+      return spark()
+          .read()
+          .format(source)
+          .option("url", "jdbc:duckdb:")
+          .option("driver", "org.duckdb.DuckDBDriver")
+          .option("autoinstall_known_extensions", false)
+          .option("query", "SELECT range::INTEGER AS id, (range % 7)::VARCHAR AS k FROM range(500)")
+          .load();
+    }
+    String folder = newFolder().resolve("rows").toString();
+    rows.write().csv(folder);
+    return spark().read().schema(rows.schema()).csv(folder);
   }
 
   @Test

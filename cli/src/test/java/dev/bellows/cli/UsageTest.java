@@ -33,6 +33,7 @@ class UsageTest {
           bench tpcds --queries 14a,100         | '100' is not a query from 1 to 99
           bench tpcds --scale 2.5               | --scale must be under 1, or a whole number
           bench etl --engines spark,duckdb      | not on duckdb
+          bench etl --spark-submit nowhere      | nowhere is none
           demo --cores 0                        | --cores must be 1 or more
           """)
   void wrongUseHasStatusTwo(String line, String message) {

@@ -5,6 +5,7 @@ import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Scala;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BitwiseOr;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastMode;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
@@ -40,11 +41,17 @@ public final class PackedBroadcast extends HashedRelationBroadcastMode {
         serializes
                 && exchange.mode() instanceof HashedRelationBroadcastMode hashed
                 && !hashed.isNullAware()
+                && !joinsKeysIntoOne(hashed)
             ? new PackedBroadcast(hashed, Types.of(child))
             : exchange.mode();
     SparkPlan packed = new BroadcastExchangeExec(mode, child);
     packed.copyTagsFrom(exchange);
     return packed;
+  }
+
+  /** Partition pruning takes such a key apart only if it finds Spark's own class of table. */
+  private static boolean joinsKeysIntoOne(HashedRelationBroadcastMode mode) {
+    return mode.key().exists(key -> key instanceof BitwiseOr);
   }
 
   @Override

@@ -11,8 +11,11 @@ import dev.bellows.interop.Scala;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.execution.joins.HashedRelation;
 import org.apache.spark.sql.execution.joins.HashedRelationBroadcastMode;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 
@@ -81,9 +84,19 @@ public final class PackedRelation implements HashedRelation, Serializable {
     return table().getValue(key);
   }
 
+  /**
+   * Spark widens a lone integer key to a long. Partition pruning reads it here at its own width,
+   * which only an UnsafeRow allows.
+   */
   @Override
   public scala.collection.Iterator<InternalRow> keys() {
-    return table().keys();
+    return table()
+        .keys()
+        .<InternalRow>map(
+            UnsafeProjection.create(
+                Scala.list(mode.key()).stream()
+                    .map(Expression::dataType)
+                    .toArray(DataType[]::new)));
   }
 
   /** The table is on the heap. */

@@ -18,8 +18,6 @@ import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.EmptyRelationExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
-import org.apache.spark.sql.execution.LocalTableScanExec;
-import org.apache.spark.sql.execution.OneRowRelationExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
@@ -48,7 +46,11 @@ final class Eligibility {
    * @param readsSparkSource it reads all of a source that stays on Spark, even for a limit
    */
   private record Piece(
-      int height, boolean readsColumns, boolean readsAll, boolean readsSparkSource) {}
+      int height,
+      boolean readsColumns,
+      boolean readsAll,
+      boolean readsSparkSource,
+      Conversion conversion) {}
 
   private final FallbackLevel level;
 
@@ -71,17 +73,9 @@ final class Eligibility {
         || plan instanceof BellowsFragmentExec;
   }
 
-  /**
-   * Whether this is a scan that Spark does for a fragment. Converting many rows seldom pays, so
-   * that must be asked for.
-   */
+  /** Whether this is a scan that Spark does for a fragment. */
   boolean isSparkSource(SparkPlan plan) {
-    boolean hasFewRows =
-        plan instanceof EmptyRelationExec
-            || plan instanceof OneRowRelationExec
-            || plan instanceof LocalTableScanExec;
-    boolean mayBeRead =
-        level == FallbackLevel.OPERATOR || (level == FallbackLevel.AUTO && hasFewRows);
+    boolean mayBeRead = level == FallbackLevel.OPERATOR || level == FallbackLevel.AUTO;
     return mayBeRead && plan.children().isEmpty() && piece(plan).isEmpty();
   }
 
@@ -94,6 +88,9 @@ final class Eligibility {
       Fallback.record(plan, "an operator above it asks for the name of the input file");
     } else if (plan instanceof FileSourceScanExec scan && scan.dataFilters().nonEmpty()) {
       Fallback.record(plan, "Spark's scan skips row groups by the filter above it");
+    } else if (level == FallbackLevel.AUTO && piece.conversion() == Conversion.UNPAID) {
+      Fallback.record(
+          plan, "converting the rows of Spark's reader would cost more than the engine saves");
     } else if (level != FallbackLevel.OPERATOR && !piece.readsAll() && !piece.readsColumns()) {
       Fallback.record(plan, ROWS_FROM_SPARK);
     } else if (level == FallbackLevel.AUTO && CopyCost.outweighsGain(plan, consumer)) {
@@ -130,6 +127,7 @@ final class Eligibility {
     }
     int height = 1;
     boolean readsSparkSource = false;
+    Conversion conversion = Conversion.NONE;
     boolean readsColumns = plan instanceof FileSourceScanExec;
     boolean readsAll =
         plan instanceof SortExec
@@ -146,6 +144,7 @@ final class Eligibility {
       if (isSparkSource(child)) {
         readsSparkSource |= !(child instanceof EmptyRelationExec);
         readsColumns |= child instanceof EmptyRelationExec;
+        conversion = conversion.and(Conversion.of(child));
         continue;
       }
       Optional<Piece> below = piece(child);
@@ -156,13 +155,15 @@ final class Eligibility {
       readsColumns |= below.get().readsColumns();
       readsAll |= below.get().readsAll();
       readsSparkSource |= below.get().readsSparkSource();
+      conversion = conversion.and(below.get().conversion());
     }
     if (Operators.isLimit(plan) && readsSparkSource && !readsAll) {
       return refuse(plan, "it may need only a few rows of a source on Spark");
     }
     return height > Operators.MAX_HEIGHT
         ? refuse(plan, "the plan is more than " + Operators.MAX_HEIGHT + " operators deep")
-        : Optional.of(new Piece(height, readsColumns, readsAll, readsSparkSource));
+        : Optional.of(
+            new Piece(height, readsColumns, readsAll, readsSparkSource, conversion.beneath(plan)));
   }
 
   /** What keeps this one operator from running natively a partition at a time. */
@@ -188,7 +189,11 @@ final class Eligibility {
       SparkPlan producer = withoutTransition(shuffle.child());
       return isBoundary(producer)
           ? givesColumns(producer)
-          : piece(producer).filter(piece -> piece.readsColumns() || piece.readsAll()).isPresent();
+          : piece(producer)
+              .filter(
+                  piece -> level != FallbackLevel.AUTO || piece.conversion() != Conversion.UNPAID)
+              .filter(piece -> piece.readsColumns() || piece.readsAll())
+              .isPresent();
     }
     return !(boundary.outputPartitioning() instanceof BroadcastPartitioning)
         && BlockRdds.givesBlocks(boundary);

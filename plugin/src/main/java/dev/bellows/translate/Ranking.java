@@ -102,7 +102,10 @@ record Ranking(AggregateFunction function, ValueType type, Scopes scopes) {
 
   private Scalar key(Scalar ranked) {
     if (!ranksByStruct()) {
-      return ranked;
+      return ranked.cast(
+          type.isFloatingPoint()
+              ? ValueType.Simple.DOUBLE
+              : type.isInteger() ? ValueType.Simple.INT64 : type);
     }
     List<Scalar> fields =
         type instanceof ValueType.Struct struct

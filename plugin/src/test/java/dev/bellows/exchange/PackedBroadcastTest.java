@@ -3,6 +3,7 @@ package dev.bellows.exchange;
 import static dev.bellows.LocalSpark.newFolder;
 import static dev.bellows.LocalSpark.spark;
 import static dev.bellows.LocalSpark.table;
+import static dev.bellows.LocalSpark.view;
 import static dev.bellows.QueryAssert.STAGED;
 import static dev.bellows.QueryAssert.STAGED_WITHOUT_AQE;
 import static dev.bellows.QueryAssert.assertThatQuery;
@@ -53,6 +54,27 @@ class PackedBroadcastTest {
               assertThat(outcome.explained()).contains("dynamicpruningexpression(k");
               assertThat(broadcastOf(outcome).blocks()).isNotEmpty();
             });
+  }
+
+  @Test
+  void prunesByNarrowAndCompoundKeys() {
+    Path folder = newFolder().resolve("signed");
+    spark()
+        .sql("SELECT int(id) AS n, int(id % 3 - 1) AS k FROM range(0, 90, 1, 1)")
+        .write()
+        .partitionBy("k")
+        .parquet(folder.toString());
+    view("signed", folder);
+    table("pairs", "SELECT int(id) AS n, int(id % 2 - 1) AS k FROM range(0, 40000, 1, 1)");
+    for (String keys : List.of("f.k = p.k AND f.n = p.n", "f.k = p.k AND f.n > p.n")) {
+      assertThatQuery(
+              "SELECT /*+ BROADCAST(p) */ f.*, p.n FROM signed f JOIN pairs p ON "
+                  + keys
+                  + " WHERE p.n <> 7")
+          .onlyIn(STAGED)
+          .succeeds(
+              outcome -> assertThat(outcome.explained()).contains("dynamicpruningexpression(k"));
+    }
   }
 
   @Test

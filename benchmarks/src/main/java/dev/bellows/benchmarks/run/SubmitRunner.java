@@ -6,6 +6,7 @@ import dev.bellows.benchmarks.answer.Leeway;
 import dev.bellows.benchmarks.answer.TableDigest;
 import dev.bellows.benchmarks.etl.PySparkEtl;
 import dev.bellows.benchmarks.suite.SuiteData;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -57,8 +58,16 @@ record SubmitRunner(PySparkEtl suite, Engine engine, Resources resources) implem
     return command;
   }
 
-  private static void runToEnd(List<String> command) throws IOException {
-    Process process = new ProcessBuilder(command).inheritIO().start();
+  private void runToEnd(List<String> command) throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
+    // Where pip or conda installed it, it needs the Python beside it.
+    builder
+        .environment()
+        .merge(
+            "PATH",
+            String.valueOf(Path.of(suite.sparkSubmit()).getParent()),
+            (path, folder) -> folder + File.pathSeparator + path);
+    Process process = builder.start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
     int status = process.onExit().join().exitValue();
     if (status != 0) {

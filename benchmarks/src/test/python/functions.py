@@ -1,0 +1,54 @@
+"""Runs each kind of Python function with and without Bellows: functions.py TABLE_FOLDER."""
+
+import sys
+
+import pandas as pd
+from pyspark.sql import SparkSession
+from pyspark.sql import functions as F
+
+spark = SparkSession.builder.getOrCreate()
+spark.sql("SELECT id, id % 7 AS k, nullif('é' || id % 5, 'é0') AS s, array(id, 1) AS a FROM range(0, 999, 1, 2)").write.parquet(sys.argv[1])
+rows = spark.read.parquet(sys.argv[1]).where("id % 10 > 0")
+
+
+@F.udf("string")
+def label(text, numbers):
+    return f"{text}:{sum(numbers) % 3}"
+
+
+@F.pandas_udf("long")
+def doubled(values: pd.Series) -> pd.Series:
+    return values * 2
+
+
+@F.pandas_udf("double")
+def middle(values: pd.Series) -> float:
+    return values.median()
+
+
+def largest(group: pd.DataFrame) -> pd.DataFrame:
+    return group.nlargest(2, "id")
+
+
+QUERIES = {
+    "udf": lambda: rows.groupBy(label("s", "a")).count(),
+    "pandas_udf": lambda: rows.groupBy("s").agg(F.sum("id").alias("total")).select("s", doubled("total")),
+    "grouped pandas_udf": lambda: rows.groupBy("k").agg(middle("id")),
+    "applyInPandas": lambda: rows.groupBy("k").applyInPandas(largest, rows.schema),
+}
+
+
+def answer(query, enabled):
+    spark.conf.set("spark.bellows.enabled", enabled)
+    result = query()
+    return sorted(map(str, result.collect())), result._jdf.queryExecution().executedPlan().toString()
+
+
+for name, query in QUERIES.items():
+    expected, _ = answer(query, False)
+    for fuse in ("auto", "never"):
+        spark.conf.set("spark.bellows.fuse", fuse)
+        actual, plan = answer(query, True)
+        assert expected and actual == expected, (name, fuse, actual, expected)
+        assert "BellowsF" in plan, plan
+        print("same answer:", name, fuse)

@@ -1,0 +1,47 @@
+package dev.bellows.offload;
+
+import org.apache.spark.sql.execution.EmptyRelationExec;
+import org.apache.spark.sql.execution.LocalTableScanExec;
+import org.apache.spark.sql.execution.OneRowRelationExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
+import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
+import org.apache.spark.sql.execution.window.WindowExec;
+import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
+
+/**
+ * Whether a fragment wins back the cost of taking rows from one of Spark's readers, such as that of
+ * JSON or of its cache.
+ */
+enum Conversion {
+  NONE,
+  PAID,
+  UNPAID;
+
+  static Conversion of(SparkPlan source) {
+    boolean hasFewRows =
+        source instanceof EmptyRelationExec
+            || source instanceof OneRowRelationExec
+            || source instanceof LocalTableScanExec;
+    return hasFewRows ? NONE : UNPAID;
+  }
+
+  Conversion and(Conversion other) {
+    return compareTo(other) >= 0 ? this : other;
+  }
+
+  /**
+   * Spark's generated code does other work for little more than the conversion costs. For these it
+   * sorts every row.
+   */
+  Conversion beneath(SparkPlan operator) {
+    boolean pays =
+        operator instanceof WindowExec
+            || operator instanceof WindowGroupLimitExec
+            || ((operator instanceof SortAggregateExec
+                    || operator instanceof ObjectHashAggregateExec)
+                && ((BaseAggregateExec) operator).groupingExpressions().nonEmpty());
+    return this == UNPAID && pays ? PAID : this;
+  }
+}
