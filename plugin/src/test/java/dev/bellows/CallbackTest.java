@@ -73,7 +73,7 @@ class CallbackTest {
   @Test
   void leaveComparingCarriedValuesToSpark() {
     assertThatQuery(
-            "SELECT pair, count(*) FROM (SELECT /*+ REPARTITION(3, pair) */ struct(k, z) AS pair FROM notes) GROUP BY pair")
+            "SELECT pair, count(*) FROM (SELECT /*+ REPARTITION(3, pair) */ struct(k, double(id)) AS pair FROM notes) GROUP BY pair")
         .isPartlyNative("comparing values of struct");
     assertThatQuery("SELECT /*+ REPARTITION(3) */ map(k, z) FROM notes")
         .onlyIn(STAGED)

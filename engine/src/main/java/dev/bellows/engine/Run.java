@@ -149,7 +149,11 @@ final class Run implements AutoCloseable {
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(error);
-    String message = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
+    String message =
+        Objects.requireNonNullElse(cause.getMessage(), cause.toString())
+            .lines()
+            .findFirst()
+            .orElse("");
     return new EngineException(
         message.contains(LOST_ERROR)
             ? "an overflow, a zero divisor, invalid UTF-8 or too little memory stopped the engine"

@@ -36,7 +36,7 @@ final class RowEvaluator {
   }
 
   void evaluate(int rows, List<CallbackVector> arguments, CallbackVector result) {
-    IntFunction<InternalRow> input = rowsOf(arguments);
+    IntFunction<InternalRow> input = rowsOf(arguments, rows);
     IntFunction<UnsafeRow> output =
         row -> {
           task.killTaskIfInterrupted();
@@ -53,9 +53,9 @@ final class RowEvaluator {
   }
 
   /** An open value is the only argument of the call that packs it. */
-  private IntFunction<InternalRow> rowsOf(List<CallbackVector> arguments) {
+  private IntFunction<InternalRow> rowsOf(List<CallbackVector> arguments, int rows) {
     if (arguments.size() == 1 && arguments.get(0).type() instanceof ValueType.Nested) {
-      return new ColumnarBatch(new ColumnVector[] {new OpenColumn(arguments.get(0))})::getRow;
+      return new ColumnarBatch(new ColumnVector[] {new OpenColumn(arguments.get(0))}, rows)::getRow;
     }
     CallbackVector[] vectors = arguments.toArray(CallbackVector[]::new);
     Layout[] layouts =
