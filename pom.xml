@@ -35,6 +35,7 @@
     <jackson.version>2.21.2</jackson.version>
     <protobuf.version>4.33.0</protobuf.version>
 
+    <excludedGroups>long</excludedGroups>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
     <!-- Tests, and the JVMs that they start, end before the optimizing compiler would pay. -->
     <test.jit.options>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m</test.jit.options>
@@ -229,6 +230,18 @@
       </activation>
       <properties>
         <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+    <!-- -Dlong: every query in every mode, and the tests that start many JVMs. -->
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>long</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups>none</excludedGroups>
       </properties>
     </profile>
     <!-- The tests that need the shared cases or PySpark, and no other. -->

@@ -1,9 +1,9 @@
-"""Runs each kind of Python function with and without Bellows: functions.py TABLE_FOLDER."""
+"""Runs each kind of Python function, and a helper, with and without Bellows: functions.py TABLE_FOLDER."""
 
 import sys
 
 import pandas as pd
-from pyspark.sql import SparkSession
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 spark = SparkSession.builder.getOrCreate()
@@ -30,7 +30,15 @@ def largest(group: pd.DataFrame) -> pd.DataFrame:
     return group.nlargest(2, "id")
 
 
+def without_duplicates():
+    nested = rows.select(F.struct("k", "s").alias("b"), F.create_map(F.lit(1), F.col("id") % 2).alias("m"))
+    kept = DataFrame(spark._jvm.dev.bellows.Bellows.dropDuplicates(nested._jdf, ["b.k", "m.1"]), spark)
+    assert kept.columns == ["b", "m"] and kept.count() == 14
+    return kept.select("b.k", "m")
+
+
 QUERIES = {
+    "dropDuplicates": without_duplicates,
     "udf": lambda: rows.groupBy(label("s", "a")).count(),
     "pandas_udf": lambda: rows.groupBy("s").agg(F.sum("id").alias("total")).select("s", doubled("total")),
     "grouped pandas_udf": lambda: rows.groupBy("k").agg(middle("id")),

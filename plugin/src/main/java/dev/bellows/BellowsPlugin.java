@@ -3,6 +3,7 @@ package dev.bellows;
 import dev.bellows.execution.SharedEngine;
 import dev.bellows.offload.FallbackExplainer;
 import dev.bellows.offload.OffloadExtensions;
+import dev.bellows.optimizer.store.CteMaterialization;
 import dev.bellows.settings.Capacity;
 import dev.bellows.settings.Settings;
 import java.util.Arrays;
@@ -34,6 +35,7 @@ public final class BellowsPlugin implements SparkPlugin {
 
       @Override
       public void shutdown() {
+        CteMaterialization.shutdown();
         SharedEngine.close();
       }
     };

@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -28,6 +30,9 @@ public final class LocalSpark {
         .set("spark.driver.host", "127.0.0.1")
         .set("spark.driver.bindAddress", "127.0.0.1")
         .set("spark.ui.enabled", "false")
+        .set("spark.sql.ui.explainMode", "simple")
+        .set("spark.sql.artifact.isolation.enabled", "false")
+        .set("spark.hadoop.parquet.hadoop.vectored.io.enabled", "false")
         .set("spark.sql.shuffle.partitions", "3")
         .set("spark.sql.session.timeZone", "America/Los_Angeles")
         .set("spark.sql.warehouse.dir", newFolder().toString());
@@ -36,6 +41,7 @@ public final class LocalSpark {
   public static SparkSession spark() {
     if (session == null) {
       session = SparkSession.builder().config(conf()).getOrCreate();
+      dropDefaults(session.sparkContext().hadoopConfiguration());
     }
     return session;
   }
@@ -106,6 +112,17 @@ public final class LocalSpark {
     if (session != null) {
       session.stop();
       session = null;
+    }
+  }
+
+  /**
+   * Each scan compresses Hadoop's thousand default settings one by one, to send them to its tasks.
+   */
+  private static void dropDefaults(Configuration hadoop) {
+    for (Map.Entry<String, String> setting : new JobConf()) {
+      if (setting.getValue().equals(hadoop.getRaw(setting.getKey()))) {
+        hadoop.unset(setting.getKey());
+      }
     }
   }
 }

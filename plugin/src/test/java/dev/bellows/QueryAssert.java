@@ -32,7 +32,8 @@ public final class QueryAssert {
       Map.of("spark.bellows.fuse", "auto", "spark.sql.adaptive.enabled", "false");
 
   /** One run. A failed one has Spark's error condition in place of rows. */
-  public record Outcome(List<String> rows, String error, SparkPlan plan, String explained) {
+  public record Outcome(
+      List<String> rows, String error, SparkPlan plan, String explained, Traffic traffic) {
     public PlanReport report() {
       return PlanReport.of(plan);
     }
@@ -41,13 +42,19 @@ public final class QueryAssert {
   private final String name;
   private final Supplier<Dataset<Row>> query;
   private final Map<String, String> settings = new HashMap<>();
-  private List<Map<String, String>> modes =
-      List.of(FUSED, FUSED_WITHOUT_AQE, STAGED, STAGED_WITHOUT_AQE);
+  private List<Map<String, String>> modes;
   private boolean ordered;
 
   private QueryAssert(String name, Supplier<Dataset<Row>> query) {
     this.name = name;
     this.query = query;
+    // Outside the long suite, queries take turns at running without AQE.
+    modes =
+        Boolean.getBoolean("long")
+            ? List.of(FUSED, FUSED_WITHOUT_AQE, STAGED, STAGED_WITHOUT_AQE)
+            : name.length() % 3 == 0
+                ? List.of(FUSED, STAGED_WITHOUT_AQE)
+                : List.of(FUSED_WITHOUT_AQE, STAGED);
   }
 
   public static QueryAssert assertThatQuery(String sql) {
@@ -160,8 +167,9 @@ public final class QueryAssert {
     Dataset<Row> result = query.get();
     List<String> rows = new ArrayList<>();
     String error = "";
+    Traffic traffic = new Traffic(0, 0);
     try {
-      result.collectAsList().forEach(row -> rows.add(text(row)));
+      traffic = Traffic.during(() -> result.collectAsList().forEach(row -> rows.add(text(row))));
     } catch (Exception e) {
       error = condition(e);
     }
@@ -172,7 +180,8 @@ public final class QueryAssert {
         rows,
         error,
         result.queryExecution().executedPlan(),
-        result.queryExecution().explainString(SimpleMode$.MODULE$));
+        result.queryExecution().explainString(SimpleMode$.MODULE$),
+        traffic);
   }
 
   private static String condition(Exception failure) {

@@ -17,7 +17,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "bellows",
     description = "Runs unchanged Spark SQL in a native engine, with Spark's own answers.",
-    subcommands = {DemoCommand.class, SqlCommand.class, JarCommand.class, BenchCommand.class},
+    subcommands = {
+      DemoCommand.class,
+      SqlCommand.class,
+      JarCommand.class,
+      IndexCommand.class,
+      BenchCommand.class
+    },
     footer = "%nExit status: 0 done, 1 failed, 2 wrong use.")
 public final class BellowsCommand {
   /** In the help, after each command's own options. */

@@ -5,5 +5,5 @@ import picocli.CommandLine.Command;
 @Command(
     name = "bench",
     description = "Measure Bellows against Spark and its peers.",
-    subcommands = {TpchCommand.class, TpcdsCommand.class, EtlCommand.class})
+    subcommands = {TpchCommand.class, TpcdsCommand.class, EtlCommand.class, RulesCommand.class})
 final class BenchCommand {}

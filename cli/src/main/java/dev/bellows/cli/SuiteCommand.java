@@ -54,12 +54,14 @@ abstract class SuiteCommand extends MeasuringCommand {
   }
 
   final int measure(Benchmark benchmark) throws IOException {
-    Path folder =
-        output != null
-            ? output
-            : TARGET.resolve(
-                benchmark.suite().name() + "-" + SuiteData.label(benchmark.data().scale()));
+    Path folder = outputFolder(benchmark.data());
     return report(BenchmarkRunner.run(benchmark, folder.resolve("logs"), err()::println), folder);
+  }
+
+  final Path outputFolder(SuiteData data) {
+    return output != null
+        ? output
+        : TARGET.resolve(data.suite().name() + "-" + SuiteData.label(data.scale()));
   }
 
   /** The queries that {@code --queries} names, or all if it names none. */

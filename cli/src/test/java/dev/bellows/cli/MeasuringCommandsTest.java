@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -15,6 +16,7 @@ class MeasuringCommandsTest {
   @TempDir Path output;
 
   @Test
+  @Tag("long")
   void demoChecksAll22Answers() {
     Invocation run =
         bellows("demo", "--scale", 0.01, "--data", data(), "--output", output).succeeded();
@@ -50,6 +52,7 @@ class MeasuringCommandsTest {
   }
 
   @Test
+  @Tag("long")
   void benchTpcdsReadsPartitionedTablesOnEachEngine() {
     // Even the smallest scale takes a minute to generate, and the benchmarks' tests have done so.
     Path data = Path.of("../benchmarks/target/test-data");
@@ -74,6 +77,7 @@ class MeasuringCommandsTest {
   }
 
   @Test
+  @Tag("long")
   void benchEtlComparesTheTableOfEveryStep() {
     Invocation run =
         bellows(
@@ -91,6 +95,27 @@ class MeasuringCommandsTest {
         .containsPattern("sessions +\\| +\\d+\\.\\d\\d ")
         .containsPattern("Answers equal +\\| +- \\| +11/11");
     assertThat(output.resolve("etl.md")).hasContent(run.out());
+  }
+
+  @Test
+  @Tag("long")
+  void benchRulesComparesARuleOffAndOn() {
+    Invocation run =
+        bellows(
+                "bench",
+                "rules",
+                "--scale=0.003",
+                "--memory=3500m",
+                "--workloads=scan-once,bloom-index",
+                "--data=" + root,
+                "--output=" + output)
+            .succeeded();
+
+    assertThat(run.out())
+        .containsPattern("scan-once .* yes \\| +yes")
+        .containsPattern("bloom-index .* yes \\| +yes");
+    assertThat(output.resolve("rules.md")).hasContent(run.out());
+    assertThat(output.resolve("rules.json")).content().contains("\"bytesShuffled\"");
   }
 
   @Test

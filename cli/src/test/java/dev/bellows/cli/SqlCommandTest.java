@@ -56,9 +56,9 @@ class SqlCommandTest {
 
   @Test
   void saysWhatStayedOnSpark() {
-    String query = "select stack(2, id, id) from sales where id = 1";
+    String query = "select skewness(id) from sales";
     assertThat(bellows("sql", "--data", data, query).succeeded().err())
-        .containsPattern("Stayed on Spark: .*Generate");
+        .containsPattern("Stayed on Spark: .*the aggregate skewness");
   }
 
   @Test

@@ -23,7 +23,9 @@ public record Execution(Outcome outcome, PlanReport report) {
     watchdog.cancel(false);
     return new Execution(
         outcome,
-        plan(query).map(PlanReport::of).orElse(new PlanReport(0, 0, List.of(), List.of())));
+        plan(query)
+            .map(PlanReport::of)
+            .orElse(new PlanReport(0, 0, List.of(), List.of(), List.of())));
   }
 
   /** None if planning fails, as it does when Spark folds a bad constant. */

@@ -15,8 +15,10 @@ import java.util.stream.Stream;
  *
  * @param rows the rows that it gave
  * @param time spent in this operator alone, added up over threads
+ * @param bytesRead from files, by the whole statement if this is its last operator, and otherwise 0
  */
-public record OperatorProfile(String name, long rows, Duration time, List<OperatorProfile> inputs) {
+public record OperatorProfile(
+    String name, long rows, Duration time, long bytesRead, List<OperatorProfile> inputs) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** The operators that take most of a run's time. */
@@ -38,23 +40,30 @@ public record OperatorProfile(String name, long rows, Duration time, List<Operat
   }
 
   static OperatorProfile parse(String duckDbProfile) throws JsonProcessingException {
-    return of(JSON.readTree(duckDbProfile).path("operator").path(0));
+    JsonNode profile = JSON.readTree(duckDbProfile);
+    return of(
+        profile.path("operator").path(0), profile.path("io").path("total_bytes_read").asLong());
   }
 
-  private static OperatorProfile of(JsonNode operator) {
+  private static OperatorProfile of(JsonNode operator, long bytesRead) {
     List<OperatorProfile> inputs = new ArrayList<>();
-    operator.path("children").forEach(child -> inputs.add(of(child)));
+    operator.path("children").forEach(child -> inputs.add(of(child, 0)));
     return new OperatorProfile(
         operator.path("type").asText(),
         operator.path("intermediate_rows").asLong(),
         Duration.ofNanos(Math.round(operator.path("timing").asDouble() * 1e9)),
+        bytesRead,
         List.copyOf(inputs));
   }
 
   /** With earlier statements of the same run as further inputs. */
   OperatorProfile after(List<OperatorProfile> steps) {
     return new OperatorProfile(
-        name, rows, time, Stream.concat(inputs.stream(), steps.stream()).toList());
+        name,
+        rows,
+        time,
+        bytesRead + steps.stream().mapToLong(OperatorProfile::bytesRead).sum(),
+        Stream.concat(inputs.stream(), steps.stream()).toList());
   }
 
   /** One indented line per operator. */

@@ -103,6 +103,11 @@ public final class PackedRelation implements HashedRelation, Serializable {
   @Override
   public void close() {}
 
+  scala.collection.Iterator<InternalRow> rows() {
+    SparkRows rows = new SparkRows(types.stream().map(NestedTypes::layout).toList());
+    return Scala.iterator(Blocks.onHeap(blocks.iterator(), types)).<InternalRow>flatMap(rows::of);
+  }
+
   private HashedRelation table() {
     HashedRelation built = table;
     return built != null ? built : build();
@@ -111,12 +116,7 @@ public final class PackedRelation implements HashedRelation, Serializable {
   private synchronized HashedRelation build() {
     HashedRelation built = table;
     if (built == null) {
-      SparkRows rows = new SparkRows(types.stream().map(NestedTypes::layout).toList());
-      built =
-          mode.transform(
-              Scala.iterator(Blocks.onHeap(blocks.iterator(), types))
-                  .<InternalRow>flatMap(rows::of),
-              Option.apply(blocks.stream().mapToLong(Block::rows).sum()));
+      built = mode.transform(rows(), Option.apply(blocks.stream().mapToLong(Block::rows).sum()));
       table = built;
     }
     return built;

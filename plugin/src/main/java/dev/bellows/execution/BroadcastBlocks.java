@@ -3,21 +3,15 @@ package dev.bellows.execution;
 import dev.bellows.columnar.Block;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.exchange.BlockSplitter;
+import dev.bellows.exchange.BroadcastRows;
 import dev.bellows.exchange.PackedRelation;
-import dev.bellows.interop.Scala;
-import java.util.Arrays;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.execution.joins.EmptyHashedRelation$;
-import org.apache.spark.sql.execution.joins.HashedRelation;
 import org.apache.spark.sql.execution.joins.HashedRelationWithAllNullKeys$;
-import org.apache.spark.sql.execution.joins.UnsafeHashedRelation;
-import org.apache.spark.sql.execution.joins.ValueRowWithKeyIndex;
 
 /** Converts one of Spark's broadcasts once per executor, for as long as Spark keeps it. */
 final class BroadcastBlocks {
@@ -31,28 +25,12 @@ final class BroadcastBlocks {
     if (relation instanceof PackedRelation packed) {
       return packed.blocks();
     }
-    if (relation instanceof EmptyHashedRelation$) {
-      return List.of();
-    }
+
     if (relation instanceof HashedRelationWithAllNullKeys$) {
       return BlockSplitter.pack(
           List.<InternalRow>of(new GenericInternalRow(types.size())).iterator(), types);
     }
     return CONVERTED.computeIfAbsent(
-        relation,
-        key ->
-            BlockSplitter.pack(
-                key instanceof InternalRow[] rows
-                    ? Arrays.asList(rows).iterator()
-                    : rows(((HashedRelation) key).asReadOnlyCopy()),
-                types));
-  }
-
-  private static Iterator<InternalRow> rows(HashedRelation relation) {
-    // Each kind of relation can list its rows in only one of these ways.
-    return Scala.iterator(
-        relation instanceof UnsafeHashedRelation
-            ? relation.valuesWithKeyIndex().map(ValueRowWithKeyIndex::getValue)
-            : relation.keys().<InternalRow>flatMap(relation::get));
+        relation, key -> BlockSplitter.pack(BroadcastRows.of(key), types));
   }
 }

@@ -17,6 +17,7 @@ public record FragmentMetrics(Map<String, SQLMetric> byName) implements Serializ
   private static final String ENGINE_TIME = "engineTime";
   private static final String CALLBACK_TIME = "callbackTime";
   private static final String DROPPED_ROWS = "droppedRows";
+  private static final String BYPASSES = "bypasses";
   private static final String REPLAYS = "replays";
 
   public static Map<String, SQLMetric> create(SparkContext context) {
@@ -26,6 +27,7 @@ public record FragmentMetrics(Map<String, SQLMetric> byName) implements Serializ
     metrics.put(
         CALLBACK_TIME, SQLMetrics.createNanoTimingMetric(context, "time in Spark's functions", -1));
     metrics.put(DROPPED_ROWS, SQLMetrics.createMetric(context, "input rows dropped by join keys"));
+    metrics.put(BYPASSES, SQLMetrics.createMetric(context, "tasks that did not aggregate"));
     metrics.put(REPLAYS, SQLMetrics.createMetric(context, "replays on Spark"));
     for (OperatorProfile.Kind kind : OperatorProfile.Kind.values()) {
       String name = kind.name().toLowerCase(Locale.ROOT);
@@ -50,6 +52,10 @@ public record FragmentMetrics(Map<String, SQLMetric> byName) implements Serializ
 
   public SQLMetric droppedRows() {
     return byName.apply(DROPPED_ROWS);
+  }
+
+  public SQLMetric bypasses() {
+    return byName.apply(BYPASSES);
   }
 
   public SQLMetric replays() {

@@ -14,6 +14,7 @@ import dev.bellows.translate.Operators;
 import dev.bellows.translate.Subqueries;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.spark.Partition;
@@ -60,10 +61,18 @@ public final class Fragments {
     Operators.Translation translation;
     NativePlan plan;
     try {
-      translation =
-          Operators.translate(
-              operators, fragment.order(), BellowsInputExec.class::isInstance, subqueries);
-      plan = NativePlan.of(operators, translation, router, metrics);
+      Function<SparkPlan, Operators.Translation> translate =
+          root ->
+              Operators.translate(
+                  root, fragment.order(), BellowsInputExec.class::isInstance, subqueries);
+      translation = translate.apply(operators);
+      NativePlan usual = NativePlan.of(operators, translation, router, metrics);
+      plan =
+          router.partitions() > 1
+              ? AdaptiveAggregate.of(operators, translation, translate)
+                  .map(usual::with)
+                  .orElse(usual)
+              : usual;
     } catch (UnsupportedPlanException e) {
       // A subquery's value was unknown when the fragment was planned.
       LOG.warn(

@@ -3,12 +3,10 @@ package dev.bellows.execution;
 import dev.bellows.columnar.Batch;
 import dev.bellows.columnar.BlockBuffer;
 import dev.bellows.engine.BatchSink;
-import dev.bellows.engine.Callback;
 import dev.bellows.engine.Engine;
 import dev.bellows.engine.EngineException;
 import dev.bellows.engine.OperatorProfile;
 import dev.bellows.engine.Request;
-import dev.bellows.engine.plan.EncodedPlan;
 import dev.bellows.engine.plan.Input;
 import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.UnsupportedPlanException;
@@ -21,7 +19,6 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.spark.TaskContext;
@@ -29,6 +26,7 @@ import org.apache.spark.TaskContext$;
 import org.apache.spark.TaskKilledException;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,8 +36,8 @@ import org.slf4j.LoggerFactory;
  * @param needsInput without rows it gives none, so an empty partition need not start the engine
  */
 record NativePlan(
-    EncodedPlan plan,
-    List<EncodedCall> calls,
+    Program program,
+    @Nullable AdaptiveAggregate adaptive,
     boolean needsInput,
     List<ValueType> types,
     Router router,
@@ -59,12 +57,7 @@ record NativePlan(
             node ->
                 node instanceof BaseAggregateExec total && total.groupingExpressions().isEmpty());
     return new NativePlan(
-        new EncodedPlan(relation.toPlan()),
-        translation.calls().stream().map(EncodedCall::new).toList(),
-        !hasTotal,
-        relation.types(),
-        router,
-        metrics);
+        Program.of(translation), null, !hasTotal, relation.types(), router, metrics);
   }
 
   /**
@@ -83,23 +76,8 @@ record NativePlan(
       if (needsInput && opened.stream().allMatch(input -> input.rows() == 0)) {
         return Optional.of(sink.buffer);
       }
-      LongAdder callbackTime = new LongAdder();
-      List<Callback> callbacks =
-          calls.stream()
-              .<Callback>map(call -> new SparkCallback(call, task, callbackTime))
-              .toList();
-      Request request =
-          new Request(
-              plan.decode(),
-              opened,
-              callbacks,
-              cores,
-              sink.splitter.batchRows(),
-              task::isInterrupted);
-      long start = System.nanoTime();
-      OperatorProfile profile = engine.get().run(request, sink);
-      metrics.engineTime().add(System.nanoTime() - start);
-      metrics.callbackTime().add(callbackTime.sum());
+      Runner runner = new Runner(engine.get(), task, cores, opened, metrics);
+      OperatorProfile profile = runner.run(choose(runner, opened), sink, sink.splitter.batchRows());
       metrics.rows().add(sink.buffer.rows());
       metrics.add(profile);
       if (LOG.isDebugEnabled()) {
@@ -121,6 +99,23 @@ record NativePlan(
           e.getMessage());
       return Optional.empty();
     }
+  }
+
+  NativePlan with(AdaptiveAggregate choice) {
+    return new NativePlan(program, choice, needsInput, types, router, metrics);
+  }
+
+  private Program choose(Runner runner, List<Input> inputs) throws EngineException {
+    if (adaptive == null || !adaptive.isWorthProbing(inputs)) {
+      return program;
+    }
+    AdaptiveAggregate.Verdict verdict = adaptive.new Verdict();
+    runner.run(adaptive.probe(), verdict, 1);
+    if (!verdict.bypasses()) {
+      return program;
+    }
+    metrics.bypasses().add(1L);
+    return adaptive.bypass();
   }
 
   /** Packs each batch for its destination while the batch is still in the processor's cache. */

@@ -21,11 +21,8 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Computes one of Spark's expressions for each row of the engine's vectors. Not safe for several
- * threads.
- */
-final class RowEvaluator {
+/** Runs Spark's generated code, a row at a time. */
+final class RowEvaluator implements Evaluator {
   private final TaskContext task;
   private final Function<InternalRow, UnsafeRow> function;
   private final ByteBuffer wideDecimal = ByteBuffer.allocate(Layout.LARGE_DECIMAL.width());
@@ -35,7 +32,8 @@ final class RowEvaluator {
     function = RowFunction.of(expression, task.partitionId());
   }
 
-  void evaluate(int rows, List<CallbackVector> arguments, CallbackVector result) {
+  @Override
+  public void evaluate(int rows, List<CallbackVector> arguments, CallbackVector result) {
     IntFunction<InternalRow> input = rowsOf(arguments, rows);
     IntFunction<UnsafeRow> output =
         row -> {

@@ -21,7 +21,7 @@ final class SparkCallback implements Callback {
   private final SQLConf conf = SQLConf.get();
 
   /** Not one for each thread, since an engine's thread is a new one to Java at each call. */
-  private final Queue<RowEvaluator> idle = new ConcurrentLinkedQueue<>();
+  private final Queue<Evaluator> idle = new ConcurrentLinkedQueue<>();
 
   /** Make it on the task's thread. */
   SparkCallback(EncodedCall call, TaskContext task, LongAdder nanoseconds) {
@@ -49,9 +49,9 @@ final class SparkCallback implements Callback {
         SQLConf.withExistingConf(
             conf,
             () -> {
-              RowEvaluator evaluator =
+              Evaluator evaluator =
                   Objects.requireNonNullElseGet(
-                      idle.poll(), () -> new RowEvaluator(call.decode(loader), task));
+                      idle.poll(), () -> Evaluator.of(call.decode(loader), task));
               evaluator.evaluate(rows, arguments, result);
               return evaluator;
             }));

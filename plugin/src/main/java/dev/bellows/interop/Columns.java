@@ -36,4 +36,9 @@ public final class Columns {
         Option.empty(),
         Scala.seq(List.of()));
   }
+
+  /** The value as a new column. */
+  public static NamedExpression named(Expression value) {
+    return as(value, fresh(value.dataType()));
+  }
 }

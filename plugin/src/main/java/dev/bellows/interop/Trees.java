@@ -2,8 +2,12 @@ package dev.bellows.interop;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -39,11 +43,11 @@ public final class Trees {
     return Scala.list(operator.expressions()).stream().flatMap(e -> nodes(e).stream()).toList();
   }
 
-  public static boolean any(SparkPlan root, Predicate<SparkPlan> test) {
+  public static <T extends TreeNode<T>> boolean any(T root, Predicate<T> test) {
     return nodes(root).stream().anyMatch(test);
   }
 
-  public static SparkPlan mapChildren(SparkPlan plan, UnaryOperator<SparkPlan> rewrite) {
+  public static <T extends TreeNode<T>> T mapChildren(T plan, UnaryOperator<T> rewrite) {
     return plan.withNewChildren(Scala.seq(children(plan).stream().map(rewrite).toList()));
   }
 
@@ -69,5 +73,17 @@ public final class Trees {
   /** Rewrites an expression and its parts, children first. */
   public static Expression rewriteUpward(Expression root, UnaryOperator<Expression> rewrite) {
     return root.transformUp(PartialFunction.fromFunction(rewrite::apply));
+  }
+
+  /** Rewrites a plan and its operators, children first. It does not enter subqueries. */
+  public static <T extends TreeNode<T>> T rewritePlan(T root, UnaryOperator<T> rewrite) {
+    return root.transformUp(PartialFunction.fromFunction(rewrite::apply));
+  }
+
+  /** Plans that are equal may still be two places in a query. */
+  public static <T> Set<T> identitySet(Collection<? extends T> nodes) {
+    Set<T> set = Collections.newSetFromMap(new IdentityHashMap<>());
+    set.addAll(nodes);
+    return set;
   }
 }

@@ -4,7 +4,10 @@ import java.util.stream.Collectors;
 import org.apache.spark.sql.ExtendedExplainGenerator;
 import org.apache.spark.sql.execution.SparkPlan;
 
-/** Adds to {@code explain()} what stays on Spark and why. Spark makes it by its name. */
+/**
+ * Adds to {@code explain()} what the optimizer did, and what stays on Spark and why. Spark makes it
+ * by its name.
+ */
 public final class FallbackExplainer implements ExtendedExplainGenerator {
   @Override
   public String title() {
@@ -15,6 +18,9 @@ public final class FallbackExplainer implements ExtendedExplainGenerator {
   public String generateExtendedInfo(SparkPlan plan) {
     PlanReport report = PlanReport.of(plan);
     return "Native fragments: %d, replays: %d%n".formatted(report.fragments(), report.replays())
+        + report.rules().stream()
+            .map(rule -> "Optimizer: " + rule + "\n")
+            .collect(Collectors.joining())
         + report.fallbacks().stream()
             .distinct()
             .map(fallback -> "Stays on Spark: " + fallback + "\n")

@@ -1,9 +1,9 @@
 package dev.bellows.offload;
 
 import dev.bellows.execution.BellowsFusedExec;
-import dev.bellows.execution.Fusion;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.optimizer.SharedWork;
 import dev.bellows.settings.FallbackLevel;
 import dev.bellows.settings.Settings;
 import dev.bellows.translate.Operators;
@@ -72,19 +72,23 @@ final class Fuser extends SparkStrategy {
   private SparkPlan fuse(
       SparkPlan plan, Consumer consumer, IdentityHashMap<SparkPlan, Integer> heights) {
     if (height(plan, heights) <= Operators.MAX_HEIGHT && !LazyErrors.threaten(plan, consumer)) {
-      SparkPlan operators = withoutBloomFilters(plan);
-      Optional<Fusion> fusion = FusionCost.choose(operators, session.sparkContext());
-      if (fusion.isPresent()) {
-        SparkPlan fused =
-            new BellowsFusedExec(operators, fusion.get(), Scala.seq(Subqueries.in(operators)));
-        Scala.optional(plan.logicalLink()).ifPresent(fused::setLogicalLink);
-        return fused;
+      Optional<SparkPlan> fused =
+          SharedWork.withinOneFragment(withoutBloomFilters(plan)).flatMap(this::fused);
+      if (fused.isPresent()) {
+        Scala.optional(plan.logicalLink()).ifPresent(fused.get()::setLogicalLink);
+        return fused.get();
       }
     }
     Consumer below = consumer.through(plan);
     return seesPartitions(plan)
         ? plan
         : Trees.mapChildren(plan, child -> fuse(child, below, heights));
+  }
+
+  private Optional<SparkPlan> fused(SparkPlan operators) {
+    return FusionCost.choose(operators, session.sparkContext())
+        .map(
+            fusion -> new BellowsFusedExec(operators, fusion, Scala.seq(Subqueries.in(operators))));
   }
 
   /** The height of a tree that is native throughout, and for any other tree more than allowed. */
@@ -97,7 +101,9 @@ final class Fuser extends SparkStrategy {
     for (SparkPlan child : Trees.children(plan)) {
       height = Math.max(height, height(child, heights) + 1);
     }
-    if (height <= Operators.MAX_HEIGHT && Operators.obstacle(plan).isPresent()) {
+    if (height <= Operators.MAX_HEIGHT
+        && !SharedWork.isShuffle(plan)
+        && Operators.obstacle(plan).isPresent()) {
       height = Operators.MAX_HEIGHT + 1;
     }
     heights.put(plan, height);

@@ -3,6 +3,7 @@ package dev.bellows.offload;
 import dev.bellows.execution.Fusion;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.optimizer.SharedWork;
 import dev.bellows.scan.ParquetScans;
 import dev.bellows.settings.Capacity;
 import dev.bellows.translate.Aggregates;
@@ -84,11 +85,12 @@ final class FusionCost {
             || plan instanceof ExpandExec
             || plan instanceof GenerateExec
             || (plan instanceof BaseAggregateExec aggregate && Aggregates.isPartial(aggregate));
-    return rowWise && splits(children.get(0), scan);
+    return rowWise && !SharedWork.isMark(plan) && splits(children.get(0), scan);
   }
 
   private static boolean needsExchange(SparkPlan plan) {
     return plan instanceof TakeOrderedAndProjectExec
+        || SharedWork.isMark(plan)
         || plan instanceof CartesianProductExec
         || plan.requiredChildDistribution()
             .exists(need -> !(need instanceof UnspecifiedDistribution$));

@@ -2,24 +2,12 @@ package dev.bellows.offload;
 
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.translate.FunctionTable;
+import dev.bellows.optimizer.Raising;
 import dev.bellows.translate.Operators;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Abs;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GetStructField;
-import org.apache.spark.sql.catalyst.expressions.Like;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.PlanExpression;
-import org.apache.spark.sql.catalyst.expressions.Round;
-import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
 import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
@@ -47,11 +35,11 @@ final class LazyErrors {
       return definition(column, Scala.list(project.projectList())).stream()
           .anyMatch(
               part ->
-                  mayRaise(part)
+                  Raising.byItself(part)
                       || (part instanceof Attribute input && mayRaise(project.child(), input)));
     } else if (plan instanceof BaseAggregateExec aggregate) {
       return definition(column, Scala.list(aggregate.resultExpressions())).stream()
-          .anyMatch(LazyErrors::mayRaise);
+          .anyMatch(Raising::byItself);
     } else if (plan instanceof HashJoin join) {
       return mayRaise(join.streamedPlan(), column);
     } else if (plan instanceof BroadcastNestedLoopJoinExec) {
@@ -60,7 +48,7 @@ final class LazyErrors {
       return Trees.expressions(plan).stream()
           .anyMatch(
               part ->
-                  mayRaise(part)
+                  Raising.byItself(part)
                       || (part instanceof Attribute input && mayRaise(expand.child(), input)));
     }
     return (plan instanceof FilterExec || plan instanceof GenerateExec || Operators.isLimit(plan))
@@ -73,25 +61,5 @@ final class LazyErrors {
         .filter(output -> output.exprId().equals(column.exprId()))
         .flatMap(output -> Trees.nodes((Expression) output).stream())
         .toList();
-  }
-
-  private static boolean mayRaise(Expression call) {
-    if (call instanceof Alias
-        || call instanceof Attribute
-        || call instanceof Literal
-        || call instanceof PlanExpression<?>
-        || call instanceof GetStructField) {
-      return false;
-    }
-    return !FunctionTable.kinds().contains(call.getClass())
-        || call instanceof Round
-        || (call instanceof Like like && !like.right().foldable())
-        || (call instanceof BinaryArithmetic math && math.evalMode().equals(EvalMode.ANSI()))
-        || (call instanceof Cast cast
-            && cast.evalMode().equals(EvalMode.ANSI())
-            && !Cast.canUpCast(cast.child().dataType(), cast.dataType()))
-        || (call instanceof UnaryMinus minus && minus.failOnError())
-        || (call instanceof Abs abs && abs.failOnError())
-        || (call instanceof MakeDecimal decimal && !decimal.nullOnOverflow());
   }
 }

@@ -1,5 +1,6 @@
 package dev.bellows.offload;
 
+import dev.bellows.optimizer.OptimizerRules;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -12,6 +13,7 @@ import scala.runtime.BoxedUnit;
 public final class OffloadExtensions implements SparkSessionExtensionsProvider {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    OptimizerRules.addTo(extensions);
     extensions.injectPlannerStrategy(session -> new Fuser((SparkSession) session));
     extensions.injectColumnar(
         session ->

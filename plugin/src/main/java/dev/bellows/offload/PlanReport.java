@@ -8,6 +8,10 @@ import dev.bellows.execution.FragmentMetrics;
 import dev.bellows.execution.NativeExec;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.optimizer.Notes;
+import dev.bellows.optimizer.filter.Hold;
+import dev.bellows.optimizer.filter.KeyTest;
+import dev.bellows.settings.Switch;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.SparkCall;
 import dev.bellows.write.BellowsWriteFilesExec;
@@ -40,15 +44,21 @@ import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
  * @param replays so far
  * @param fallbacks each operator that stays on Spark, with its reason
  * @param callbacks why Spark's code computes some expressions within the fragments
+ * @param rules what each of the optimizer's rules did
  */
 public record PlanReport(
-    int fragments, long replays, List<String> fallbacks, List<String> callbacks) {
+    int fragments,
+    long replays,
+    List<String> fallbacks,
+    List<String> callbacks,
+    List<String> rules) {
 
   /** For stages that AQE has not planned yet, it tells what they would be as things stand. */
   public static PlanReport of(SparkPlan executedPlan) {
     List<SparkPlan> fragments = new ArrayList<>();
     List<String> fallbacks = new ArrayList<>();
-    for (SparkPlan node : allNodes(executedPlan)) {
+    List<SparkPlan> nodes = allNodes(executedPlan);
+    for (SparkPlan node : nodes) {
       if (node instanceof BellowsFragmentExec || node instanceof BellowsFusedExec) {
         fragments.add(node);
       } else if (!onlyMovesRows(node)) {
@@ -60,10 +70,34 @@ public record PlanReport(
     List<String> callbacks =
         fragments.stream()
             .flatMap(fragment -> calls((NativeExec) fragment).stream())
+            .filter(call -> KeyTest.in(call.expression()).isEmpty())
             .map(SparkCall::reason)
             .distinct()
             .toList();
-    return new PlanReport(fragments.size(), replays, List.copyOf(fallbacks), callbacks);
+    return new PlanReport(
+        fragments.size(), replays, List.copyOf(fallbacks), callbacks, rules(nodes, fragments));
+  }
+
+  private static List<String> rules(List<SparkPlan> nodes, List<SparkPlan> fragments) {
+    List<SparkPlan> operators = new ArrayList<>(nodes);
+    for (SparkPlan node : nodes) {
+      if (node instanceof NativeExec fragment) {
+        operators.addAll(Trees.nodes(fragment.operators()));
+      } else if (node instanceof AdaptiveSparkPlanExec adaptive) {
+        operators.add(adaptive.inputPlan());
+      }
+    }
+    List<String> rules = new ArrayList<>(Notes.of(operators));
+    long bypasses =
+        fragments.stream()
+            .mapToLong(fragment -> FragmentMetrics.of(fragment).bypasses().value())
+            .sum();
+    if (bypasses > 0) {
+      rules.add(
+          "%s: left out in %d of the tasks"
+              .formatted(Switch.ADAPTIVE_AGGREGATION.title(), bypasses));
+    }
+    return List.copyOf(rules);
   }
 
   private static List<SparkCall> calls(NativeExec fragment) {
@@ -90,7 +124,9 @@ public record PlanReport(
     if (node instanceof AdaptiveSparkPlanExec adaptive) {
       SparkPlan current = adaptive.executedPlan();
       return List.of(
-          current instanceof QueryStageExec ? current : new FragmentCutter().apply(current));
+          current instanceof QueryStageExec
+              ? current
+              : new FragmentCutter().apply(Hold.removeAll(current)));
     } else if (node instanceof QueryStageExec stage) {
       return List.of(stage.plan());
     } else if (node instanceof ReusedExchangeExec reused) {

@@ -53,6 +53,7 @@ public final class Settings {
     conf.get(FUSE);
     conf.get(FALLBACK);
     conf.get(MEMORY);
+    OptimizerSettings.check(conf);
   }
 
   public static boolean startsEnabled(SparkConf conf) {

@@ -5,6 +5,7 @@ import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.optimizer.SharedWork;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -151,6 +152,9 @@ public final class Operators {
     }
     if (!KINDS.contains(plan.getClass())) {
       throw new UnsupportedPlanException("this operator");
+    }
+    if (SharedWork.isMark(plan)) {
+      return translate(child(plan)).shared();
     }
     Optional<TableRead> table = TableRead.of(plan, isInput);
     if (table.isPresent()) {

@@ -106,7 +106,7 @@ public final class MarkdownReport {
     return engine.finished().stream().flatMap(query -> query.offload().stream());
   }
 
-  private static String layOut(List<List<String>> rows) {
+  static String layOut(List<List<String>> rows) {
     List<Integer> widths =
         IntStream.range(0, rows.get(0).size())
             .mapToObj(i -> rows.stream().mapToInt(row -> row.get(i).length()).max().orElseThrow())

@@ -3,6 +3,8 @@ package dev.bellows.benchmarks.run;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.bellows.benchmarks.answer.AnswerRow;
+import dev.bellows.benchmarks.rules.RuleResult;
+import dev.bellows.benchmarks.rules.Workload;
 import dev.bellows.benchmarks.suite.Query;
 import dev.bellows.benchmarks.suite.SuiteData;
 import java.io.IOException;
@@ -15,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Writes the missing data, then times the engines one after another and checks their answers. */
 public final class BenchmarkRunner {
@@ -38,6 +41,60 @@ public final class BenchmarkRunner {
    */
   public static BenchmarkResult run(Benchmark benchmark, Path logs, Consumer<String> progress)
       throws IOException {
+    // In the enum's order Spark is first, so its answers are there for the others.
+    return withData(
+        benchmark,
+        logs,
+        progress,
+        runner ->
+            new BenchmarkResult(
+                benchmark, benchmark.engines().stream().sorted().map(runner::measure).toList()));
+  }
+
+  /** Runs each workload with its rule off and on. */
+  public static List<RuleResult> compareRules(
+      SuiteData data,
+      Resources resources,
+      List<Workload> workloads,
+      Path logs,
+      Consumer<String> progress)
+      throws IOException {
+    return withData(
+        new Benchmark(data, Optional.empty(), List.of(), List.of(), resources),
+        logs,
+        progress,
+        runner -> runner.compare(new Job.CompareRules(resources, data, workloads)));
+  }
+
+  private List<RuleResult> compare(Job.CompareRules job) {
+    List<RuleResult> results = new ArrayList<>();
+    Optional<String> crash =
+        launcher.run(
+            "rules",
+            job,
+            event -> {
+              RuleResult result = ((Event.Compared) event).result();
+              progress.accept(
+                  String.format(
+                      Locale.ROOT,
+                      "%s %.2f s off, %.2f s on",
+                      result.workload(),
+                      result.off().seconds(),
+                      result.on().seconds()));
+              results.add(result);
+            });
+    if (crash.isPresent()) {
+      throw new BenchmarkException("a workload failed: " + crash.get());
+    }
+    return results;
+  }
+
+  private static <T> T withData(
+      Benchmark benchmark,
+      Path logs,
+      Consumer<String> progress,
+      Function<BenchmarkRunner, T> measure)
+      throws IOException {
     Files.createDirectories(logs);
     Path scratch = Files.createTempDirectory("bellows-bench");
     try {
@@ -47,9 +104,7 @@ public final class BenchmarkRunner {
       WorkerLauncher launcher = new WorkerLauncher(scratch, logs.toAbsolutePath());
       BenchmarkRunner runner = new BenchmarkRunner(benchmark, launcher, progress);
       runner.generateData();
-      // In the enum's order Spark is first, so its answers are there for the others.
-      return new BenchmarkResult(
-          benchmark, benchmark.engines().stream().sorted().map(runner::measure).toList());
+      return measure.apply(runner);
     } finally {
       MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
     }

@@ -3,6 +3,7 @@ package dev.bellows.benchmarks.run;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.bellows.benchmarks.answer.AnswerRow;
 import dev.bellows.benchmarks.answer.Leeway;
+import dev.bellows.benchmarks.rules.RuleResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ sealed interface Event {
       implements Event {}
 
   record Uncut(List<AnswerRow> rows) implements Event {}
+
+  record Compared(RuleResult result) implements Event {}
 
   record Failed(String error) implements Event {}
 }

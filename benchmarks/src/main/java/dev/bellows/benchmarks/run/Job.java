@@ -1,6 +1,7 @@
 package dev.bellows.benchmarks.run;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.bellows.benchmarks.rules.Workload;
 import dev.bellows.benchmarks.suite.Query;
 import dev.bellows.benchmarks.suite.Suite;
 import dev.bellows.benchmarks.suite.SuiteData;
@@ -23,6 +24,14 @@ sealed interface Job {
 
   /** Finds the rows from which a query's LIMIT may choose. */
   record RunUncut(Resources resources, Step step) implements Job {}
+
+  record CompareRules(Resources resources, SuiteData data, List<Workload> workloads)
+      implements Job {
+    @Override
+    public Engine engine() {
+      return Engine.BELLOWS_UNFUSED;
+    }
+  }
 
   record Step(SuiteData data, Query query) {}
 }

@@ -6,6 +6,7 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import dev.bellows.benchmarks.answer.QueryShape;
 import dev.bellows.benchmarks.etl.PySparkEtl;
+import dev.bellows.benchmarks.rules.Workload;
 import dev.bellows.benchmarks.suite.SqlSuite;
 import dev.bellows.benchmarks.suite.SuiteData;
 import java.io.FileDescriptor;
@@ -15,6 +16,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.concurrent.TimeoutException;
 import org.apache.spark.sql.classic.SparkSession;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +40,8 @@ final class Worker {
         run(queries);
       } else if (job instanceof Job.RunUncut uncut) {
         runUncut(uncut);
+      } else if (job instanceof Job.CompareRules rules) {
+        compare(rules);
       }
       status = 0;
     } catch (Exception | Error e) {
@@ -91,6 +95,14 @@ final class Worker {
     try (SparkSession spark = LocalSpark.start(job.engine(), job.resources())) {
       data.registerViews(spark);
       send(new Event.Uncut(Lists.newArrayList(QueryShape.of(spark.sql(sql)).uncutRows(spark))));
+    }
+  }
+
+  private static void compare(Job.CompareRules job) throws IOException, TimeoutException {
+    try (RuleRunner runner = new RuleRunner(job)) {
+      for (Workload workload : job.workloads()) {
+        send(new Event.Compared(runner.compare(workload)));
+      }
     }
   }
 

@@ -28,7 +28,7 @@ final class Oracle {
   /** One way of planning a query. */
   record Mode(String fuse, boolean adaptive, boolean ansi) {}
 
-  static final List<Mode> MODES =
+  private static final List<Mode> MODES =
       List.of(
           new Mode("auto", true, true),
           new Mode("auto", false, false),
@@ -49,8 +49,18 @@ final class Oracle {
     SuiteData data = SuiteData.under(dataRoot, suite, scale);
     data.missingTables().forEach(table -> data.write(spark, table));
     data.registerViews(spark);
-    // As at a large scale, only the small tables are broadcast.
+    // As at a large scale, only the small tables are broadcast, and the optimizer takes on the
+    // others.
     spark.conf().set("spark.sql.autoBroadcastJoinThreshold", "100k");
+    spark.conf().set("spark.bellows.optimizer.minRows", 1000);
+  }
+
+  /** Outside the long suite, queries take turns at running without AQE and ANSI. */
+  static List<Mode> modes(Query query) {
+    int turn = query.name().hashCode() % 4;
+    return Boolean.getBoolean("long")
+        ? MODES
+        : List.of(MODES.get(turn % 2), MODES.get(turn == 0 ? 3 : 2));
   }
 
   static Oracle ofTpch(SparkSession spark, Path dataRoot) {
@@ -63,6 +73,9 @@ final class Oracle {
         .config("spark.plugins", "dev.bellows.BellowsPlugin")
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.ui.enabled", false)
+        .config("spark.sql.ui.explainMode", "simple")
+        .config("spark.sql.artifact.isolation.enabled", "false")
+        .config("spark.hadoop.parquet.hadoop.vectored.io.enabled", "false")
         .getOrCreate();
   }
 
@@ -87,6 +100,7 @@ final class Oracle {
         .as("%s in %s", query, mode)
         .isEmpty();
     assertThat(report).as("%s in %s", query, mode).matches(PlanReport::isFullyNative);
+    assertThat(report.rules()).noneMatch(note -> note.contains("because it failed"));
     return plan;
   }
 

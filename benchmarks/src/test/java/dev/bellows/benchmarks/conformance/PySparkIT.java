@@ -38,7 +38,7 @@ class PySparkIT {
       assertThat(ended && process.exitValue() == 0).as(output).isTrue();
       assertThat(output.lines().filter(line -> line.startsWith("same answer")))
           .as(output)
-          .hasSize(8);
+          .hasSize(10);
       assertThat(output).doesNotContain("Bellows replays", "Bellows is off");
     } finally {
       process.descendants().forEach(ProcessHandle::destroy);

@@ -55,6 +55,7 @@ final class SparkHome {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of(JavaModuleOptions.defaultModuleOptionArray()));
+    command.add("-Dlong=" + Boolean.getBoolean("long"));
     command.addAll(List.of("-Xmx2g", "-cp", home.resolve("jars") + "/*"));
     command.addAll(List.of("org.apache.spark.deploy.SparkSubmit", "--master", master));
     command.addAll(List.of("--jars", pluginJar.toAbsolutePath().toString()));

@@ -37,7 +37,7 @@ class TpchTest {
   void givesSparksAnswerNativelyAndKeepsNoMemory(Query query) throws EngineException {
     assertThat(oracle.sparkAnswer(query)).isNotEmpty();
     assertThat(oracle.sparkAnswer(query).get(0).cells()).doesNotContainNull();
-    for (Oracle.Mode mode : Oracle.MODES) {
+    for (Oracle.Mode mode : Oracle.modes(query)) {
       String plan = oracle.check(query, mode).toString();
 
       assertThat(plan.contains("BellowsFused")).as(plan).isEqualTo(mode.fuse().equals("auto"));

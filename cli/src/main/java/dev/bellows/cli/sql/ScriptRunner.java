@@ -117,6 +117,7 @@ public final class ScriptRunner {
     }
     PlanReport report = PlanReport.of(execution.plan());
     err.println("Ran in " + execution.time() + ", " + where(report) + ".");
+    report.rules().forEach(rule -> err.println("  Optimizer: " + rule));
     report.fallbacks().forEach(fallback -> err.println("  Stayed on Spark: " + fallback));
     if (report.replays() > 0) {
       err.println("  Tasks replayed with Spark's operators: " + report.replays());

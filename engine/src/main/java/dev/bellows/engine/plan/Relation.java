@@ -184,6 +184,13 @@ public record Relation(Rel substrait, List<ValueType> types) {
     return new Relation(Rel.newBuilder().setFetch(fetch).build(), types);
   }
 
+  /** The same rows, computed once however often the plan holds the result. */
+  public Relation shared() {
+    Rel.Builder rel = Rel.newBuilder();
+    rel.getExchangeBuilder().setInput(substrait).getBroadcastBuilder();
+    return new Relation(rel.build(), types);
+  }
+
   public Plan toPlan() {
     Plan.Builder plan = Functions.planDeclaringAll();
     plan.addRelationsBuilder()

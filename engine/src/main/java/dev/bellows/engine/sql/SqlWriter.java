@@ -51,13 +51,13 @@ public final class SqlWriter {
   private final List<Input> inputs;
   private final BuildSide buildSide;
   private final ExpressionSql expressions;
-  private final SharedAggregates shared;
+  private final SharedResults shared;
   private int names;
   private int depth;
   private boolean readsParquetFloats;
 
   private SqlWriter(
-      Plan plan, List<Input> inputs, DecimalWidth width, BuildSide side, SharedAggregates shared) {
+      Plan plan, List<Input> inputs, DecimalWidth width, BuildSide side, SharedResults shared) {
     this.inputs = inputs;
     this.buildSide = side;
     this.shared = shared;
@@ -65,12 +65,11 @@ public final class SqlWriter {
   }
 
   public static Query write(Plan plan, List<Input> inputs, DecimalWidth width, BuildSide side) {
-    SharedAggregates found = new SharedAggregates(Set.of());
+    SharedResults found = new SharedResults(Set.of());
     Query query = new SqlWriter(plan, inputs, width, side, found).query(plan);
     return found.repeated().isEmpty()
         ? query
-        : new SqlWriter(plan, inputs, width, side, new SharedAggregates(found.repeated()))
-            .query(plan);
+        : new SqlWriter(plan, inputs, width, side, new SharedResults(found.repeated())).query(plan);
   }
 
   private Query query(Plan plan) {
@@ -112,6 +111,7 @@ public final class SqlWriter {
           case JOIN -> join(rel.getJoin());
           case SORT -> sort(rel.getSort());
           case FETCH -> fetch(rel.getFetch());
+          case EXCHANGE -> write(rel.getExchange().getInput());
           default -> throw new UnsupportedPlanException("relation " + rel.getRelTypeCase());
         };
     depth--;

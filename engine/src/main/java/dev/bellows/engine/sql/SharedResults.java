@@ -12,17 +12,18 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Computes an aggregate once however often a plan holds it, as Spark does by reusing its shuffle.
- * The result goes into a temporary table, whose true size then guides the joins that read it.
+ * Computes an aggregate or a shared relation once however often a plan holds it, as Spark does by
+ * reusing its shuffle. The result goes into a temporary table, whose true size then guides the
+ * joins that read it.
  */
-final class SharedAggregates {
+final class SharedResults {
   private final Set<ByteString> toStore;
   private final Map<ByteString, Select> written = new HashMap<>();
   private final Set<ByteString> repeated = new HashSet<>();
   private final List<String> steps = new ArrayList<>();
 
   /** Takes what an earlier writing of the same plan found to be {@link #repeated}. */
-  SharedAggregates(Set<ByteString> toStore) {
+  SharedResults(Set<ByteString> toStore) {
     this.toStore = toStore;
   }
 
@@ -36,7 +37,7 @@ final class SharedAggregates {
   }
 
   Select once(Rel rel, Function<Rel, Select> spell, Function<ValueType, Sql> newColumn) {
-    if (!isGrouped(rel)) {
+    if (!rel.hasExchange() && !isGrouped(rel)) {
       return spell.apply(rel);
     }
     ByteString identity = rel.toByteString();

@@ -1,0 +1,113 @@
+package dev.bellows.benchmarks.run;
+
+import com.google.common.collect.HashMultiset;
+import dev.bellows.Bellows;
+import dev.bellows.benchmarks.rules.RuleResult;
+import dev.bellows.benchmarks.rules.Workload;
+import dev.bellows.benchmarks.suite.SuiteData;
+import dev.bellows.interop.Scala;
+import dev.bellows.offload.PlanReport;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** Measures workloads in one application, with the plan of a large cluster. */
+final class RuleRunner implements AutoCloseable {
+  private static final int RUNS = 3;
+
+  private record Run(RuleResult.Cost cost, List<Row> rows, List<String> notes) {}
+
+  private final SparkSession spark;
+  private final SuiteData data;
+  private final LongAdder scanned = new LongAdder();
+  private final LongAdder shuffled = new LongAdder();
+
+  RuleRunner(Job.CompareRules job) {
+    spark = LocalSpark.start(job.engine(), job.resources());
+    data = job.data();
+    data.registerViews(spark);
+    spark
+        .sparkContext()
+        .addSparkListener(
+            new SparkListener() {
+              @Override
+              public void onTaskEnd(SparkListenerTaskEnd task) {
+                if (task.taskMetrics() != null) {
+                  scanned.add(task.taskMetrics().inputMetrics().bytesRead());
+                  shuffled.add(task.taskMetrics().shuffleWriteMetrics().bytesWritten());
+                }
+              }
+            });
+  }
+
+  /** The sides take turns, after an untimed run of each. */
+  RuleResult compare(Workload workload) throws IOException, TimeoutException {
+    if (workload == Workload.BLOOM_INDEX) {
+      Bellows.buildIndex(spark, data.folder("requests").toString(), "request_id");
+    }
+    List<Row> expected = run(workload, Map.of("spark.bellows.enabled", "false")).rows();
+    List<Run> off = new ArrayList<>();
+    List<Run> on = new ArrayList<>();
+    for (int i = 0; i <= RUNS; i++) {
+      off.add(run(workload, workload.withoutRule()));
+      on.add(run(workload, workload.withRule()));
+    }
+    Predicate<Run> fired =
+        run -> run.notes().stream().anyMatch(note -> note.startsWith(workload.rule()));
+    return new RuleResult(
+        workload.toString(),
+        median(off),
+        median(on),
+        on.stream().allMatch(fired) && off.stream().noneMatch(fired),
+        Stream.concat(off.stream(), on.stream())
+            .allMatch(
+                run -> HashMultiset.create(run.rows()).equals(HashMultiset.create(expected))));
+  }
+
+  private static RuleResult.Cost median(List<Run> runs) {
+    return runs.stream()
+        .skip(1)
+        .map(Run::cost)
+        .sorted(Comparator.comparingDouble(RuleResult.Cost::seconds))
+        .toList()
+        .get(RUNS / 2);
+  }
+
+  private Run run(Workload workload, Map<String, String> settings) throws TimeoutException {
+    settings.forEach(spark.conf()::set);
+    spark.sparkContext().listenerBus().waitUntilEmpty();
+    scanned.reset();
+    shuffled.reset();
+    long start = System.nanoTime();
+    Dataset<Row> query = spark.sql(workload.sql());
+    List<Row> rows = query.collectAsList();
+    double seconds = (System.nanoTime() - start) / 1e9;
+    spark.sparkContext().listenerBus().waitUntilEmpty();
+    long planningMillis =
+        Scala.list(query.queryExecution().tracker().phases().values()).stream()
+            .mapToLong(phase -> phase.durationMs())
+            .sum();
+    List<String> notes = PlanReport.of(query.queryExecution().executedPlan()).rules();
+    settings.keySet().forEach(spark.conf()::unset);
+    return new Run(
+        new RuleResult.Cost(seconds, planningMillis / 1e3, scanned.sum(), shuffled.sum()),
+        rows,
+        notes);
+  }
+
+  @Override
+  public void close() {
+    spark.stop();
+  }
+}

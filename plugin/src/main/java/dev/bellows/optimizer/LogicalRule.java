@@ -1,0 +1,47 @@
+package dev.bellows.optimizer;
+
+import dev.bellows.interop.Trees;
+import dev.bellows.settings.OptimizerSettings;
+import dev.bellows.settings.Switch;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Sample;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A rewrite of Spark's logical plan that has a switch, and that never fails a query. */
+public final class LogicalRule extends Rule<LogicalPlan> {
+  private static final Logger LOG = LoggerFactory.getLogger(LogicalRule.class);
+
+  private final Switch rule;
+  private final UnaryOperator<LogicalPlan> rewrite;
+
+  public LogicalRule(Switch rule, UnaryOperator<LogicalPlan> rewrite) {
+    this.rule = rule;
+    this.rewrite = rewrite;
+  }
+
+  @Override
+  public String ruleName() {
+    return "dev.bellows.optimizer." + rule;
+  }
+
+  @Override
+  public LogicalPlan apply(LogicalPlan plan) {
+    if (!OptimizerSettings.isOn(rule, conf()) || plan.isStreaming() || seesPartitions(plan)) {
+      return plan;
+    }
+    try {
+      return rewrite.apply(plan);
+    } catch (RuntimeException e) {
+      LOG.warn("Bellows leaves out a rule that failed: {}", rule.title(), e);
+      return Notes.addThroughout(plan, rule.title(), "left out, because it failed (" + e + ")");
+    }
+  }
+
+  /** With a seed, these give the same answer for as long as the plan stays the same. */
+  private static boolean seesPartitions(LogicalPlan plan) {
+    return !plan.deterministic() || Trees.any(plan, Sample.class::isInstance);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.bellows.optimizer;
+
+import dev.bellows.index.IndexedScans;
+import dev.bellows.optimizer.filter.Hold;
+import dev.bellows.optimizer.filter.StageScheduling;
+import dev.bellows.optimizer.join.HashJoins;
+import dev.bellows.optimizer.join.JoinOrder;
+import dev.bellows.optimizer.share.CteReuse;
+import dev.bellows.optimizer.share.ScanOnce;
+import dev.bellows.optimizer.store.CteMaterialization;
+import dev.bellows.settings.Switch;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/** Where each rule joins Spark's planning. */
+public final class OptimizerRules {
+  private OptimizerRules() {}
+
+  public static void addTo(SparkSessionExtensions extensions) {
+    // Before Spark inlines the CTEs.
+    extensions.injectPlanNormalizationRule(
+        session -> new CteMaterialization((SparkSession) session));
+    // After filters are pushed down, and before scans are planned and partitions pruned.
+    extensions.injectPreCBORule(session -> new LogicalRule(Switch.SCAN_ONCE, ScanOnce::apply));
+    extensions.injectPreCBORule(session -> new LogicalRule(Switch.CTE_REUSE, CteReuse::apply));
+    extensions.injectPreCBORule(session -> new LogicalRule(Switch.JOIN_ORDER, JoinOrder::apply));
+    extensions.injectPlannerStrategy(session -> new IndexedScans());
+    // Each time that AQE plans.
+    extensions.injectRuntimeOptimizerRule(
+        session -> new LogicalRule(Switch.HASH_JOIN, HashJoins::apply));
+    extensions.injectQueryStagePrepRule(session -> new ExactPartitioning());
+    extensions.injectQueryStagePrepRule(session -> new StageScheduling());
+    // When a stage starts, or without AQE once.
+    extensions.injectColumnar(
+        session ->
+            new ColumnarRule() {
+              @Override
+              public Rule<SparkPlan> preColumnarTransitions() {
+                return new Rule<>() {
+                  @Override
+                  public SparkPlan apply(SparkPlan plan) {
+                    return conf().adaptiveExecutionEnabled()
+                        ? Hold.removeAll(plan)
+                        : new ExactPartitioning().apply(plan);
+                  }
+                };
+              }
+            });
+  }
+}

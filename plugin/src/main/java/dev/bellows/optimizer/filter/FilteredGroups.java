@@ -1,0 +1,73 @@
+package dev.bellows.optimizer.filter;
+
+import dev.bellows.interop.Scala;
+import dev.bellows.interop.Trees;
+import dev.bellows.optimizer.Selectivity;
+import dev.bellows.settings.OptimizerSettings;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.plans.LeftSemi$;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.joins.ShuffledJoin;
+import scala.Option;
+import scala.collection.immutable.Seq;
+
+/**
+ * Ends a stage after a {@code HAVING} whose groups go straight into a join. Only the result of a
+ * stage can filter the other side, or be broadcast.
+ */
+final class FilteredGroups {
+  private FilteredGroups() {}
+
+  static SparkPlan expose(SparkPlan plan) {
+    return Trees.rewritePlan(
+        plan, node -> node instanceof ShuffledJoin join ? withStages(join) : node);
+  }
+
+  private static SparkPlan withStages(ShuffledJoin join) {
+    SparkPlan left = join.left();
+    SparkPlan right = join.right();
+    boolean inner = join.joinType() instanceof InnerLike;
+    return ((SparkPlan) join)
+        .withNewChildren(
+            Scala.seq(
+                List.of(
+                    inner ? staged(left, join.leftKeys(), right) : left,
+                    inner || join.joinType() instanceof LeftSemi$
+                        ? staged(right, join.rightKeys(), left)
+                        : right)));
+  }
+
+  private static SparkPlan staged(SparkPlan side, Seq<Expression> keys, SparkPlan other) {
+    if (side instanceof SortExec sort && !sort.global()) {
+      return Trees.mapChildren(side, input -> staged(input, keys, other));
+    }
+    boolean having =
+        (side instanceof ProjectExec project ? project.child() : side) instanceof FilterExec filter
+            && filter.child() instanceof BaseAggregateExec
+            && Selectivity.isSelective(filter.condition());
+    // The join needs the same partitions on both sides.
+    HashPartitioning same = new HashPartitioning(keys, side.conf().numShufflePartitions());
+    if (!having
+        || !(side.outputPartitioning() instanceof HashPartitioning given
+            && given.semanticEquals(same))) {
+      return side;
+    }
+    Stages stages = new Stages();
+    return stages.tablesIn(other).stream()
+            .anyMatch(
+                table ->
+                    stages.rows(table)
+                        >= Math.max(stages.rows(side), OptimizerSettings.minRows(side.conf())))
+        ? new ShuffleExchangeExec(same, side, ENSURE_REQUIREMENTS$.MODULE$, Option.empty())
+        : side;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.bellows.optimizer.filter;
+
+import dev.bellows.columnar.BloomWords;
+import dev.bellows.interop.Scala;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
+import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.ObjectType;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** Asks a Bloom filter for each key of a task. Public for Spark's generated code. */
+public final class KeyTest implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final int TRIAL_ROWS = 64 << 10;
+
+  /** Whether a test that drops little turns itself off. */
+  enum Persistence {
+    GIVES_UP,
+    /** Above lies an aggregate, which could fail on a part of a group. */
+    ALL_ROWS
+  }
+
+  private final Broadcast<long[]> filter;
+  private final Persistence persistence;
+  private transient long[] words = {};
+  private transient long seen;
+  private transient long kept;
+  private transient boolean off;
+
+  private KeyTest(Broadcast<long[]> filter, Persistence persistence) {
+    this.filter = filter;
+    this.persistence = persistence;
+  }
+
+  static Expression call(Broadcast<long[]> filter, Persistence persistence, Attribute key) {
+    Literal test = new Literal(new KeyTest(filter, persistence), new ObjectType(KeyTest.class));
+    return new Invoke(
+        test,
+        "mayHold",
+        DataTypes.BooleanType,
+        Scala.seq(List.of(key)),
+        Scala.seq(List.of()),
+        true,
+        false,
+        true);
+  }
+
+  /** The test that an expression calls, if it is such a call. */
+  public static Optional<KeyTest> in(Expression expression) {
+    return expression instanceof Invoke call
+            && call.targetObject() instanceof Literal target
+            && target.value() instanceof KeyTest test
+        ? Optional.of(test)
+        : Optional.empty();
+  }
+
+  public boolean mayHold(long key) {
+    return off || mayHoldHash(XXH64.hashLong(key, BloomWords.SEED));
+  }
+
+  public boolean mayHold(Decimal key) {
+    return mayHold(key.toUnscaledLong());
+  }
+
+  public boolean mayHold(UTF8String key) {
+    return off || mayHoldHash(XXH64.hashUTF8String(key, BloomWords.SEED));
+  }
+
+  private boolean mayHoldHash(long hash) {
+    if (seen == 0) {
+      words = filter.value();
+    }
+    boolean holds = BloomWords.mayHold(words[BloomWords.position(hash, words.length)], hash);
+    kept += holds ? 1 : 0;
+    if (++seen == TRIAL_ROWS) {
+      off = persistence == Persistence.GIVES_UP && 10 * kept > 8 * seen;
+    }
+    return holds;
+  }
+
+  // Spark reuses a shuffle only where the plans beneath it are equal.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof KeyTest test
+        && test.filter.id() == filter.id()
+        && test.persistence == persistence;
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(filter.id());
+  }
+
+  @Override
+  public String toString() {
+    return "BellowsKeys#" + filter.id();
+  }
+}

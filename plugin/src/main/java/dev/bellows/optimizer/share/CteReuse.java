@@ -1,0 +1,246 @@
+package dev.bellows.optimizer.share;
+
+import dev.bellows.interop.Logic;
+import dev.bellows.interop.Scala;
+import dev.bellows.interop.Trees;
+import dev.bellows.optimizer.Notes;
+import dev.bellows.optimizer.SharedWork;
+import dev.bellows.optimizer.estimate.Estimator;
+import dev.bellows.optimizer.estimate.Work;
+import dev.bellows.settings.Switch;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ListQuery;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.optimizer.CombineFilters;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.catalyst.plans.logical.Subquery;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.AtomicType;
+import scala.Option;
+import scala.PartialFunction;
+
+/**
+ * Computes a repeated sub-plan once, for the rows and columns of all its readers. By now Spark has
+ * inlined each CTE, and pushed each reader's filters into its copy.
+ */
+public final class CteReuse {
+  /** In rows read from Parquet, for each value. */
+  private static final double WRITTEN = 0.4;
+
+  private static final double READ = 0.1;
+
+  private static final double REQUIRED_SHARE = 0.85;
+  private static final int MAX_SHARED = 16;
+
+  private final Estimator estimator = new Estimator();
+  private final IdentityHashMap<LogicalPlan, Integer> shapes = new IdentityHashMap<>();
+
+  /** Of the candidates that are a side of a join. */
+  private final IdentityHashMap<LogicalPlan, Join> joins = new IdentityHashMap<>();
+
+  private final Set<LogicalPlan> decided = Trees.identitySet(List.of());
+  private final IdentityHashMap<LogicalPlan, LogicalPlan> readers = new IdentityHashMap<>();
+  private final List<CTERelationDef> definitions = new ArrayList<>();
+
+  private CteReuse() {}
+
+  public static LogicalPlan apply(LogicalPlan plan) {
+    if (plan instanceof Subquery
+        || !SQLConf.get().exchangeReuseEnabled()
+        || plan.containsPattern(TreePattern.CTE())) {
+      return plan;
+    }
+    return plan instanceof Command
+        ? Trees.mapChildren(plan, CteReuse::apply)
+        : new CteReuse().share(plan);
+  }
+
+  private LogicalPlan share(LogicalPlan plan) {
+    List<LogicalPlan> candidates = new ArrayList<>();
+    collect(plan, candidates);
+    List<List<LogicalPlan>> groups =
+        candidates.stream()
+            .collect(
+                Collectors.groupingBy(
+                    candidate -> Clusters.shape(candidate, shapes),
+                    LinkedHashMap::new,
+                    Collectors.toList()))
+            .values()
+            .stream()
+            .filter(alike -> alike.size() > 1)
+            .sorted(
+                Comparator.comparingInt(
+                    alike ->
+                        -Trees.nodes(alike.get(0)).stream()
+                            .filter(node -> PlanMerger.core(node) == node)
+                            .toList()
+                            .size()))
+            .toList();
+    for (List<LogicalPlan> alike : groups) {
+      List<LogicalPlan> open =
+          alike.stream().filter(candidate -> !decided.contains(candidate)).toList();
+      if (open.size() > 1 && isReusedAlready(open)) {
+        open.forEach(this::decide);
+      } else if (definitions.size() < MAX_SHARED) {
+        Clusters.among(open, this::pays).forEach(this::define);
+      }
+    }
+    return definitions.isEmpty() ? plan : new WithCTE(withReaders(plan), Scala.seq(definitions));
+  }
+
+  private void collect(LogicalPlan plan, List<LogicalPlan> candidates) {
+    LogicalPlan core = PlanMerger.core(plan);
+    if (core instanceof Aggregate
+        || core instanceof Join
+        || core instanceof Window
+        || Work.isText(core)) {
+      candidates.add(plan);
+    }
+    for (LogicalPlan node = plan; node != core; node = node.children().head()) {
+      subqueries(node).forEach(subquery -> collect(subquery, candidates));
+    }
+    subqueries(core).forEach(subquery -> collect(subquery, candidates));
+    for (LogicalPlan child : Trees.children(core)) {
+      if (core instanceof Join join) {
+        joins.put(child, join);
+      }
+      collect(child, candidates);
+    }
+  }
+
+  private static List<LogicalPlan> subqueries(LogicalPlan node) {
+    return Scala.list(node.expressions()).stream()
+        .flatMap(value -> Trees.nodes(value).stream())
+        .filter(CteReuse::isPlainSubquery)
+        .map(subquery -> ((SubqueryExpression) subquery).plan())
+        .toList();
+  }
+
+  private static boolean isPlainSubquery(Expression part) {
+    return (part instanceof ScalarSubquery || part instanceof ListQuery)
+        && !((SubqueryExpression) part).isCorrelated();
+  }
+
+  /** Spark reuses the shuffle of equal aggregates, and the engine their result. */
+  private static boolean isReusedAlready(List<LogicalPlan> copies) {
+    LogicalPlan first = PlanMerger.core(copies.get(0));
+    return first instanceof Aggregate
+        && copies.stream().map(PlanMerger::core).allMatch(first::sameResult);
+  }
+
+  private void decide(LogicalPlan copy) {
+    List<LogicalPlan> inside = new ArrayList<>();
+    collect(copy, inside);
+    decided.addAll(inside);
+  }
+
+  private boolean pays(Clusters.Cluster cluster) {
+    LogicalPlan shared = CombineFilters.apply(cluster.merged().plan());
+    double values = estimator.rows(shared) * (1 + wanted(cluster.merged()).size());
+    double once = Work.of(shared, estimator) + values * (WRITTEN + READ * cluster.members().size());
+    return estimator.knows(shared)
+        && once < REQUIRED_SHARE * cluster.members().stream().mapToDouble(this::workAlone).sum();
+  }
+
+  /** A selective join above a copy would filter its scans. */
+  private double workAlone(LogicalPlan copy) {
+    Join join = joins.get(copy);
+    double kept = join == null ? 1 : Math.min(1, estimator.rows(join) / estimator.rows(copy));
+    return Work.of(copy, estimator) * (kept < 0.1 ? 0.5 : 1);
+  }
+
+  private static List<Attribute> wanted(Merged merged) {
+    AttributeSet used =
+        merged.views().stream()
+            .flatMap(
+                view -> Stream.concat(view.columns().values().stream(), view.conditions().stream()))
+            .map(Expression::references)
+            .reduce(AttributeSet$.MODULE$.empty(), AttributeSet::$plus$plus);
+    return Scala.list(merged.plan().output()).stream().filter(used::contains).toList();
+  }
+
+  private void define(Clusters.Cluster cluster) {
+    List<Attribute> columns = wanted(cluster.merged());
+    LogicalPlan work =
+        Notes.addThroughout(
+            Clusters.tidy(new Project(Scala.seq(columns), cluster.merged().plan())),
+            Switch.CTE_REUSE.title(),
+            "%d readers share one %s"
+                .formatted(
+                    cluster.members().size(), PlanMerger.core(cluster.merged().plan()).nodeName()));
+    List<Attribute> spreadBy =
+        Scala.list(work.output()).stream()
+            .filter(
+                column ->
+                    column.dataType() instanceof AtomicType
+                        && RowOrdering.isOrderable(column.dataType()))
+            .sorted(
+                Comparator.comparingDouble(column -> -estimator.values(work, column).distinct()))
+            .limit(2)
+            .toList();
+    CTERelationDef cte = SharedWork.define(work, spreadBy, cluster.members().size());
+    definitions.add(cte);
+    // Without a size, Spark would plan each reader as an endless table.
+    Statistics size =
+        new Statistics(
+            work.stats().sizeInBytes(), Option.empty(), Statistics.apply$default$3(), false);
+    for (int i = 0; i < cluster.members().size(); i++) {
+      LogicalPlan copy = cluster.members().get(i);
+      List<Attribute> own = Scala.list(work.output()).stream().map(Attribute::newInstance).toList();
+      LogicalPlan reference =
+          new CTERelationRef(
+              cte.id(),
+              true,
+              Scala.seq(own),
+              false,
+              Option.apply(size),
+              false,
+              Option.empty(),
+              false);
+      View view = cluster.merged().views().get(i).map(View.of(work, reference)::rewrite);
+      readers.put(
+          copy,
+          new Project(
+              Scala.seq(view.as(Scala.list(copy.output()))),
+              Logic.filter(view.conditions(), reference)));
+      decide(copy);
+    }
+  }
+
+  private LogicalPlan withReaders(LogicalPlan plan) {
+    LogicalPlan reader = readers.get(plan);
+    if (reader != null) {
+      return reader;
+    }
+    return Trees.mapChildren(plan, this::withReaders)
+        .transformExpressionsUp(
+            PartialFunction.fromFunction(
+                part ->
+                    isPlainSubquery(part) && part instanceof SubqueryExpression subquery
+                        ? subquery.withNewPlan(withReaders(subquery.plan()))
+                        : part));
+  }
+}

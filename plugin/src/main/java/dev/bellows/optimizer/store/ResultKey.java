@@ -1,0 +1,221 @@
+package dev.bellows.optimizer.store;
+
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import dev.bellows.interop.Scala;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkBuildInfo;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.OuterReference;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
+import org.apache.spark.sql.catalyst.expressions.aggregate.First;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
+import org.apache.spark.sql.catalyst.expressions.aggregate.MaxMinBy;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Mode;
+import org.apache.spark.sql.catalyst.plans.logical.CollectMetrics;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Offset;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import org.apache.spark.sql.catalyst.plans.logical.Sample;
+import org.apache.spark.sql.catalyst.plans.logical.Tail;
+import org.apache.spark.sql.catalyst.plans.logical.UnionLoop;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.PartitionDirectory;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.ObjectType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+import scala.Enumeration;
+import scala.Product;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Names a result by its plan, the settings and the versions of its files. */
+final class ResultKey {
+  /** Of Spark's SQL settings, only these are known to leave every result as it is. */
+  private static final Pattern HARMLESS_SETTINGS =
+      Pattern.compile(
+          "spark\\.sql\\.(adaptive|shuffle|autoBroadcast|cbo|ui|warehouse|extensions|extendedExplain|files\\.(max|min|open)).*");
+
+  private static final List<Class<?>> UNREPEATABLE =
+      List.of(
+          GlobalLimit.class,
+          LocalLimit.class,
+          Offset.class,
+          Tail.class,
+          Sample.class,
+          CollectMetrics.class,
+          UnionLoop.class,
+          First.class,
+          Last.class,
+          Collect.class,
+          MaxMinBy.class,
+          Mode.class,
+          UserDefinedExpression.class,
+          OuterReference.class);
+
+  private final Hasher hasher = Hashing.sha256().newHasher();
+
+  private ResultKey() {}
+
+  /**
+   * Throws {@link Unstorable} if a second run might give other rows. The plan must be optimized.
+   */
+  static String of(LogicalPlan plan, SQLConf conf) throws IOException {
+    if (!plan.deterministic() || conf.ignoreCorruptFiles() || conf.ignoreMissingFiles()) {
+      throw new Unstorable("its result is not deterministic");
+    }
+    ResultKey key = new ResultKey();
+    key.add(plan.canonicalized());
+    SortedMap<String, String> settings =
+        new TreeMap<>(CollectionConverters.asJava(conf.getAllConfs()));
+    settings
+        .keySet()
+        .removeIf(
+            name -> !name.startsWith("spark.sql.") || HARMLESS_SETTINGS.matcher(name).matches());
+    settings.forEach((name, value) -> key.text(name).text(value));
+    key.text(SparkBuildInfo.spark_version())
+        .text(conf.sessionLocalTimeZone())
+        .text(ZoneId.systemDefault().getId())
+        .text("ansi " + conf.ansiEnabled());
+    return key.hasher.hash().toString();
+  }
+
+  private ResultKey text(String text) {
+    hasher.putInt(text.length()).putUnencodedChars(text);
+    return this;
+  }
+
+  // Spark's own texts of a plan leave out or cut short some of what matters.
+  private void add(@Nullable Object part) throws IOException {
+    text(
+        part == null
+            ? "null"
+            : part instanceof scala.collection.Seq<?> ? "list" : part.getClass().getName());
+    if (UNREPEATABLE.stream().anyMatch(kind -> kind.isInstance(part))) {
+      throw new Unstorable(
+          "it depends on " + ((TreeNode<?>) Objects.requireNonNull(part)).nodeName());
+    } else if (part == null
+        || part instanceof String
+        || part instanceof Number
+        || part instanceof Boolean
+        || part instanceof Character
+        || part instanceof Enum<?>
+        || part instanceof Enumeration.Value
+        || part instanceof Class<?>
+        || part instanceof Metadata) {
+      text(String.valueOf(part));
+    } else if (part instanceof DataType type) {
+      text(type.json());
+    } else if (part instanceof ExprId id) {
+      hasher.putLong(id.id());
+    } else if (part instanceof Literal literal && !(literal.dataType() instanceof ObjectType)) {
+      UnsafeRow bytes =
+          InterpretedUnsafeProjection.createProjection(Scala.seq(List.of(literal)))
+              .apply(InternalRow.empty());
+      text(literal.dataType().json()).text(HexFormat.of().formatHex(bytes.getBytes()));
+    } else if (part instanceof LogicalRelation table
+        && table.relation() instanceof HadoopFsRelation files
+        && table.output().size() == files.schema().size()) {
+      addFiles(files);
+    } else if (part instanceof LogicalPlan leaf
+        && leaf.children().isEmpty()
+        && !(leaf instanceof OneRowRelation)) {
+      throw new Unstorable("the version of its %s is unknown".formatted(leaf.nodeName()));
+    } else if (part instanceof scala.collection.Set<?> set) {
+      CollectionConverters.asJava(set).stream().map(ResultKey::plain).sorted().forEach(this::text);
+    } else if (part instanceof scala.collection.Iterable<?> items) {
+      addAll(items.iterator());
+    } else if (part instanceof Product fields
+        && part.getClass().getName().matches("(org\\.apache\\.spark\\.sql|scala)\\..*")) {
+      addAll(fields.productIterator());
+    } else {
+      throw new Unstorable("it holds a " + part.getClass().getSimpleName());
+    }
+  }
+
+  private static String plain(@Nullable Object value) {
+    if (value instanceof UTF8String text) {
+      return HexFormat.of().formatHex(text.getBytes());
+    } else if (value != null
+        && !(value instanceof Number || value instanceof Decimal || value instanceof Boolean)) {
+      throw new Unstorable("it holds a set of " + value.getClass().getSimpleName());
+    }
+    return String.valueOf(value);
+  }
+
+  private void addAll(scala.collection.Iterator<?> parts) throws IOException {
+    while (parts.hasNext()) {
+      add(parts.next());
+    }
+    text("end");
+  }
+
+  private void addFiles(HadoopFsRelation table) throws IOException {
+    if (!table.fileFormat().getClass().getName().startsWith("org.apache.spark.")
+        || table.options().keys().exists(option -> option.matches("(?i)ignore.*Files"))) {
+      throw new Unstorable("the version of its %s table is unknown".formatted(table.fileFormat()));
+    }
+    text(table.fileFormat().getClass().getName()).text(table.schema().json());
+    new TreeMap<>(CollectionConverters.asJava(table.options()))
+        .forEach((name, value) -> text(name).text(value));
+    SortedMap<FileStatus, InternalRow> files = new TreeMap<>();
+    for (PartitionDirectory partition :
+        Scala.list(table.location().listFiles(Scala.seq(List.of()), Scala.seq(List.of())))) {
+      Scala.list(partition.files())
+          .forEach(file -> files.put(file.fileStatus(), partition.values()));
+    }
+    files.forEach(
+        (file, partition) ->
+            text(version(file)).text(partition.toSeq(table.partitionSchema()).toList().toString()));
+    checkCurrent(
+        files.keySet(),
+        table.sparkSession().sessionState().newHadoopConfWithOptions(table.options()));
+  }
+
+  /**
+   * Spark keeps a listing for as long as a view lives, and would meet any change only when it
+   * reads.
+   */
+  private static void checkCurrent(Set<FileStatus> listed, Configuration hadoop)
+      throws IOException {
+    Set<String> current = new HashSet<>();
+    for (Path folder :
+        listed.stream().map(file -> file.getPath().getParent()).distinct().toList()) {
+      Arrays.stream(folder.getFileSystem(hadoop).listStatus(folder))
+          .map(ResultKey::version)
+          .forEach(current::add);
+    }
+    if (!listed.stream().map(ResultKey::version).allMatch(current::contains)) {
+      throw new Unstorable("its files have changed since Spark listed them");
+    }
+  }
+
+  private static String version(FileStatus file) {
+    return file.getLen() + " " + file.getModificationTime() + " " + file.getPath();
+  }
+}

@@ -1,0 +1,101 @@
+package dev.bellows.optimizer;
+
+import static dev.bellows.QueryAssert.FUSED;
+import static dev.bellows.QueryAssert.STAGED;
+import static dev.bellows.optimizer.Shop.lacks;
+import static dev.bellows.optimizer.Shop.query;
+import static dev.bellows.optimizer.Shop.shareOfBytesRead;
+import static dev.bellows.optimizer.Shop.shows;
+import static dev.bellows.optimizer.Shop.showsOnSpark;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bellows.settings.Switch;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SharedWorkTest {
+  @BeforeAll
+  static void createTables() {
+    Shop.create();
+  }
+
+  private static final String SPENDING =
+      """
+      with spending as (select tier, town, item, amount from shop_sales join shop_buyers using (buyer) where units > 7)
+      """;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        """
+    select item, sum(amount) from shop_sales where units < 3 group by 1 union all
+    select item, max(amount) from shop_sales where units > 2 and item < 90 group by 1 having count(*) > 100 union all
+    select item, avg(amount) from shop_sales where units is null group by 1""",
+        """
+    select (select sum(amount) from shop_sales where units = 1), (select avg(amount) from shop_sales where units > 4),
+      (select count(amount) from shop_sales where units is null) from shop_towns where town = 1""",
+        """
+    select * from (select sum(amount) from shop_sales where units = 1), (select min(amount) from shop_sales where units = 2),
+      (select count(amount) from shop_sales where units > 3)"""
+      })
+  void aggregatesOfOneSourceReadItOnce(String sql) {
+    query(sql).succeeds(shows("Scan once: 3 "));
+    assertThat(
+            shareOfBytesRead(
+                Switch.SCAN_ONCE, query(sql).with(Switch.CTE_REUSE.key(), false).onlyIn(STAGED)))
+        .isLessThan(0.45);
+  }
+
+  @Test
+  void aBranchKeepsItsOwnKeysAndItsEmptyTotal() {
+    query(
+            "select item, sum(amount) from shop_sales group by 1 union all select units, sum(amount) from shop_sales where day > 5 group by 1")
+        .isNative();
+    query(
+            "select count(*), sum(amount) from shop_sales where coupon = 'c1x' union all select count(*), sum(amount) from shop_sales")
+        .succeeds(shows("Scan once: 2 branches"));
+  }
+
+  @Test
+  void aBranchNeverFailsOnTheRowsOfAnother() {
+    query(
+            "select item, sum(amount / units) from shop_sales where units > 0 group by 1 union all select item, sum(amount) from shop_sales group by 1")
+        .ansi(true)
+        .succeeds(shows("Scan once"));
+  }
+
+  @Test
+  void aCteIsComputedOnceForReadersWithOtherFilters() {
+    String sql =
+        SPENDING
+            + """
+        select * from (select town, sum(amount) from spending where tier < 2 group by 1)
+        join (select town, max(amount), count(distinct item) from spending where tier > 0 group by 1) using (town)""";
+    query(sql).succeeds(shows("CTE reuse: 2 readers"));
+    assertThat(shareOfBytesRead(Switch.CTE_REUSE, query(sql).onlyIn(STAGED))).isLessThan(0.65);
+    assertThat(shareOfBytesRead(Switch.CTE_REUSE, query(sql).onlyIn(FUSED))).isLessThan(0.65);
+    showsOnSpark(query(sql.replace("max(", "approx_count_distinct(")), "CTE reuse");
+  }
+
+  @Test
+  void aCteJoinsItself() {
+    query(
+            """
+        with totals as (select item, units, sum(amount) total from shop_sales group by 1, 2)
+        select a.item, a.total - b.total from totals a left join totals b on a.item = b.item and b.units > 1 and a.units = b.units - 1
+        where a.units < 7""")
+        .succeeds(shows("CTE reuse: 2 readers"));
+  }
+
+  @Test
+  void readersThatEachWantLittleKeepTheirCopies() {
+    query(
+            """
+        with sales as (select * from shop_sales join shop_buyers using (buyer))
+        select * from sales where sale < 30000 union all select * from sales where sale > 39990""")
+        .onlyIn(STAGED)
+        .succeeds(lacks(Switch.CTE_REUSE));
+  }
+}
