@@ -1,5 +1,6 @@
 package dev.bellows.write;
 
+import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.column.ParquetProperties;
@@ -16,6 +17,9 @@ record FileLayout(long rowGroupBytes, int pageBytes, int pageRows, int dictionar
           ParquetOutputFormat.ENABLE_DICTIONARY,
           ParquetOutputFormat.DICTIONARY_PAGE_SIZE,
           ParquetOutputFormat.JOB_SUMMARY_LEVEL);
+
+  private static final List<String> FOR_READERS =
+      List.of("parquet.read.", "parquet.filter.", "parquet.hadoop.vectored.");
 
   static FileLayout of(Configuration conf) {
     return new FileLayout(
@@ -34,6 +38,7 @@ record FileLayout(long rowGroupBytes, int pageBytes, int pageRows, int dictionar
   static boolean ignores(String option) {
     return option.startsWith("parquet.")
         && !option.startsWith(ParquetOutputFormat.COMPRESSION)
+        && FOR_READERS.stream().noneMatch(option::startsWith)
         && !HONOURED.contains(option);
   }
 }

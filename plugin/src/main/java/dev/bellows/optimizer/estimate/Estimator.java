@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -44,6 +45,9 @@ import org.apache.spark.sql.types.NumericType;
 
 /** Estimates the parts of one logical plan, and remembers them. Not safe for several threads. */
 public final class Estimator {
+  /** Nothing tells how totals are spread, but a threshold on them is there to pick out a few. */
+  private static final double KEPT_BY_HAVING = 0.1;
+
   private final IdentityHashMap<LogicalPlan, Double> rows = new IdentityHashMap<>();
   private final IdentityHashMap<LogicalPlan, Map<ExprId, ColumnEstimate>> columns =
       new IdentityHashMap<>();
@@ -139,7 +143,8 @@ public final class Estimator {
 
   private double count(LogicalPlan plan) {
     if (plan instanceof Filter filter) {
-      return inputRows(filter) * input(filter).kept(rowFilters(filter));
+      double kept = input(filter).kept(rowFilters(filter));
+      return inputRows(filter) * (testsTotals(filter) ? Math.min(kept, KEPT_BY_HAVING) : kept);
     } else if (plan instanceof LogicalQueryStage stage) {
       return stage.stats().isRuntime() && stage.stats().rowCount().isDefined()
           ? stage.stats().rowCount().get().toDouble()
@@ -167,6 +172,12 @@ public final class Estimator {
     return plan instanceof GlobalLimit limit && limit.limitExpr() instanceof Literal most
         ? Math.min(input, ColumnEstimate.position(most.value()))
         : input;
+  }
+
+  private static boolean testsTotals(Filter filter) {
+    return filter.child() instanceof Aggregate
+        && Logic.conjuncts(filter.condition()).stream()
+            .anyMatch(BinaryComparison.class::isInstance);
   }
 
   private double inputRows(Filter filter) {
