@@ -1,6 +1,7 @@
 package dev.bellows;
 
 import dev.bellows.execution.SharedEngine;
+import dev.bellows.execution.StageReplay;
 import dev.bellows.offload.FallbackExplainer;
 import dev.bellows.offload.OffloadExtensions;
 import dev.bellows.optimizer.store.CteMaterialization;
@@ -31,6 +32,11 @@ public final class BellowsPlugin implements SparkPlugin {
         append(conf, "spark.sql.extensions", OffloadExtensions.class);
         append(conf, "spark.sql.extendedExplainProviders", FallbackExplainer.class);
         return Map.of();
+      }
+
+      @Override
+      public Object receive(Object message) {
+        return StageReplay.answer(message);
       }
 
       @Override

@@ -1,5 +1,6 @@
 package dev.bellows.exchange;
 
+import dev.bellows.columnar.Block;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Scala;
@@ -7,6 +8,7 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BitwiseOr;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastMode;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.joins.HashedRelation;
@@ -14,17 +16,12 @@ import org.apache.spark.sql.execution.joins.HashedRelationBroadcastMode;
 import scala.Option;
 
 /**
- * Makes a {@link PackedRelation} of a large broadcast. To Spark's planner it equals the mode that
- * it replaces.
+ * Makes a {@link PackedRelation} of a broadcast. To Spark's planner it equals the mode that it
+ * replaces.
  */
 @SuppressWarnings("serial") // The list is the JDK's, which serializes.
 public final class PackedBroadcast extends HashedRelationBroadcastMode {
   private static final long serialVersionUID = 1L;
-
-  /**
-   * A smaller hash table costs little, and gives Spark's joins their faster code for unique keys.
-   */
-  private static final long MIN_ROWS = 32 << 10;
 
   private final List<ValueType> types;
 
@@ -33,8 +30,9 @@ public final class PackedBroadcast extends HashedRelationBroadcastMode {
     this.types = types;
   }
 
-  /** The exchange over another child, which gives the rows of a native one. */
-  public static SparkPlan over(BroadcastExchangeExec exchange, SparkPlan child) {
+  /** The exchange over another child, which gives blocks. */
+  public static SparkPlan over(
+      BroadcastExchangeExec exchange, SparkPlan child, boolean isAdaptiveStage) {
     boolean serializes =
         !exchange.sparkContext().conf().getBoolean("spark.kryo.registrationRequired", false);
     BroadcastMode mode =
@@ -44,7 +42,12 @@ public final class PackedBroadcast extends HashedRelationBroadcastMode {
                 && !joinsKeysIntoOne(hashed)
             ? new PackedBroadcast(hashed, Types.of(child))
             : exchange.mode();
-    SparkPlan packed = new BroadcastExchangeExec(mode, child);
+    // Without AQE, partition pruning reuses a broadcast only if it reads rows as its own does.
+    SparkPlan rows =
+        isAdaptiveStage && mode instanceof PackedBroadcast
+            ? new BellowsCollectExec(child)
+            : child.supportsColumnar() ? new ColumnarToRowExec(child) : child;
+    SparkPlan packed = new BroadcastExchangeExec(mode, rows);
     packed.copyTagsFrom(exchange);
     return packed;
   }
@@ -58,9 +61,14 @@ public final class PackedBroadcast extends HashedRelationBroadcastMode {
   public HashedRelation transform(
       scala.collection.Iterator<InternalRow> rows, Option<Object> count) {
     HashedRelationBroadcastMode sparks = new HashedRelationBroadcastMode(key(), false);
-    if (count.isEmpty() || (Long) count.get() < MIN_ROWS) {
+    // Spark knows an empty table by its class.
+    if (count.contains(0L)) {
       return sparks.transform(rows, count);
     }
-    return new PackedRelation(BlockSplitter.pack(Scala.iterator(rows), types), types, sparks);
+    List<Block> blocks =
+        rows instanceof CollectedBlocks collected
+            ? collected.blocks()
+            : BlockSplitter.pack(Scala.iterator(rows), types);
+    return new PackedRelation(blocks, types, sparks);
   }
 }

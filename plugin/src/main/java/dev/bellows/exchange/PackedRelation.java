@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /**
- * The rows of a large broadcast, as blocks. The engine makes its own hash table, so Spark's is
- * built only where one of Spark's operators asks for a row. Public for Spark's generated code.
+ * The rows of a broadcast, as blocks. The engine makes its own hash table, so Spark's is built only
+ * where one of Spark's operators asks for a row. Public for Spark's generated code.
  */
 @DefaultSerializer(JavaSerializer.class)
 @SuppressWarnings("serial") // The lists are the JDK's, which serialize.
@@ -43,13 +43,9 @@ public final class PackedRelation implements HashedRelation, Serializable {
     return blocks;
   }
 
-  /**
-   * Spark asks on the driver, where the true answer would cost the hash table. This one is always
-   * safe.
-   */
   @Override
   public boolean keyIsUnique() {
-    return false;
+    return table().keyIsUnique();
   }
 
   @Override
@@ -104,6 +100,10 @@ public final class PackedRelation implements HashedRelation, Serializable {
   public void close() {}
 
   scala.collection.Iterator<InternalRow> rows() {
+    return rows(blocks, types);
+  }
+
+  static scala.collection.Iterator<InternalRow> rows(List<Block> blocks, List<ValueType> types) {
     SparkRows rows = new SparkRows(types.stream().map(NestedTypes::layout).toList());
     return Scala.iterator(Blocks.onHeap(blocks.iterator(), types)).<InternalRow>flatMap(rows::of);
   }

@@ -10,10 +10,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.Dependency;
 import org.apache.spark.OneToOneDependency;
 import org.apache.spark.Partition;
+import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.DeterministicLevel;
 import org.apache.spark.rdd.RDD;
@@ -28,32 +28,37 @@ final class FragmentRdd extends RDD<Block> {
   private static final long serialVersionUID = 1L;
 
   /** One task's inputs, in the order of the fragment's leaves. */
-  record Task(int index, Partition replay, List<Source> sources) implements Partition {}
+  record Task(int index, List<Source> sources) implements Partition {}
 
   private final NativePlan plan;
   private final KeyFilters keyFilters;
-  private final RDD<InternalRow> replay;
+  private final StageReplay.Handle replay;
   private final List<RDD<Block>> upstream;
   private final boolean keepsInputOrder;
+  private final transient List<RDD<InternalRow>> scans;
   private final transient List<Task> tasks;
 
+  @SuppressWarnings("UnusedVariable") // Keeps it alive on the driver.
+  private final transient StageReplay offered;
+
   FragmentRdd(
+      SparkContext context,
       NativePlan plan,
       KeyFilters keyFilters,
-      RDD<InternalRow> replay,
+      StageReplay replay,
       List<RDD<Block>> upstream,
+      List<RDD<InternalRow>> scans,
       List<Task> tasks,
       boolean keepsInputOrder) {
     super(
-        replay.sparkContext(),
-        Scala.seq(
-            Stream.concat(Stream.of(replay), upstream.stream())
-                .<Dependency<?>>map(OneToOneDependency::new)
-                .toList()),
+        context,
+        Scala.seq(upstream.stream().<Dependency<?>>map(OneToOneDependency::new).toList()),
         Scala.tag(Block.class));
     this.plan = plan;
     this.keyFilters = keyFilters;
-    this.replay = replay;
+    this.replay = replay.offer();
+    offered = replay;
+    this.scans = scans;
     this.upstream = upstream;
     this.tasks = tasks;
     this.keepsInputOrder = keepsInputOrder;
@@ -66,7 +71,13 @@ final class FragmentRdd extends RDD<Block> {
 
   @Override
   public Seq<String> getPreferredLocations(Partition partition) {
-    return replay.preferredLocations(((Task) partition).replay());
+    return Scala.seq(
+        scans.stream()
+            .flatMap(
+                scan ->
+                    Scala.list(scan.preferredLocations(scan.partitions()[partition.index()]))
+                        .stream())
+            .toList());
   }
 
   // A retry may be a replay where the first try was native, and their joins order rows differently.
@@ -108,6 +119,6 @@ final class FragmentRdd extends RDD<Block> {
   private java.util.Iterator<Block> replay(Task task, TaskContext context) {
     plan.metrics().replays().add(1L);
     return new BlockSplitter(plan.types(), plan.router(), context.partitionId())
-        .split(Scala.iterator(replay.iterator(task.replay(), context)));
+        .split(Scala.iterator(replay.compute(task.index(), context)));
   }
 }

@@ -21,8 +21,6 @@ import org.apache.spark.Partition;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
-import org.apache.spark.sql.execution.ApplyColumnarRulesAndInsertTransitions;
-import org.apache.spark.sql.execution.CollapseCodegenStages;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -56,7 +54,7 @@ public final class Fragments {
 
   private static RDD<Block> blocks(
       BellowsFragmentExec fragment, SparkPlan operators, Subqueries subqueries, Router router) {
-    RDD<InternalRow> replay = withCodegen(operators).execute();
+    StageReplay replay = new StageReplay(operators, fragment.session());
     FragmentMetrics metrics = FragmentMetrics.of(fragment);
     Operators.Translation translation;
     NativePlan plan;
@@ -78,24 +76,25 @@ public final class Fragments {
       LOG.warn(
           "Bellows replays a fragment on Spark: the engine does not support {}", e.getMessage());
       metrics.replays().add(1L);
-      return BlockRdds.fromRows(replay, fragment, router);
+      return BlockRdds.fromRows(replay.rows(), fragment, router);
     }
     List<RDD<Block>> upstream = new ArrayList<>();
+    List<RDD<InternalRow>> scans = new ArrayList<>();
     List<IntFunction<Source>> leaves =
-        translation.leaves().stream().map(leaf -> sources(leaf, upstream)).toList();
-    Partition[] replays = replay.partitions();
+        translation.leaves().stream().map(leaf -> sources(leaf, upstream, scans)).toList();
+    int partitions = (scans.isEmpty() ? upstream.get(0) : scans.get(0)).getNumPartitions();
     List<FragmentRdd.Task> tasks =
-        IntStream.range(0, replays.length)
+        IntStream.range(0, partitions)
             .mapToObj(
-                i ->
-                    new FragmentRdd.Task(
-                        i, replays[i], leaves.stream().map(leaf -> leaf.apply(i)).toList()))
+                i -> new FragmentRdd.Task(i, leaves.stream().map(leaf -> leaf.apply(i)).toList()))
             .toList();
     return new FragmentRdd(
+        fragment.sparkContext(),
         plan,
         KeyFilters.of(operators, translation.leaves(), metrics.droppedRows()),
         replay,
         upstream,
+        scans,
         tasks,
         Trees.nodes(operators).stream().allMatch(Fragments::ordersAsSparkDoes));
   }
@@ -114,17 +113,12 @@ public final class Fragments {
         : Trees.mapChildren(plan, child -> connect(child, children));
   }
 
-  // Generated code skips expressions that no later operator needs, and so must the replay.
-  private static SparkPlan withCodegen(SparkPlan operators) {
-    SparkPlan rowBased =
-        new ApplyColumnarRulesAndInsertTransitions(Scala.seq(List.of()), false).apply(operators);
-    return new CollapseCodegenStages(CollapseCodegenStages.apply$default$1()).apply(rowBased);
-  }
-
   /** What each task reads for this leaf, by the task's number. */
-  private static IntFunction<Source> sources(SparkPlan leaf, List<RDD<Block>> upstream) {
+  private static IntFunction<Source> sources(
+      SparkPlan leaf, List<RDD<Block>> upstream, List<RDD<InternalRow>> scans) {
     if (leaf instanceof FileSourceScanExec scan) {
       ParquetRead read = ParquetRead.of(scan);
+      scans.add(scan.inputRDD());
       Partition[] files = scan.inputRDD().partitions();
       return task -> new Source.Files(read, ParquetScans.slices((FilePartition) files[task]));
     }

@@ -55,6 +55,9 @@ final class FragmentCutter extends Rule<SparkPlan> {
       ForcedFallback.pinStages(plan);
     }
     Pass pass = new Pass(new Eligibility(level));
+    if (plan instanceof BroadcastExchangeExec stage) {
+      return pass.broadcast(stage, true);
+    }
     // AQE wants an exchange back for an exchange, and ours can give rows if it must.
     return plan instanceof ShuffleExchangeExec
         ? pass.rewrite(plan, Consumer.RESULT)
@@ -80,7 +83,7 @@ final class FragmentCutter extends Rule<SparkPlan> {
         return shuffle(shuffle);
       }
       if (plan instanceof BroadcastExchangeExec broadcast) {
-        return broadcast(broadcast);
+        return broadcast(broadcast, false);
       }
       if (plan instanceof WriteFilesExec write) {
         return write(write, consumer);
@@ -96,10 +99,11 @@ final class FragmentCutter extends Rule<SparkPlan> {
       return Trees.mapChildren(plan, child -> inPlace(child, below));
     }
 
-    private SparkPlan broadcast(BroadcastExchangeExec broadcast) {
+    SparkPlan broadcast(BroadcastExchangeExec broadcast, boolean isAdaptiveStage) {
       SparkPlan child = inPlace(broadcast.child(), Consumer.EXCHANGE);
-      return BlockRdds.givesBlocks(Eligibility.withoutTransition(child))
-          ? PackedBroadcast.over(broadcast, child)
+      SparkPlan source = Eligibility.withoutTransition(child);
+      return BlockRdds.givesBlocks(source)
+          ? PackedBroadcast.over(broadcast, source, isAdaptiveStage)
           : broadcast.withNewChildren(Scala.seq(List.of(child)));
     }
 

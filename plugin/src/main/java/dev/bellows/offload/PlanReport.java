@@ -1,5 +1,6 @@
 package dev.bellows.offload;
 
+import dev.bellows.exchange.BellowsCollectExec;
 import dev.bellows.exchange.BellowsShuffleExchangeExec;
 import dev.bellows.execution.BellowsFragmentExec;
 import dev.bellows.execution.BellowsFusedExec;
@@ -159,6 +160,7 @@ public record PlanReport(
         || node instanceof BaseSubqueryExec
         || node instanceof BellowsShuffleExchangeExec
         || node instanceof BroadcastExchangeExec
+        || node instanceof BellowsCollectExec
         || node instanceof BellowsWriteFilesExec
         || node instanceof DataWritingCommandExec
         || node instanceof CollectLimitExec

@@ -4,13 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bellows.benchmarks.suite.Query;
 import dev.bellows.benchmarks.tpch.Tpch;
+import dev.bellows.offload.PlanReport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
 
 /** An application for a cluster of two executors with 2 GB each. It fails if a check does. */
 public final class ClusterJob {
@@ -30,6 +35,7 @@ public final class ClusterJob {
           .noneMatch(plan -> plan.contains("on all cores"));
 
       assertThat(spark.sparkContext().getExecutorIds().size()).isEqualTo(2);
+      replaysWithTheJobsOwnCode(spark);
       long heapMebibytes =
           JavaSparkContext.fromSparkContext(spark.sparkContext())
               .parallelize(List.of(0))
@@ -37,5 +43,22 @@ public final class ClusterJob {
               .first();
       assertThat(heapMebibytes).as("the heap, less the engine's quarter").isBetween(1400L, 1536L);
     }
+  }
+
+  private static void replaysWithTheJobsOwnCode(SparkSession spark) {
+    spark.udf().register("twice", (UDF1<Long, Long>) key -> 2 * key, DataTypes.LongType);
+    spark.conf().set("spark.sql.ansi.enabled", false);
+    spark.conf().set("spark.sql.adaptive.enabled", true);
+    spark.conf().set("spark.bellows.fuse", "never");
+    String overflows =
+        """
+        SELECT n_name, sum(CAST(twice(o_orderkey) * 1e9D AS INT)) FROM orders
+        JOIN customer ON o_custkey = c_custkey JOIN nation ON c_nationkey = n_nationkey GROUP BY 1""";
+    List<Row> expected = spark.sql(overflows).collectAsList();
+    spark.conf().set("spark.bellows.enabled", true);
+    Dataset<Row> query = spark.sql(overflows);
+
+    assertThat(query.collectAsList()).containsExactlyInAnyOrderElementsOf(expected);
+    assertThat(PlanReport.of(query.queryExecution().executedPlan()).replays()).isPositive();
   }
 }

@@ -32,7 +32,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.logical.Subquery;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
@@ -203,23 +202,13 @@ public final class CteReuse {
             .toList();
     CTERelationDef cte = SharedWork.define(work, spreadBy, cluster.members().size());
     definitions.add(cte);
-    // Without a size, Spark would plan each reader as an endless table.
-    Statistics size =
-        new Statistics(
-            work.stats().sizeInBytes(), Option.empty(), Statistics.apply$default$3(), false);
+
     for (int i = 0; i < cluster.members().size(); i++) {
       LogicalPlan copy = cluster.members().get(i);
       List<Attribute> own = Scala.list(work.output()).stream().map(Attribute::newInstance).toList();
       LogicalPlan reference =
           new CTERelationRef(
-              cte.id(),
-              true,
-              Scala.seq(own),
-              false,
-              Option.apply(size),
-              false,
-              Option.empty(),
-              false);
+              cte.id(), true, Scala.seq(own), false, Option.empty(), false, Option.empty(), false);
       View view = cluster.merged().views().get(i).map(View.of(work, reference)::rewrite);
       readers.put(
           copy,
