@@ -4,6 +4,8 @@ import dev.bellows.settings.Switch;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A query that one rule is meant for, and the settings that turn the rule on and off. */
 public enum Workload {
@@ -24,6 +26,7 @@ public enum Workload {
       select carrier, region, sum(amount), max(delay) from sales join shipments using (sale_id)
       join customers using (customer_id) join items using (item_id) where brand = 'brand 7' group by all""",
       Map.of(Switch.DYNAMIC_FILTERS.key(), "false")),
+  FIFTY_TABLES(Switch.JOIN_ORDER, Sql.WIDE, Map.of()),
   // The engine always hashes, so this one stays on Spark.
   HASH_JOIN(
       Switch.HASH_JOIN,
@@ -133,6 +136,18 @@ public enum Workload {
           on now.region = before.region and now.shelf = before.shelf and now.period = before.period + 1
         where now.period > 0 and before.period < 24 group by all""";
 
+    static final String WIDE =
+        "select count(*) from (select %s from customers where segment = 0) %s where i49.brand = 'brand 7'"
+            .formatted(
+                each("hash(customer_id, #) & 65535 k#", ", "),
+                each("join items i# on k# = i#.item_id", " "));
+
     private Sql() {}
+
+    private static String each(String template, String separator) {
+      return IntStream.range(1, 50)
+          .mapToObj(n -> template.replace("#", String.valueOf(n)))
+          .collect(Collectors.joining(separator));
+    }
   }
 }

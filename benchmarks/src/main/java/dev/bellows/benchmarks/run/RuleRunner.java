@@ -10,6 +10,7 @@ import dev.bellows.offload.PlanReport;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
@@ -51,28 +52,33 @@ final class RuleRunner implements AutoCloseable {
             });
   }
 
-  /** The sides take turns, after an untimed run of each. */
+  /** The sides take turns, after an untimed run of each. Plain Spark then runs once. */
   RuleResult compare(Workload workload) throws IOException, TimeoutException {
     if (workload == Workload.BLOOM_INDEX) {
       Bellows.buildIndex(spark, data.folder("requests").toString(), "request_id");
     }
-    List<Row> expected = run(workload, Map.of("spark.bellows.enabled", "false")).rows();
+
     List<Run> off = new ArrayList<>();
     List<Run> on = new ArrayList<>();
     for (int i = 0; i <= RUNS; i++) {
       off.add(run(workload, workload.withoutRule()));
       on.add(run(workload, workload.withRule()));
     }
+    Map<String, String> plain = new HashMap<>(workload.withRule());
+    plain.put("spark.bellows.enabled", "false");
+    Run onSpark = run(workload, plain);
     Predicate<Run> fired =
         run -> run.notes().stream().anyMatch(note -> note.startsWith(workload.rule()));
     return new RuleResult(
         workload.toString(),
+        onSpark.cost(),
         median(off),
         median(on),
         on.stream().allMatch(fired) && off.stream().noneMatch(fired),
         Stream.concat(off.stream(), on.stream())
             .allMatch(
-                run -> HashMultiset.create(run.rows()).equals(HashMultiset.create(expected))));
+                run ->
+                    HashMultiset.create(run.rows()).equals(HashMultiset.create(onSpark.rows()))));
   }
 
   private static RuleResult.Cost median(List<Run> runs) {
