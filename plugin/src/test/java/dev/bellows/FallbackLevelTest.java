@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -101,6 +102,14 @@ class FallbackLevelTest {
               assertThat(outcome.report().fallbacks()).singleElement().asString().contains("Scan");
               assertThat(outcome.report().replays()).isZero();
             });
+    assertThatQuery(() -> rows.groupBy("k").agg(functions.count_distinct(functions.col("id"))))
+        .onlyIn(FUSED)
+        .succeeds(
+            outcome ->
+                assertThat(outcome.report().fallbacks())
+                    .singleElement()
+                    .asString()
+                    .contains("Scan"));
     assertThatQuery(() -> rows.groupBy("k").count())
         .onlyIn(FUSED)
         .staysOnSpark("converting the rows of Spark's reader would cost more");

@@ -1,10 +1,13 @@
 package dev.bellows.offload;
 
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.execution.EmptyRelationExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.OneRowRelationExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 import org.apache.spark.sql.execution.window.WindowExec;
@@ -33,15 +36,32 @@ enum Conversion {
 
   /**
    * Spark's generated code does other work for little more than the conversion costs. For these it
-   * sorts every row.
+   * sorts every row, or keeps a group for most of them.
    */
   Conversion beneath(SparkPlan operator) {
     boolean pays =
         operator instanceof WindowExec
             || operator instanceof WindowGroupLimitExec
+            || findsDistinctValues(operator)
             || ((operator instanceof SortAggregateExec
                     || operator instanceof ObjectHashAggregateExec)
                 && ((BaseAggregateExec) operator).groupingExpressions().nonEmpty());
     return this == UNPAID && pays ? PAID : this;
+  }
+
+  private static boolean findsDistinctValues(SparkPlan operator) {
+    return operator instanceof HashAggregateExec
+        && operator
+            .logicalLink()
+            .exists(
+                link ->
+                    link instanceof Aggregate
+                        && link.expressions()
+                            .exists(
+                                result ->
+                                    result.exists(
+                                        part ->
+                                            part instanceof AggregateExpression call
+                                                && call.isDistinct())));
   }
 }

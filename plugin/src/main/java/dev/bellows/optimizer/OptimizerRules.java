@@ -28,7 +28,6 @@ public final class OptimizerRules {
     extensions.injectPreCBORule(session -> new LogicalRule(Switch.CTE_REUSE, CteReuse::apply));
     extensions.injectPreCBORule(session -> new LogicalRule(Switch.JOIN_ORDER, JoinOrder::apply));
     extensions.injectPlannerStrategy(session -> new IndexedScans());
-    extensions.injectPlannerStrategy(session -> new SharedReaders());
     // Each time that AQE plans.
     extensions.injectRuntimeOptimizerRule(
         session -> new LogicalRule(Switch.HASH_JOIN, HashJoins::apply));

@@ -41,10 +41,6 @@ public final class SharedWork {
     return identity(plan).isPresent();
   }
 
-  static boolean isShuffle(LogicalPlan plan) {
-    return plan instanceof RebalancePartitions && plan.getTagValue(SHUFFLE).isDefined();
-  }
-
   public static boolean isMark(SparkPlan plan) {
     return plan instanceof ProjectExec && plan.getTagValue(MARK).isDefined();
   }

@@ -1,5 +1,8 @@
 package dev.bellows.optimizer;
 
+import static dev.bellows.LocalSpark.newFolder;
+import static dev.bellows.LocalSpark.spark;
+import static dev.bellows.LocalSpark.view;
 import static dev.bellows.QueryAssert.FUSED;
 import static dev.bellows.QueryAssert.STAGED;
 import static dev.bellows.optimizer.Shop.lacks;
@@ -10,6 +13,7 @@ import static dev.bellows.optimizer.Shop.showsOnSpark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bellows.settings.Switch;
+import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,6 +81,25 @@ class SharedWorkTest {
     assertThat(shareOfBytesRead(Switch.CTE_REUSE, query(sql).onlyIn(STAGED))).isLessThan(0.65);
     assertThat(shareOfBytesRead(Switch.CTE_REUSE, query(sql).onlyIn(FUSED))).isLessThan(0.65);
     showsOnSpark(query(sql.replace("max(", "approx_count_distinct(")), "CTE reuse");
+  }
+
+  @Test
+  void aSharedCteKeepsItsPartitionPruning() {
+    Path folder = newFolder().resolve("stock");
+    spark()
+        .sql("select *, int(day div 50) town from shop_sales")
+        .write()
+        .partitionBy("town")
+        .parquet(folder.toString());
+    view("stock", folder);
+    query(
+            """
+        with totals as (
+          select item, units, sum(amount) total from stock join shop_towns using (town) where region < 6 group by 1, 2)
+        select a.item, a.total - b.total from totals a join totals b on a.item = b.item where a.units < 7 and b.units > 1""")
+        .succeeds(
+            shows("CTE reuse: 2 readers")
+                .andThen(outcome -> assertThat(outcome.explained()).contains("dynamicpruning")));
   }
 
   @Test

@@ -48,11 +48,37 @@ final class DecimalSql {
   /** Divides the unscaled integers to one more digit than is kept, and rounds that digit away. */
   Sql quotient(Sql left, Sql right, Decimal result) {
     int shift = result.scale() + 1 - typeOf(left).scale() + typeOf(right).scale();
+    if (fitsLong(typeOf(left), shift)
+        && fitsLong(typeOf(right), -shift)
+        && result.precision() < MAX_LONG_PRECISION) {
+      return longQuotient(left, right, shift, result);
+    }
     String dividend = timesPowerOfTen(unscaled(left), shift);
     String divisor = timesPowerOfTen(unscaled(right), -shift);
     String tenfold = "divide(" + dividend + ", " + divisor + ")";
     String rounded = "CAST(round(" + tenfold + ", -1) // 10 AS HUGEINT)";
     return fromUnscaled(rounded, result);
+  }
+
+  /** The same in 64 bits, which is many times as fast. */
+  private static Sql longQuotient(Sql left, Sql right, int shift, Decimal result) {
+    String tenfold = "divide(" + shiftedLong(left, shift) + ", " + shiftedLong(right, -shift) + ")";
+    Sql digits = Sql.cast("round(" + tenfold + ", -1) // 10", new Decimal(MAX_LONG_PRECISION, 0));
+    return Sql.cast(
+        "multiply(" + digits + ", " + powerOfTen(-result.scale(), MAX_LONG_PRECISION) + ")",
+        result);
+  }
+
+  private static boolean fitsLong(Decimal type, int shift) {
+    return type.precision() + Math.max(type.scale(), shift) <= MAX_LONG_PRECISION;
+  }
+
+  private static String shiftedLong(Sql value, int shift) {
+    int scale = typeOf(value).scale();
+    Sql narrow = Sql.cast(value.text(), new Decimal(MAX_LONG_PRECISION, scale));
+    return "multiply(CAST(multiply(%s, %s) AS BIGINT), CAST(%s AS BIGINT))"
+        .formatted(
+            narrow, powerOfTen(scale, MAX_LONG_PRECISION), BigInteger.TEN.pow(Math.max(0, shift)));
   }
 
   /** Rounds half up, and fails where the value does not fit. */
@@ -66,14 +92,25 @@ final class DecimalSql {
     return Sql.cast(value.text(), target);
   }
 
+  /** The digits of a decimal that has at most 18. */
+  static String unscaledAsLong(Sql value) {
+    return fitsLong(typeOf(value), 0)
+        ? shiftedLong(value, 0)
+        : "CAST(" + unscaled(value) + " AS BIGINT)";
+  }
+
   /** The digits of a decimal, as a 128-bit integer. */
-  static String unscaled(Sql value) {
+  private static String unscaled(Sql value) {
     Decimal type = typeOf(value);
     if (type.precision() + type.scale() > MAX_PRECISION && type.scale() > MAX_SHIFTED_SCALE) {
       return "CAST(replace(CAST(" + value + " AS VARCHAR), '.', '') AS HUGEINT)";
     }
     String wide = Sql.cast(value.text(), new Decimal(MAX_PRECISION, type.scale())).text();
-    return "CAST(multiply(" + wide + ", " + decimalPowerOfTen(type.scale()) + ") AS HUGEINT)";
+    return "CAST(multiply("
+        + wide
+        + ", "
+        + powerOfTen(type.scale(), MAX_PRECISION)
+        + ") AS HUGEINT)";
   }
 
   /** Multiplying by 0.0...1 leaves the digits as they are and moves only the point. */
@@ -82,7 +119,8 @@ final class DecimalSql {
     if (result.scale() == 0) {
       return new Sql(digits, result);
     }
-    return Sql.cast("multiply(" + digits + ", " + decimalPowerOfTen(-result.scale()) + ")", result);
+    return Sql.cast(
+        "multiply(" + digits + ", " + powerOfTen(-result.scale(), MAX_PRECISION) + ")", result);
   }
 
   private boolean staysNarrow(Decimal type) {
@@ -95,9 +133,9 @@ final class DecimalSql {
         : "multiply(" + integer + ", CAST('" + BigInteger.TEN.pow(exponent) + "' AS HUGEINT))";
   }
 
-  private static String decimalPowerOfTen(int exponent) {
+  private static String powerOfTen(int exponent, int precision) {
     String digits = BigDecimal.ONE.scaleByPowerOfTen(exponent).toPlainString();
-    return Sql.cast("'" + digits + "'", new Decimal(MAX_PRECISION, Math.max(0, -exponent))).text();
+    return Sql.cast("'" + digits + "'", new Decimal(precision, Math.max(0, -exponent))).text();
   }
 
   private static Decimal capped(int precision, int scale) {

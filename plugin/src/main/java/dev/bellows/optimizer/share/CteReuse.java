@@ -1,5 +1,6 @@
 package dev.bellows.optimizer.share;
 
+import dev.bellows.interop.Columns;
 import dev.bellows.interop.Logic;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
@@ -21,17 +22,18 @@ import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ListQuery;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.optimizer.CombineFilters;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
-import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.logical.Subquery;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
@@ -40,6 +42,7 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.AtomicType;
 import scala.Option;
 import scala.PartialFunction;
+import scala.math.BigInt;
 
 /**
  * Computes a repeated sub-plan once, for the rows and columns of all its readers. By now Spark has
@@ -99,8 +102,12 @@ public final class CteReuse {
                             .size()))
             .toList();
     for (List<LogicalPlan> alike : groups) {
+      Set<LogicalPlan> inSubqueries =
+          Trees.identitySet(alike.stream().flatMap(copy -> inside(copy).stream().skip(1)).toList());
       List<LogicalPlan> open =
-          alike.stream().filter(candidate -> !decided.contains(candidate)).toList();
+          alike.stream()
+              .filter(copy -> !decided.contains(copy) && !inSubqueries.contains(copy))
+              .toList();
       if (open.size() > 1 && isReusedAlready(open)) {
         open.forEach(this::decide);
       } else if (definitions.size() < MAX_SHARED) {
@@ -151,9 +158,14 @@ public final class CteReuse {
   }
 
   private void decide(LogicalPlan copy) {
+    decided.addAll(inside(copy));
+  }
+
+  /** A candidate, and then those in it. */
+  private List<LogicalPlan> inside(LogicalPlan copy) {
     List<LogicalPlan> inside = new ArrayList<>();
     collect(copy, inside);
-    decided.addAll(inside);
+    return inside;
   }
 
   private boolean pays(Clusters.Cluster cluster) {
@@ -183,9 +195,11 @@ public final class CteReuse {
 
   private void define(Clusters.Cluster cluster) {
     List<Attribute> columns = wanted(cluster.merged());
+    LogicalPlan used = new Project(Scala.seq(columns), cluster.merged().plan());
     LogicalPlan work =
         Notes.addThroughout(
-            Clusters.tidy(new Project(Scala.seq(columns), cluster.merged().plan())),
+            Clusters.tidy(
+                new Project(Scala.seq(columns.stream().map(CteReuse::renewed).toList()), used)),
             Switch.CTE_REUSE.title(),
             "%d readers share one %s"
                 .formatted(
@@ -202,14 +216,22 @@ public final class CteReuse {
             .toList();
     CTERelationDef cte = SharedWork.define(work, spreadBy, cluster.members().size());
     definitions.add(cte);
+    Statistics size = largestTable(work);
 
     for (int i = 0; i < cluster.members().size(); i++) {
       LogicalPlan copy = cluster.members().get(i);
-      List<Attribute> own = Scala.list(work.output()).stream().map(Attribute::newInstance).toList();
+      // For other columns Spark would copy the plan, which breaks the partition pruning in it.
       LogicalPlan reference =
-          new CTERelationRef(
-              cte.id(), true, Scala.seq(own), false, Option.empty(), false, Option.empty(), false);
-      View view = cluster.merged().views().get(i).map(View.of(work, reference)::rewrite);
+          new SizedReference(
+              cte.id(),
+              true,
+              work.output(),
+              false,
+              Option.apply(size),
+              false,
+              Option.empty(),
+              false);
+      View view = cluster.merged().views().get(i).map(View.of(used, reference)::rewrite);
       readers.put(
           copy,
           new Project(
@@ -217,6 +239,22 @@ public final class CteReuse {
               Logic.filter(view.conditions(), reference)));
       decide(copy);
     }
+  }
+
+  /** All readers have these beneath them. Spark would drop an alias that kept the name. */
+  private static NamedExpression renewed(Attribute column) {
+    return Columns.as(column, column.newInstance().withName("shared_" + column.name()));
+  }
+
+  private static Statistics largestTable(LogicalPlan work) {
+    return new Statistics(
+        Scala.list(work.collectLeaves()).stream()
+            .map(table -> table.stats().sizeInBytes())
+            .reduce(BigInt::max)
+            .orElseThrow(),
+        Option.empty(),
+        Statistics.apply$default$3(),
+        false);
   }
 
   private LogicalPlan withReaders(LogicalPlan plan) {

@@ -225,16 +225,17 @@ public final class ScanOnce {
             Scala.seq(List.of(Columns.named(new CreateNamedStruct(Scala.seq(namesAndValues))))),
             cluster.merged().plan());
     LogicalPlan subquery = noted(struct, cluster, "scalar subqueries");
+    // Under one id it is also planned once.
+    Expression all =
+        new ScalarSubquery(
+            subquery,
+            Scala.seq(List.of()),
+            NamedExpression$.MODULE$.newExprId(),
+            Scala.seq(List.of()),
+            Option.empty(),
+            Option.empty(),
+            Option.empty());
     for (int i = 0; i < cluster.members().size(); i++) {
-      Expression all =
-          new ScalarSubquery(
-              subquery,
-              Scala.seq(List.of()),
-              NamedExpression$.MODULE$.newExprId(),
-              Scala.seq(List.of()),
-              Option.empty(),
-              Option.empty(),
-              Option.empty());
       fields.put(cluster.members().get(i), new GetStructField(all, i, Option.empty()));
     }
   }
