@@ -5,6 +5,7 @@ import static dev.bellows.LocalSpark.spark;
 import static dev.bellows.LocalSpark.view;
 import static dev.bellows.QueryAssert.FUSED;
 import static dev.bellows.QueryAssert.STAGED;
+import static dev.bellows.QueryAssert.assertThatQuery;
 import static dev.bellows.optimizer.Shop.lacks;
 import static dev.bellows.optimizer.Shop.query;
 import static dev.bellows.optimizer.Shop.shareOfBytesRead;
@@ -100,6 +101,23 @@ class SharedWorkTest {
         .succeeds(
             shows("CTE reuse: 2 readers")
                 .andThen(outcome -> assertThat(outcome.explained()).contains("dynamicpruning")));
+  }
+
+  @Test
+  void aWriteSharesACteWithSubqueriesThatSparkWouldMerge() {
+    String sql =
+        SPENDING
+            + """
+        select town, count(*) sales, (select max(string(amount)) from spending) most,
+          (select min(string(amount)) from spending) least from spending group by 1""";
+    query(sql).succeeds(shows("CTE reuse: 3 readers"));
+    assertThatQuery(
+            () -> {
+              String folder = newFolder().resolve("written").toString();
+              spark().sql(sql).write().parquet(folder);
+              return spark().read().parquet(folder).where("sales > 0");
+            })
+        .isNative();
   }
 
   @Test

@@ -207,6 +207,7 @@ record RuleQueries(Choices choices) {
         choices.of(
             "SELECT a.k, a.j, b.s, a.v, b.d, a.p FROM r0 a LEFT JOIN r1 b ON a.j = b.k",
             "SELECT a.k, a.j, b.s, a.v, b.d, a.p FROM r0 a JOIN r2 b ON a.s = b.s",
+            "SELECT a.k, a.j, b.s, a.v, b.d, a.p FROM r3 a JOIN r0 b ON a.p = b.j AND b.v = 1",
             "SELECT min(k) k, j, string(count(*)) s, max(v) v, sum(d) d, p FROM r0 GROUP BY j, p",
             "SELECT k, j, s, v, max(d) OVER (PARTITION BY j) d, p FROM r0");
     String readers =

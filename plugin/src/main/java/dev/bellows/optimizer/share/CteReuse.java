@@ -33,11 +33,14 @@ import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.RowLevelWrite;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.logical.Subquery;
+import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.execution.command.DataWritingCommand;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.AtomicType;
 import scala.Option;
@@ -75,9 +78,16 @@ public final class CteReuse {
         || plan.containsPattern(TreePattern.CTE())) {
       return plan;
     }
-    return plan instanceof Command
-        ? Trees.mapChildren(plan, CteReuse::apply)
-        : new CteReuse().share(plan);
+    if (!(plan instanceof Command)) {
+      return new CteReuse().share(plan);
+    }
+    boolean writes =
+        plan instanceof DataWritingCommand
+            || (plan instanceof V2WriteCommand && !(plan instanceof RowLevelWrite));
+    // Unless the CTEs are at the root, Spark merges subqueries and moves them out of their reach.
+    return writes && new CteReuse().share(plan.children().head()) instanceof WithCTE shared
+        ? new WithCTE(Trees.mapChildren(plan, query -> shared.plan()), shared.cteDefs())
+        : plan;
   }
 
   private LogicalPlan share(LogicalPlan plan) {
