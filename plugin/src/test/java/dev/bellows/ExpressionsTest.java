@@ -47,6 +47,7 @@ class ExpressionsTest {
         "year(dt), month(dt), day(dt), quarter(dt), date_add(dt, y), date_add(dt, h2), datediff(dt, dt2)",
         "sqrt(d), greatest(i, i2, 3), least(s, s2), greatest(dt, dt2), least(z, z2), y & y2, i | i2, l ^ l2, shiftright(i, 33), shiftright(l, 5)",
         "round(CAST(h / 16 AS DECIMAL(9,4)), 2), round(CAST(y AS DECIMAL(3,0)), 2), round(CAST(y / 2 AS DECIMAL(4,1)))",
+        "l div 7, i div -3, y div 2, pmod(l, 7), pmod(i, 1000), pmod(y, 63Y), pmod(y, 100Y)",
         "s || s2 || '', length(s), upper(s), lower(s), trim(' ' || s || '\\t '), ltrim('  ' || s), rtrim(s || '  ')",
         "s LIKE '_bc', s LIKE '%_%z', s LIKE 'a\\\\_c\\\\%', s LIKE '%\\\\\\\\', s LIKE '__\\nz', s LIKE 'a#_%' ESCAPE '#', s LIKE '%b%c%'",
         "startswith(s, s2), endswith(s, s2), contains(s, s2), s LIKE 'a%', s LIKE '%z'",
@@ -61,7 +62,7 @@ class ExpressionsTest {
       strings = {
         "y + y2, h - h2, i + i2, l + l2, l - l2, y * y2, h * h2, i * i2, l * l2",
         "CAST(l AS INT), CAST(i AS SMALLINT), CAST(h AS TINYINT)",
-        "d / d2, i / i2, l % l2, y % y2",
+        "d / d2, i / i2, l % l2, y % y2, l div l2",
         "sum(l), sum(i), sum(y), avg(i)"
       })
   void wrapOrGiveNullNativelyWithAnsiOff(String columns) {
@@ -82,6 +83,7 @@ class ExpressionsTest {
         "abs(l)",
         "d / d2",
         "i % i2",
+        "l div l2",
         "CAST(l AS INT)",
         "CAST(d AS INT)",
         "CAST(i AS DECIMAL(5,1))",

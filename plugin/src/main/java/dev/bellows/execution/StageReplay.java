@@ -40,15 +40,13 @@ public final class StageReplay {
       byte[][] reply =
           RpcUtils.makeDriverRef(PluginEndpoint.class.getName(), env.conf(), env.rpcEnv())
               .askSync(new PluginMessage(PLUGIN, Map.of(id, partition)), Scala.tag(byte[][].class));
-      RDD<InternalRow> rows = read(reply[0]);
-      return rows.iterator(read(reply[1]), task);
-    }
-
-    private static <T> T read(byte[] bytes) {
-      return Utils.deserialize(bytes, Utils.getContextOrSparkClassLoader());
+      ClassLoader loader = Utils.getContextOrSparkClassLoader();
+      RDD<InternalRow> rows = Utils.deserialize(reply[0], loader);
+      return rows.iterator(Utils.deserialize(reply[1], loader), task);
     }
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Built(RDD<InternalRow> rows, byte[] serialized) {}
 
   private final UUID id = UUID.randomUUID();

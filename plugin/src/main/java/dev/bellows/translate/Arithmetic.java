@@ -13,8 +13,10 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Divide;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IntegralDivide;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
+import org.apache.spark.sql.catalyst.expressions.Pmod;
 import org.apache.spark.sql.catalyst.expressions.Remainder;
 import org.apache.spark.sql.catalyst.expressions.Round;
 import org.apache.spark.sql.catalyst.expressions.ShiftRight;
@@ -56,6 +58,26 @@ final class Arithmetic {
       throw new UnsupportedPlanException("the remainder of " + remainder.dataType().simpleString());
     }
     return division(remainder, ScalarFunction.REMAINDER, scope);
+  }
+
+  static Scalar quotient(IntegralDivide divide, Expressions scope) {
+    if (Types.of(divide.left().dataType()) != Simple.INT64) {
+      throw new UnsupportedPlanException("div of " + divide.left().dataType().simpleString());
+    }
+    return division(divide, ScalarFunction.QUOTIENT, scope);
+  }
+
+  static Scalar modulus(Pmod pmod, Expressions scope) {
+    ValueType type = Types.of(pmod.dataType());
+    // The engine adds the divisor to a remainder, which must fit.
+    if (!type.isInteger()
+        || !(pmod.right() instanceof Literal literal
+            && literal.value() instanceof Number divisor
+            && divisor.longValue() > 0
+            && divisor.longValue() < 1L << (Byte.SIZE * pmod.dataType().defaultSize() - 2))) {
+      throw new UnsupportedPlanException("pmod, except of an integer by a positive constant");
+    }
+    return Scalar.call(ScalarFunction.MODULUS, type, scope.arguments(pmod));
   }
 
   static Scalar cast(Cast cast, Expressions scope) {

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 
-/** A shop's warehouse. At scale 1 it has 40 million sales, loaded day by day over two years. */
+/** A shop's warehouse. At scale 1 it has 80 million sales, loaded day by day over two years. */
 public record RuleSuite() implements Suite {
   static final int LOOK_UP_FILES = 1000;
 
@@ -34,8 +34,8 @@ public record RuleSuite() implements Suite {
 
   @Override
   public void write(SparkSession spark, SuiteData data, String table) {
-    long sales = Math.round(40e6 * data.scale());
-    long customers = sales / 20;
+    long sales = Math.round(80e6 * data.scale());
+    long customers = sales / 40;
     String rows =
         switch (table) {
           case "sales" ->
@@ -58,7 +58,7 @@ public record RuleSuite() implements Suite {
               "select int(id) day_id, date_format(date_add('2024-01-01', int(id)), 'yyyy-MM') month from range(730)";
           case "requests" ->
               "select md5(string(id)) request_id, pmod(hash(id), 5000) millis, concat('/item/', pmod(hash(id, 1), 100000)) path from range(0, %d, 1, %d)"
-                  .formatted(sales / 2, Math.round(LOOK_UP_FILES * Math.min(1, data.scale())));
+                  .formatted(sales / 4, Math.round(LOOK_UP_FILES * Math.min(1, data.scale())));
           default -> throw new IllegalArgumentException("the workloads read no table " + table);
         };
     spark.sql(rows).write().mode(SaveMode.Overwrite).parquet(data.folder(table).toString());

@@ -24,7 +24,8 @@ public enum Workload {
       Switch.JOIN_ORDER,
       """
       select carrier, region, sum(amount), max(delay) from sales join shipments using (sale_id)
-      join customers using (customer_id) join items using (item_id) where brand = 'brand 7' group by all""",
+      join customers using (customer_id) join items using (item_id)
+      where brand = 'brand 7' and category = 'category 3' group by all""",
       Map.of(Switch.DYNAMIC_FILTERS.key(), "false")),
   FIFTY_TABLES(Switch.JOIN_ORDER, Sql.WIDE, Map.of()),
   // The engine always hashes, so this one stays on Spark.
@@ -32,8 +33,15 @@ public enum Workload {
       Switch.HASH_JOIN,
       """
       select region, approx_count_distinct(item_id) from sales join customers using (customer_id)
-      where day_id < 180 group by all""",
-      Map.of("spark.bellows.fallback", "query")),
+      where day_id < 90 group by all""",
+      Map.of(
+          "spark.bellows.fallback",
+          "query",
+          "spark.sql.autoBroadcastJoinThreshold",
+          "-1",
+          // Spark does not count the bytes of vectored reads.
+          "parquet.hadoop.vectored.io.enabled",
+          "false")),
   // CTE reuse would share the scan too.
   SCAN_ONCE(
       Switch.SCAN_ONCE,
@@ -50,14 +58,15 @@ public enum Workload {
       Switch.ADAPTIVE_AGGREGATION,
       """
       select count(*), max(spent) from (
-        select sum(amount) spent from sales group by customer_id, item_id having sum(units) > 9)""",
+        select sum(amount) spent from sales where day_id < 180
+        group by customer_id, item_id having sum(units) > 9)""",
       Map.of()),
   EXACT_PARTITIONING(
       Switch.EXACT_PARTITIONING,
       """
       select channel, count(*) from (
         select channel, amount > avg(amount) over (partition by channel, customer_id) above
-        from (select /*+ repartition(channel) */ * from sales where day_id < 180))
+        from (select /*+ repartition(channel) */ * from sales where day_id < 45))
       where above group by all""",
       Map.of()),
   BLOOM_INDEX(
@@ -131,10 +140,10 @@ public enum Workload {
         """
         with monthly as (
           select region, item_id % 500 shelf, day_id div 30 period, sum(amount) revenue
-          from sales join customers using (customer_id) group by all)
+          from sales join customers using (customer_id) where day_id < 180 group by all)
         select now.region, max(now.revenue - before.revenue) from monthly now join monthly before
           on now.region = before.region and now.shelf = before.shelf and now.period = before.period + 1
-        where now.period > 0 and before.period < 24 group by all""";
+        where now.period > 0 and before.period < 5 group by all""";
 
     static final String WIDE =
         "select count(*) from (select %s from customers where segment = 0) %s where i49.brand = 'brand 7'"

@@ -31,6 +31,10 @@ final class RuleRunner implements AutoCloseable {
 
   private final SparkSession spark;
   private final SuiteData data;
+
+  /** By query, since workloads that share one also share Spark's settings. */
+  private final Map<String, Run> plainRuns = new HashMap<>();
+
   private final LongAdder scanned = new LongAdder();
   private final LongAdder shuffled = new LongAdder();
 
@@ -66,7 +70,10 @@ final class RuleRunner implements AutoCloseable {
     }
     Map<String, String> plain = new HashMap<>(workload.withRule());
     plain.put("spark.bellows.enabled", "false");
-    Run onSpark = run(workload, plain);
+    if (!plainRuns.containsKey(workload.sql())) {
+      plainRuns.put(workload.sql(), run(workload, plain));
+    }
+    Run onSpark = plainRuns.get(workload.sql());
     Predicate<Run> fired =
         run -> run.notes().stream().anyMatch(note -> note.startsWith(workload.rule()));
     return new RuleResult(

@@ -41,6 +41,10 @@ public enum ScalarFunction {
   DIVIDE(3),
   /** Of integers, with the sign of the dividend. Fails on a zero divisor. */
   REMAINDER(2),
+  /** Of integers, rounded toward zero. */
+  QUOTIENT(2),
+  /** Of an integer by a positive one, and so never negative. */
+  MODULUS(2),
   NULL_IF_ZERO(2),
 
   /** These keep the low bits of an integer result, as Java does. */

@@ -65,6 +65,8 @@ final class FunctionSql {
                   ? decimals.quotient(first, nonZero(last), decimal).text()
                   : "(" + first + " / " + nonZero(last) + ")";
           case REMAINDER -> "(" + first + " % " + nonZero(last) + ")";
+          case QUOTIENT -> "(" + first + " // " + nonZero(last) + ")";
+          case MODULUS -> "(add(" + first + " % " + last + ", " + last + ") % " + last + ")";
           case NULL_IF_ZERO -> "(CASE WHEN " + first + " <> 0 THEN " + first + " END)";
           case WRAPPING_ADD -> wrapping("add", arguments, type);
           case WRAPPING_SUBTRACT -> wrapping("subtract", arguments, type);

@@ -109,7 +109,8 @@ public final class Estimator {
       distinct *= values(plan, input).distinct();
       stored *= values(plan, input).stored();
     }
-    return ColumnEstimate.unknown(stored).atMost(Math.min(distinct, rows(plan)));
+    double most = Derived.mostValues(value, argument -> values(plan, argument));
+    return ColumnEstimate.unknown(Math.min(stored, most)).atMost(Math.min(distinct, rows(plan)));
   }
 
   /** The share of the pairs of rows that a join keeps, from the shares that its equalities keep. */

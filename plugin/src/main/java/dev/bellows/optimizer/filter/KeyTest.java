@@ -74,16 +74,46 @@ public final class KeyTest implements Serializable {
     return off || mayHoldHash(XXH64.hashUTF8String(key, BloomWords.SEED));
   }
 
+  public boolean isOff() {
+    return off;
+  }
+
+  /**
+   * Replaces each hash with 1 if the filter may hold it, and else 0. The loop has no branch, so the
+   * processor waits for many of the filter's words at once.
+   */
+  public void testHashes(long[] hashes, int count) {
+    long[] all = words();
+    long held = 0;
+    for (int i = 0; i < count; i++) {
+      long missing = BloomWords.mask(hashes[i]) & ~all[BloomWords.position(hashes[i], all.length)];
+      hashes[i] = ((missing | -missing) >>> 63) ^ 1;
+      held += hashes[i];
+    }
+    count(count, held);
+  }
+
   private boolean mayHoldHash(long hash) {
+    long[] all = words();
+    boolean holds = BloomWords.mayHold(all[BloomWords.position(hash, all.length)], hash);
+    count(1, holds ? 1 : 0);
+    return holds;
+  }
+
+  private long[] words() {
     if (seen == 0) {
       words = filter.value();
     }
-    boolean holds = BloomWords.mayHold(words[BloomWords.position(hash, words.length)], hash);
-    kept += holds ? 1 : 0;
-    if (++seen == TRIAL_ROWS) {
+    return words;
+  }
+
+  private void count(long rows, long held) {
+    boolean onTrial = seen < TRIAL_ROWS;
+    seen += rows;
+    kept += held;
+    if (onTrial && seen >= TRIAL_ROWS) {
       off = persistence == Persistence.GIVES_UP && 10 * kept > 8 * seen;
     }
-    return holds;
   }
 
   // Spark reuses a shuffle only where the plans beneath it are equal.

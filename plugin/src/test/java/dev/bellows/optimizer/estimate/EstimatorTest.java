@@ -40,6 +40,7 @@ class EstimatorTest {
         "select * from estimated where id between 6000 and 11999; 6000",
         "select * from estimated where s in ('v1', 'v2'); 6000",
         "select a from estimated group by a; 100",
+        "select id % 7, id div 6000 from estimated group by all; 70",
         "select * from estimated x join estimated y on x.id = y.id where y.a = 1; 600"
       })
   void footersTellTheRows(String sql, double rows) {

@@ -1,0 +1,50 @@
+package dev.bellows.execution;
+
+import dev.bellows.columnar.BloomWords;
+import dev.bellows.engine.CallbackVector;
+import dev.bellows.engine.plan.ValueType;
+import dev.bellows.optimizer.filter.KeyTest;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
+
+/** A dynamic filter sees every row of a large scan, and so takes the keys a vector at a time. */
+final class KeyTestEvaluator implements Evaluator {
+  private final KeyTest test;
+  private long[] values = {};
+
+  KeyTestEvaluator(KeyTest test) {
+    this.test = test;
+  }
+
+  @Override
+  public void evaluate(int rows, List<CallbackVector> arguments, CallbackVector result) {
+    CallbackVector keys = arguments.get(0);
+    if (values.length < rows) {
+      values = new long[rows];
+    }
+    if (test.isOff()) {
+      Arrays.fill(values, 1);
+    } else {
+      hash(keys, rows);
+      test.testHashes(values, rows);
+    }
+    for (int row = 0; row < rows; row++) {
+      result.setBits(row, keys.isNull(row) ? 0 : values[row]);
+    }
+  }
+
+  private void hash(CallbackVector keys, int rows) {
+    boolean text = keys.type() == ValueType.Simple.STRING;
+    for (int row = 0; row < rows; row++) {
+      if (keys.isNull(row)) {
+        values[row] = 0;
+      } else if (text) {
+        values[row] =
+            XXH64.hashUnsafeBytes(null, keys.address(row), keys.length(row), BloomWords.SEED);
+      } else {
+        values[row] = XXH64.hashLong(keys.bits(row), BloomWords.SEED);
+      }
+    }
+  }
+}
