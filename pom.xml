@@ -29,6 +29,8 @@
     <maven.compiler.release>17</maven.compiler.release>
 
     <spark.version>4.1.4</spark.version>
+    <spark.line>4.1</spark.line>
+    <iceberg.spark.line>4.1</iceberg.spark.line>
     <scala.version>2.13.17</scala.version>
     <!-- These three are the versions that Spark brings. -->
     <arrow.version>18.3.0</arrow.version>
@@ -154,11 +156,17 @@
             <version>3.5.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/**/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <version>1.28.0</version>
                 </googleJavaFormat>
               </java>
               <scala>
+                <includes>
+                  <include>src/**/*.scala</include>
+                </includes>
                 <scalafmt>
                   <version>3.8.1</version>
                   <file>${maven.multiModuleProjectDirectory}/.scalafmt.conf</file>
@@ -231,6 +239,53 @@
       <properties>
         <maven.test.skip>true</maven.test.skip>
       </properties>
+    </profile>
+    <!-- With -pl plugin -am, these build the plug-in for another Spark. -->
+    <profile>
+      <id>spark-4.0</id>
+      <activation>
+        <property>
+          <name>spark</name>
+          <value>4.0</value>
+        </property>
+      </activation>
+      <properties>
+        <spark.line>4.0</spark.line>
+        <spark.version>4.0.5</spark.version>
+        <scala.version>2.13.17</scala.version>
+        <arrow.version>18.1.0</arrow.version>
+        <iceberg.spark.line>4.0</iceberg.spark.line>
+        <jackson.version>2.18.6</jackson.version>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/spark-4.0</directory>
+      </build>
+    </profile>
+    <profile>
+      <id>spark-4.3</id>
+      <activation>
+        <property>
+          <name>spark</name>
+          <value>4.3</value>
+        </property>
+      </activation>
+      <properties>
+        <spark.line>4.3</spark.line>
+        <spark.version>4.3.0</spark.version>
+        <scala.version>2.13.18</scala.version>
+        <arrow.version>19.0.0</arrow.version>
+        <!-- Iceberg has no runtime for this Spark. -->
+        <excludedGroups>long,iceberg</excludedGroups>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/spark-4.3</directory>
+      </build>
+    </profile>
+    <profile>
+      <id>release</id>
+      <modules>
+        <module>release</module>
+      </modules>
     </profile>
     <!-- -Dlong: every query in every mode, and the tests that start many JVMs. -->
     <profile>

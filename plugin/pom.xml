@@ -11,6 +11,10 @@
   <artifactId>bellows-plugin</artifactId>
   <description>The Spark plug-in. Its build also makes target/bellows.jar, which holds the engine.</description>
 
+  <properties>
+    <aws.version>2.59.7</aws.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.bellows</groupId>
@@ -23,6 +27,11 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.4.8-jre</version>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <version>4.3.0</version>
@@ -30,14 +39,74 @@
     </dependency>
     <dependency>
       <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+      <artifactId>iceberg-spark-runtime-${iceberg.spark.line}_2.13</artifactId>
       <version>1.12.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-aws</artifactId>
+      <version>3.4.2</version>
+      <scope>test</scope>
+      <!-- The whole SDK is 600 MB; the parts below are all that S3 needs. -->
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>bundle</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3-transfer-manager</artifactId>
+      <version>${aws.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache-client</artifactId>
+      <version>${aws.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>kms</artifactId>
+      <version>${aws.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sts</artifactId>
+      <version>${aws.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/main/spark-${spark.line}</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>net.alchim31.maven</groupId>
         <artifactId>scala-maven-plugin</artifactId>
@@ -64,6 +133,15 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- It needs SeaweedFS. The profile "cases" names it, and so runs it. -->
+          <excludes>
+            <exclude>**/S3Test.java</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.0</version>
         <executions>
@@ -75,11 +153,24 @@
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/bellows.jar</outputFile>
+              <artifactSet>
+                <!-- Annotations that Guava is compiled with. -->
+                <excludes>
+                  <exclude>com.google.errorprone:*</exclude>
+                  <exclude>com.google.j2objc:*</exclude>
+                  <exclude>com.google.guava:listenablefuture</exclude>
+                </excludes>
+              </artifactSet>
               <!-- DuckDB and arrow-c-data bind JNI by class name, so they keep theirs. -->
               <relocations>
                 <relocation>
                   <pattern>com.google.protobuf</pattern>
                   <shadedPattern>dev.bellows.shaded.protobuf</shadedPattern>
+                </relocation>
+                <!-- Spark 4.0 brings a Guava from 2013. -->
+                <relocation>
+                  <pattern>com.google.common</pattern>
+                  <shadedPattern>dev.bellows.shaded.guava</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>io.substrait</pattern>
@@ -100,7 +191,9 @@
                     <!-- The job's DriverManager must not load the engine's library. -->
                     <exclude>META-INF/services/java.sql.Driver</exclude>
                     <exclude>module-info.class</exclude>
+                    <exclude>META-INF/versions/*/module-info.class</exclude>
                     <exclude>google/**</exclude>
+                    <exclude>com/google/thirdparty/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -9,6 +9,7 @@ import dev.bellows.settings.Capacity;
 import dev.bellows.settings.Settings;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,11 +19,19 @@ import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.ExecutorPlugin;
 import org.apache.spark.api.plugin.PluginContext;
 import org.apache.spark.api.plugin.SparkPlugin;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Turns Bellows on: {@code --conf spark.plugins=dev.bellows.BellowsPlugin}. */
 public final class BellowsPlugin implements SparkPlugin {
   @Override
-  public DriverPlugin driverPlugin() {
+  public @Nullable DriverPlugin driverPlugin() {
+    Optional<String> mismatch = SparkLine.mismatch();
+    if (mismatch.isPresent()) {
+      LoggerFactory.getLogger(BellowsPlugin.class)
+          .warn("Bellows is off and queries run on plain Spark: {}", mismatch.get());
+      return null;
+    }
     return new DriverPlugin() {
       @Override
       public Map<String, String> init(SparkContext context, PluginContext plugin) {
@@ -48,7 +57,10 @@ public final class BellowsPlugin implements SparkPlugin {
   }
 
   @Override
-  public ExecutorPlugin executorPlugin() {
+  public @Nullable ExecutorPlugin executorPlugin() {
+    if (SparkLine.mismatch().isPresent()) {
+      return null;
+    }
     return new ExecutorPlugin() {
       private CompletableFuture<?> opening = CompletableFuture.completedFuture(null);
 

@@ -48,9 +48,8 @@ public final class LocalSpark {
 
   /** Runs in an application of its own. The shared one's tables are gone afterwards. */
   public static void inApplication(SparkConf conf, Runnable test) {
-    stop();
     try {
-      session = SparkSession.builder().config(conf).getOrCreate();
+      restart(conf);
       test.run();
     } finally {
       stop();
@@ -108,7 +107,13 @@ public final class LocalSpark {
     }
   }
 
-  private static void stop() {
+  /** Starts an application that lasts until {@link #stop}. */
+  public static void restart(SparkConf conf) {
+    stop();
+    session = SparkSession.builder().config(conf).getOrCreate();
+  }
+
+  public static void stop() {
     if (session != null) {
       session.stop();
       session = null;

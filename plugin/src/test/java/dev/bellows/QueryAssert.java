@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.bellows.execution.SharedEngine;
 import dev.bellows.offload.PlanReport;
+import dev.bellows.scan.LocalCopies;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -151,6 +153,10 @@ public final class QueryAssert {
         .pollInSameThread()
         .untilAsserted(
             () -> {
+              assertThat(LocalCopies.bytesHeld()).as("bytes of copies").isZero();
+              assertThat(SparkEnv.get().memoryManager().offHeapExecutionMemoryUsed())
+                  .as("reserved bytes")
+                  .isZero();
               if (SharedEngine.get().isPresent()) {
                 assertThat(SharedEngine.get().get().bytesHeld()).as("native bytes").isZero();
               }

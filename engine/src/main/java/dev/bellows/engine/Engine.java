@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -22,15 +23,15 @@ public final class Engine implements AutoCloseable {
   /**
    * What the engine may use.
    *
-   * @param memoryBytes for all runs together; beyond it they spill
+   * @param spillDirectories with none, a run that outgrows its memory fails
    */
-  public record Resources(long memoryBytes, int cores, List<Path> spillDirectories) {}
+  public record Resources(int cores, List<Path> spillDirectories) {}
 
   /** DuckDB's resident size runs about a fifth over its limit. */
   private static final double LIMIT_PER_BYTE = 0.8;
 
   private final Resources resources;
-  private final Admission admission;
+
   private final BufferAllocator allocator = new RootAllocator();
   private final Deque<Instance> idleOnOneCore = new ConcurrentLinkedDeque<>();
   private final Deque<Instance> idleOnAllCores = new ConcurrentLinkedDeque<>();
@@ -38,7 +39,6 @@ public final class Engine implements AutoCloseable {
 
   private Engine(Resources resources) {
     this.resources = resources;
-    admission = new Admission(resources.memoryBytes(), resources.cores());
   }
 
   /** Loads the native libraries, and fails if they do not load. */
@@ -75,9 +75,9 @@ public final class Engine implements AutoCloseable {
     BuildSide side = readsArrow ? BuildSide.SMALLER_INPUT : BuildSide.OPTIMIZER;
     SqlWriter.Query narrow =
         SqlWriter.write(request.plan(), request.inputs(), DecimalWidth.NARROW, side);
-    long bytes = admission.enter(request.cores(), request.cancelled());
+
     try {
-      return attempt(request, narrow, side, bytes, sink);
+      return attempt(request, narrow, side, sink);
     } catch (EngineException e) {
       SqlWriter.Query full =
           SqlWriter.write(request.plan(), request.inputs(), DecimalWidth.FULL, side);
@@ -85,9 +85,7 @@ public final class Engine implements AutoCloseable {
         throw e;
       }
       sink.reset();
-      return attempt(request, full, side, bytes, sink);
-    } finally {
-      admission.leave(request.cores());
+      return attempt(request, full, side, sink);
     }
   }
 
@@ -105,13 +103,13 @@ public final class Engine implements AutoCloseable {
   }
 
   private OperatorProfile attempt(
-      Request request, SqlWriter.Query query, BuildSide side, long bytes, BatchSink sink)
+      Request request, SqlWriter.Query query, BuildSide side, BatchSink sink)
       throws EngineException {
     try {
       Instance instance = take(request.cores());
       boolean succeeded = false;
       try {
-        instance.set("memory_limit", Math.round(bytes * LIMIT_PER_BYTE) + "B");
+        instance.set("memory_limit", Math.round(request.memoryBytes() * LIMIT_PER_BYTE) + "B");
         instance.set("disabled_optimizers", disabledOptimizers(request, query, side));
         OperatorProfile profile;
         try (Run run = new Run(request, instance, allocator)) {
@@ -151,7 +149,7 @@ public final class Engine implements AutoCloseable {
 
   private static boolean readsPartOfAFile(Input input) {
     return input instanceof Input.Parquet parquet
-        && !parquet.splits().stream().allMatch(ParquetSplit::isWholeFile);
+        && !parquet.splits().stream().allMatch(ParquetSplit::isAllRows);
   }
 
   private Instance take(Request.Cores cores) throws SQLException {
@@ -160,10 +158,13 @@ public final class Engine implements AutoCloseable {
       return idle;
     }
     List<Path> directories = resources.spillDirectories();
-    Path directory = directories.get(instancesOpened.getAndIncrement() % directories.size());
+    Optional<Path> directory =
+        directories.isEmpty()
+            ? Optional.empty()
+            : Optional.of(directories.get(instancesOpened.getAndIncrement() % directories.size()));
     return new Instance(
         cores == Request.Cores.ONE ? 1 : resources.cores(),
-        directory.resolve("bellows-spill-" + UUID.randomUUID()));
+        directory.map(parent -> parent.resolve("bellows-spill-" + UUID.randomUUID())));
   }
 
   private Deque<Instance> pool(Request.Cores cores) {

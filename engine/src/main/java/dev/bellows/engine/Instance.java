@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -20,7 +21,7 @@ final class Instance implements AutoCloseable {
   private final Callbacks callbacks;
   private final Map<String, String> settings = new HashMap<>();
 
-  Instance(int threads, Path spillDirectory) throws SQLException {
+  Instance(int threads, Optional<Path> spillDirectory) throws SQLException {
     Properties options = new Properties();
     options.putAll(
         Map.of(
@@ -32,7 +33,7 @@ final class Instance implements AutoCloseable {
             "threads", Integer.toString(threads),
             "async_threads", "0",
             "pin_threads", "off",
-            "temp_directory", spillDirectory.toString(),
+            "temp_directory", spillDirectory.map(Path::toString).orElse(""),
             // A result that is not streamed ignores the memory limit.
             "jdbc_stream_results", "true"));
     database = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);

@@ -10,6 +10,7 @@ import java.util.function.BooleanSupplier;
  *
  * @param inputs the rows behind each read, by its number
  * @param callbacks the functions that the plan calls, by their numbers
+ * @param memoryBytes beyond it the run spills
  * @param batchRows the most rows in one batch of the result
  * @param cancelled asked often while the plan runs
  */
@@ -18,10 +19,11 @@ public record Request(
     List<Input> inputs,
     List<Callback> callbacks,
     Cores cores,
+    long memoryBytes,
     int batchRows,
     BooleanSupplier cancelled) {
 
-  /** How much of the engine a run takes. Memory is shared out in the same proportion. */
+  /** How many threads a run takes. */
   public enum Cores {
     /** One thread. Rows that are not joined, grouped or sorted keep their order. */
     ONE,

@@ -25,13 +25,14 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class EngineFixture {
   static final Relation NUMBERS = Relation.read(0, List.of(Simple.INT64));
   static final int BATCH_ROWS = 10_000;
+  static final long MEMORY_BYTES = 80L << 20;
 
   @TempDir Path spillDirectory;
   Engine engine;
 
   @BeforeEach
   void open() throws EngineException {
-    engine = Engine.open(new Engine.Resources(160L << 20, 2, List.of(spillDirectory)));
+    engine = Engine.open(new Engine.Resources(2, List.of(spillDirectory)));
   }
 
   @AfterEach
@@ -73,7 +74,13 @@ abstract class EngineFixture {
 
   static Request request(Relation relation, Input... inputs) {
     return new Request(
-        relation.toPlan(), List.of(inputs), List.of(), Request.Cores.ONE, BATCH_ROWS, () -> false);
+        relation.toPlan(),
+        List.of(inputs),
+        List.of(),
+        Request.Cores.ONE,
+        MEMORY_BYTES,
+        BATCH_ROWS,
+        () -> false);
   }
 
   /** Each row as its values joined by commas. */

@@ -25,6 +25,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -108,7 +109,13 @@ class EngineTest extends EngineFixture {
     Relation endless = NUMBERS.aggregate(List.of(), List.of(COUNT));
     Request request =
         new Request(
-            endless.toPlan(), List.of(numbers(1L << 60)), List.of(), cores, BATCH_ROWS, () -> true);
+            endless.toPlan(),
+            List.of(numbers(1L << 60)),
+            List.of(),
+            cores,
+            MEMORY_BYTES,
+            BATCH_ROWS,
+            () -> true);
     assertThatThrownBy(() -> engine.run(request, sink(batch -> {})))
         .isInstanceOf(CancellationException.class);
   }
@@ -124,6 +131,7 @@ class EngineTest extends EngineFixture {
             List.of(numbers(1L << 60)),
             List.of(),
             cores,
+            MEMORY_BYTES,
             BATCH_ROWS,
             cancelled::get);
     assertThatThrownBy(() -> engine.run(request, sink(batch -> cancelled.set(true))))
@@ -253,7 +261,7 @@ class EngineTest extends EngineFixture {
 
   @Test
   void neverFetchesExtensions() throws SQLException {
-    try (Instance instance = new Instance(1, spillDirectory.resolve("unused"));
+    try (Instance instance = new Instance(1, Optional.empty());
         var connection = instance.connect();
         Statement statement = connection.createStatement();
         ResultSet settings =

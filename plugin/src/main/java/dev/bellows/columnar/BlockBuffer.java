@@ -108,10 +108,10 @@ public final class BlockBuffer extends MemoryConsumer implements Iterable<Block>
     try {
       Objects.requireNonNull(file).seek(place.offset());
       file.readFully(bytes);
+      return new Block(place.partition(), SpillCipher.decrypt(bytes));
     } catch (IOException e) {
       throw new UncheckedIOException("Could not read buffered rows from " + path, e);
     }
-    return new Block(place.partition(), bytes);
   }
 
   private synchronized void writeHeld() {
@@ -125,8 +125,9 @@ public final class BlockBuffer extends MemoryConsumer implements Iterable<Block>
       }
       file.seek(file.length());
       for (Block block : held) {
-        spilled.add(new Spilled(block.partition(), file.getFilePointer(), block.bytes().length));
-        file.write(block.bytes());
+        byte[] bytes = SpillCipher.encrypt(block.bytes());
+        spilled.add(new Spilled(block.partition(), file.getFilePointer(), bytes.length));
+        file.write(bytes);
       }
     } catch (IOException e) {
       throw new UncheckedIOException("Could not spill buffered rows to " + path, e);

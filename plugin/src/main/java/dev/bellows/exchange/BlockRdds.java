@@ -6,11 +6,11 @@ import dev.bellows.columnar.SparkRows;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.TaskContext;
-import org.apache.spark.rdd.MapPartitionsRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -116,16 +116,12 @@ public final class BlockRdds {
 
   /** {@code mapPartitions} without the closure cleaner, which takes milliseconds for each call. */
   public static <T, U> RDD<U> map(RDD<T> input, Class<U> type, PartitionFunction<T, U> function) {
-    return new MapPartitionsRDD<>(
+    return Shim.mapPartitions(
         input,
         (Function3<TaskContext, Object, scala.collection.Iterator<T>, scala.collection.Iterator<U>>
                 & Serializable)
             (task, index, items) -> Scala.iterator(function.apply(Scala.iterator(items))),
-        false,
-        false,
-        false,
-        Scala.tag(type),
-        input.elementClassTag());
+        Scala.tag(type));
   }
 
   /** Runs in a task, over one partition. */

@@ -6,6 +6,7 @@ import dev.bellows.engine.Request;
 import dev.bellows.engine.plan.Input;
 import dev.bellows.exchange.BlockSplitter;
 import dev.bellows.interop.Scala;
+import dev.bellows.scan.ParquetInputs;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -93,12 +94,13 @@ final class FragmentRdd extends RDD<Block> {
   public Iterator<Block> compute(Partition partition, TaskContext context) {
     Task task = (Task) partition;
     return Scala.iterator(
-        plan.attempt(context, Request.Cores.ONE, engine -> inputs(task, context, engine))
+        plan.attempt(
+                context, Request.Cores.ONE, (engine, files) -> inputs(task, context, engine, files))
             .map(Iterable::iterator)
             .orElseGet(() -> replay(task, context)));
   }
 
-  private List<Input> inputs(Task task, TaskContext context, Engine engine) {
+  private List<Input> inputs(Task task, TaskContext context, Engine engine, ParquetInputs files) {
     List<Source> sources = task.sources();
     Map<Integer, PackedRows> fetched = new HashMap<>();
     for (int number = 0; number < sources.size(); number++) {
@@ -112,7 +114,7 @@ final class FragmentRdd extends RDD<Block> {
             number ->
                 fetched.containsKey(number)
                     ? fetched.get(number).forEngine(engine)
-                    : ((Source.Files) sources.get(number)).open())
+                    : files.open(((Source.Files) sources.get(number)).slices()))
         .toList();
   }
 

@@ -8,8 +8,7 @@ import dev.bellows.exchange.BlockRdds;
 import dev.bellows.exchange.Router;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.scan.ParquetRead;
-import dev.bellows.scan.ParquetScans;
+import dev.bellows.scan.TableScan;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.Subqueries;
 import java.util.ArrayList;
@@ -21,12 +20,10 @@ import org.apache.spark.Partition;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -116,11 +113,11 @@ public final class Fragments {
   /** What each task reads for this leaf, by the task's number. */
   private static IntFunction<Source> sources(
       SparkPlan leaf, List<RDD<Block>> upstream, List<RDD<InternalRow>> scans) {
-    if (leaf instanceof FileSourceScanExec scan) {
-      ParquetRead read = ParquetRead.of(scan);
-      scans.add(scan.inputRDD());
-      Partition[] files = scan.inputRDD().partitions();
-      return task -> new Source.Files(read, ParquetScans.slices((FilePartition) files[task]));
+    if (TableScan.isScan(leaf)) {
+      TableScan scan = TableScan.of(leaf);
+      scans.add(scan.tasks());
+      Partition[] files = scan.tasks().partitions();
+      return task -> new Source.Files(scan.slices(files[task]));
     }
     SparkPlan child = ((BellowsInputExec) leaf).source().get();
     List<ValueType> types = Types.of(child);

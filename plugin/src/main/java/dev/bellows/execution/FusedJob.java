@@ -9,20 +9,19 @@ import dev.bellows.exchange.Router;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.GroupPruning;
-import dev.bellows.scan.FileSlice;
-import dev.bellows.scan.ParquetRead;
-import dev.bellows.scan.ParquetScans;
+import dev.bellows.scan.Slices;
+import dev.bellows.scan.TableScan;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.Subqueries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.spark.MapOutputStatistics;
 import org.apache.spark.SimpleFutureAction;
 import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.execution.CoalescedPartitionSpec;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.ShufflePartitionSpec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -89,21 +88,17 @@ public final class FusedJob {
   }
 
   private static List<FusedRdd.Task> tasks(List<SparkPlan> scans, int shares) {
-    List<Source.Files> whole =
-        scans.stream()
-            .map(FileSourceScanExec.class::cast)
-            .map(scan -> new Source.Files(ParquetRead.of(scan), ParquetScans.wholeFiles(scan)))
-            .toList();
     int largest = Fusion.Shares.largest(scans);
-    Source.Files shared = whole.get(largest);
-    List<FusedRdd.Task> tasks = new ArrayList<>();
-    for (int task = 0; task < shares; task++) {
-      List<FileSlice> share = ParquetScans.share(shared.slices(), task, shares);
-      List<Source.Files> sources = new ArrayList<>(whole);
-      sources.set(largest, new Source.Files(shared.read(), share));
-      tasks.add(new FusedRdd.Task(task, sources));
-    }
-    return tasks;
+    List<List<Slices>> parts =
+        IntStream.range(0, scans.size())
+            .mapToObj(i -> TableScan.of(scans.get(i)).shares(i == largest ? shares : 1))
+            .toList();
+    return IntStream.range(0, shares)
+        .mapToObj(
+            task ->
+                new FusedRdd.Task(
+                    task, parts.stream().map(scan -> scan.get(task % scan.size())).toList()))
+        .toList();
   }
 
   private static MapOutputStatistics await(SimpleFutureAction<MapOutputStatistics> job)

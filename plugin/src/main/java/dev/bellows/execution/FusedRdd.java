@@ -3,7 +3,9 @@ package dev.bellows.execution;
 import dev.bellows.columnar.Block;
 import dev.bellows.columnar.BlockBuffer;
 import dev.bellows.engine.Request;
+import dev.bellows.engine.plan.Input;
 import dev.bellows.interop.Scala;
+import dev.bellows.scan.Slices;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -30,7 +32,7 @@ final class FusedRdd extends RDD<Block> {
   private static final long FULL_PARTITION_BYTES = 256L << 20;
 
   /** One task's inputs, in the order of the fragment's scans. */
-  record Task(int index, List<Source.Files> scans) implements Partition {}
+  record Task(int index, List<Slices> scans) implements Partition {}
 
   private final NativePlan plan;
   private final Request.Cores cores;
@@ -67,9 +69,10 @@ final class FusedRdd extends RDD<Block> {
 
   @Override
   public Iterator<Block> compute(Partition partition, TaskContext context) {
-    List<Source.Files> scans = ((Task) partition).scans();
+    List<Slices> scans = ((Task) partition).scans();
     Optional<BlockBuffer> result =
-        plan.attempt(context, cores, engine -> scans.stream().map(Source.Files::open).toList());
+        plan.attempt(
+            context, cores, (engine, files) -> scans.stream().<Input>map(files::open).toList());
     if (result.isEmpty()) {
       return Scala.iterator(
           IntStream.rangeClosed(0, outputs)

@@ -1,6 +1,6 @@
 package dev.bellows.execution;
 
-import dev.bellows.scan.ParquetScans;
+import dev.bellows.scan.TableScan;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -22,7 +22,7 @@ public sealed interface Fusion {
     public static int largest(List<SparkPlan> scans) {
       return IntStream.range(0, scans.size())
           .boxed()
-          .max(Comparator.comparingLong(position -> ParquetScans.bytes(scans.get(position))))
+          .max(Comparator.comparingLong(position -> TableScan.of(scans.get(position)).bytes()))
           .orElseThrow();
     }
 

@@ -14,12 +14,13 @@ import dev.bellows.engine.plan.ValueType;
 import dev.bellows.exchange.BlockSplitter;
 import dev.bellows.exchange.Router;
 import dev.bellows.interop.Trees;
+import dev.bellows.scan.ParquetInputs;
 import dev.bellows.translate.Operators;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskContext$;
@@ -65,14 +66,16 @@ record NativePlan(
    * inputs} throws, such as a fetch failure, are Spark's to handle and pass through.
    */
   Optional<BlockBuffer> attempt(
-      TaskContext task, Request.Cores cores, Function<Engine, List<Input>> inputs) {
+      TaskContext task,
+      Request.Cores cores,
+      BiFunction<Engine, ParquetInputs, List<Input>> inputs) {
     Optional<Engine> engine = SharedEngine.get();
     if (engine.isEmpty()) {
       return Optional.empty();
     }
     Sink sink = new Sink(task);
-    try {
-      List<Input> opened = inputs.apply(engine.get());
+    try (ParquetInputs files = new ParquetInputs(task)) {
+      List<Input> opened = inputs.apply(engine.get(), files);
       if (needsInput && opened.stream().allMatch(input -> input.rows() == 0)) {
         return Optional.of(sink.buffer);
       }

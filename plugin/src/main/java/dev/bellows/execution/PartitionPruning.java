@@ -3,7 +3,7 @@ package dev.bellows.execution;
 import dev.bellows.interop.Columns;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.scan.ParquetScans;
+import dev.bellows.scan.TableScan;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +16,6 @@ import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
@@ -37,21 +36,22 @@ final class PartitionPruning {
   }
 
   private SparkPlan prune(SparkPlan plan) {
-    return plan instanceof FileSourceScanExec scan
+    return TableScan.isScan(plan)
         ? Trees.mapExpressions(
-            scan,
-            part -> part instanceof DynamicPruningSubquery pruning ? filter(pruning, scan) : part)
+            plan,
+            part -> part instanceof DynamicPruningSubquery pruning ? filter(pruning, plan) : part)
         : Trees.mapChildren(plan, this::prune);
   }
 
-  private Expression filter(DynamicPruningSubquery pruning, FileSourceScanExec scan) {
+  private Expression filter(DynamicPruningSubquery pruning, SparkPlan scan) {
     LogicalPlan source = pruning.buildQuery();
     double sourceBytes =
         Scala.list(source.collectLeaves()).stream()
             .mapToDouble(leaf -> leaf.stats().sizeInBytes().toDouble())
             .sum();
     boolean pays =
-        sourceBytes <= Math.max(ParquetScans.bytes(scan), scan.conf().autoBroadcastJoinThreshold());
+        sourceBytes
+            <= Math.max(TableScan.of(scan).bytes(), scan.conf().autoBroadcastJoinThreshold());
     if (!pays || !source.deterministic() || pruning.broadcastKeyIndices().size() != 1) {
       return Literal.TrueLiteral();
     }

@@ -24,12 +24,21 @@ record Runner(
         program.calls().stream()
             .<Callback>map(call -> new SparkCallback(call, task, callbackTime))
             .toList();
-    Request request =
-        new Request(
-            program.plan().decode(), inputs, callbacks, cores, batchRows, task::isInterrupted);
-    long start = System.nanoTime();
-    OperatorProfile profile = engine.run(request, sink);
-    metrics.engineTime().add(System.nanoTime() - start);
+    OperatorProfile profile;
+    try (EngineMemory memory = EngineMemory.reserve(task, cores)) {
+      Request request =
+          new Request(
+              program.plan().decode(),
+              inputs,
+              callbacks,
+              cores,
+              memory.getUsed(),
+              batchRows,
+              task::isInterrupted);
+      long start = System.nanoTime();
+      profile = engine.run(request, sink);
+      metrics.engineTime().add(System.nanoTime() - start);
+    }
     metrics.callbackTime().add(callbackTime.sum());
     task.taskMetrics().inputMetrics().incBytesRead(profile.bytesRead());
     return profile;

@@ -58,18 +58,16 @@ public final class SharedEngine {
     if (capacity.shortage().isPresent()) {
       return without(application, capacity.shortage().get());
     }
-    if (application.serializerManager().encryptionEnabled()) {
-      return without(
-          application, "spark.io.encryption.enabled is set, and its spill files are plain");
-    }
-    File[] directories = application.blockManager().diskBlockManager().localDirs();
+    // The engine's spill files are plain, so under encryption it fails instead, and is replayed.
+    File[] directories =
+        application.serializerManager().encryptionEnabled()
+            ? new File[0]
+            : application.blockManager().diskBlockManager().localDirs();
     try {
       Engine engine =
           Engine.open(
               new Engine.Resources(
-                  capacity.memoryBytes(),
-                  capacity.cores(),
-                  Arrays.stream(directories).map(File::toPath).toList()));
+                  capacity.cores(), Arrays.stream(directories).map(File::toPath).toList()));
       LOG.info("Bellows has {} MiB for {} cores", capacity.memoryBytes() >> 20, capacity.cores());
       return new State(application, engine, "");
     } catch (EngineException e) {

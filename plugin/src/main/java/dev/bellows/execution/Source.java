@@ -2,11 +2,9 @@ package dev.bellows.execution;
 
 import dev.bellows.columnar.Block;
 import dev.bellows.columnar.BlockBuffer;
-import dev.bellows.engine.plan.Input;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Scala;
-import dev.bellows.scan.FileSlice;
-import dev.bellows.scan.ParquetRead;
+import dev.bellows.scan.Slices;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.Partition;
@@ -17,11 +15,7 @@ import org.apache.spark.rdd.RDD;
 /** What one task reads for one leaf of its fragment. */
 sealed interface Source extends Serializable {
   /** Parquet files. */
-  record Files(ParquetRead read, List<FileSlice> slices) implements Source {
-    Input open() {
-      return read.open(slices);
-    }
-  }
+  record Files(Slices slices) implements Source {}
 
   /** Rows that Spark moves between tasks. */
   sealed interface Exchanged extends Source {

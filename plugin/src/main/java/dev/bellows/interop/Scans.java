@@ -14,18 +14,7 @@ public final class Scans {
       HadoopFsRelation relation,
       List<Expression> partitionFilters,
       List<Expression> dataFilters) {
-    FileSourceScanExec copy =
-        new FileSourceScanExec(
-            relation,
-            scan.stream(),
-            scan.output(),
-            scan.requiredSchema(),
-            Scala.seq(partitionFilters),
-            scan.optionalBucketSet(),
-            scan.optionalNumCoalescedBuckets(),
-            Scala.seq(dataFilters),
-            scan.tableIdentifier(),
-            scan.disableBucketedScan());
+    FileSourceScanExec copy = Shim.scan(scan, relation, partitionFilters, dataFilters);
     copy.copyTagsFrom(scan);
     return copy;
   }

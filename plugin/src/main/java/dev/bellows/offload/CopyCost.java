@@ -3,9 +3,8 @@ package dev.bellows.offload;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.Selectivity;
-import dev.bellows.scan.ParquetScans;
+import dev.bellows.scan.TableScan;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -27,13 +26,17 @@ final class CopyCost {
     if (consumer.isExchange() || consumer.rowsWanted().isPresent() || !onlyPassesRowsOn(root)) {
       return false;
     }
-    long bytes = Scala.list(root.collectLeaves()).stream().mapToLong(ParquetScans::bytes).sum();
+    long bytes =
+        Scala.list(root.collectLeaves()).stream()
+            .map(TableScan::of)
+            .mapToLong(TableScan::bytes)
+            .sum();
     return bytes > FusionCost.ONE_CORE_BYTES;
   }
 
   private static boolean onlyPassesRowsOn(SparkPlan plan) {
     boolean passes =
-        plan instanceof FileSourceScanExec
+        TableScan.isScan(plan)
             || plan instanceof ColumnarToRowExec
             || plan instanceof ProjectExec
             || plan instanceof UnionExec

@@ -4,6 +4,7 @@ import dev.bellows.exchange.BlockRdds;
 import dev.bellows.execution.BellowsFragmentExec;
 import dev.bellows.execution.BellowsFusedExec;
 import dev.bellows.interop.Trees;
+import dev.bellows.scan.TableScan;
 import dev.bellows.settings.FallbackLevel;
 import dev.bellows.translate.Operators;
 import java.util.IdentityHashMap;
@@ -17,7 +18,6 @@ import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
 import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.EmptyRelationExec;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
@@ -86,7 +86,7 @@ final class Eligibility {
     Piece piece = piece(plan).get();
     if (consumer.readsFileName()) {
       Fallback.record(plan, "an operator above it asks for the name of the input file");
-    } else if (plan instanceof FileSourceScanExec scan && scan.dataFilters().nonEmpty()) {
+    } else if (TableScan.find(plan).filter(TableScan::hasFilters).isPresent()) {
       Fallback.record(plan, "Spark's scan skips row groups by the filter above it");
     } else if (level == FallbackLevel.AUTO && piece.conversion() == Conversion.UNPAID) {
       Fallback.record(
@@ -128,7 +128,7 @@ final class Eligibility {
     int height = 1;
     boolean readsSparkSource = false;
     Conversion conversion = Conversion.NONE;
-    boolean readsColumns = plan instanceof FileSourceScanExec;
+    boolean readsColumns = TableScan.isScan(plan);
     boolean readsAll =
         plan instanceof SortExec
             || plan instanceof BaseAggregateExec

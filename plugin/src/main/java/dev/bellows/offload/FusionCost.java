@@ -4,9 +4,11 @@ import dev.bellows.execution.Fusion;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.SharedWork;
-import dev.bellows.scan.ParquetScans;
+import dev.bellows.scan.TableScan;
 import dev.bellows.settings.Capacity;
+import dev.bellows.settings.Settings;
 import dev.bellows.translate.Aggregates;
+import dev.bellows.translate.Operators;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.SparkConf;
@@ -37,6 +39,9 @@ final class FusionCost {
   /** How much larger than its Parquet files a hash table may be. */
   private static final int HASH_TABLE_GROWTH = 8;
 
+  /** How far the estimate of a copy may fall short. */
+  private static final double COPY_MARGIN = 1.5;
+
   private FusionCost() {}
 
   /** The operators must all be native. */
@@ -44,21 +49,27 @@ final class FusionCost {
     if (!Trees.any(operators, FusionCost::needsExchange)) {
       return Optional.empty();
     }
+    List<SparkPlan> scans = Scala.list(operators.collectLeaves());
+    // A fused task copies all that it needs of remote files before it starts, even for a limit.
+    double toCopy = scans.stream().map(TableScan::of).mapToDouble(TableScan::bytesToCopy).sum();
+    if (toCopy * COPY_MARGIN > Settings.copySpaceBytes(context.conf())
+        || (toCopy > ONE_CORE_BYTES && Trees.any(operators, Operators::isLimit))) {
+      return Optional.empty();
+    }
     if (hasOneExecutor(context)) {
       return Optional.of(new Fusion.AllCores());
     }
-    List<SparkPlan> scans = Scala.list(operators.collectLeaves());
-    long allBytes = scans.stream().mapToLong(ParquetScans::bytes).sum();
+    long allBytes = scans.stream().map(TableScan::of).mapToLong(TableScan::bytes).sum();
     if (allBytes <= ONE_CORE_BYTES) {
       return Optional.of(new Fusion.Shares(1));
     }
     SparkPlan largest = scans.get(Fusion.Shares.largest(scans));
-    long smallBytes = allBytes - ParquetScans.bytes(largest);
+    long smallBytes = allBytes - TableScan.of(largest).bytes();
     int tasks = context.defaultParallelism();
     Capacity capacity = Capacity.of(context.conf());
     // Every task reads the small inputs, which must cost no more than shuffling the large one.
     boolean pays =
-        smallBytes * tasks <= ParquetScans.bytes(largest)
+        smallBytes * tasks <= TableScan.of(largest).bytes()
             && smallBytes * HASH_TABLE_GROWTH <= capacity.memoryBytes() / capacity.cores()
             && Trees.any(operators, ShuffledJoin.class::isInstance);
     return pays && splits(operators, largest)

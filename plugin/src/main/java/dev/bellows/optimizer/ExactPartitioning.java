@@ -1,6 +1,7 @@
 package dev.bellows.optimizer;
 
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.settings.OptimizerSettings;
 import dev.bellows.settings.Switch;
@@ -14,9 +15,7 @@ import org.apache.spark.sql.catalyst.plans.physical.PartitioningCollection;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
 import org.apache.spark.sql.execution.exchange.EnsureRequirements;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import scala.Option;
 
 /**
@@ -59,8 +58,7 @@ public final class ExactPartitioning extends Rule<SparkPlan> {
   private static SparkPlan shuffled(SparkPlan input, Partitioning partitioning) {
     return input instanceof SortExec sort && !sort.global()
         ? Trees.mapChildren(input, below -> shuffled(below, partitioning))
-        : new ShuffleExchangeExec(
-            partitioning, input, ENSURE_REQUIREMENTS$.MODULE$, Option.empty());
+        : Shim.shuffle(partitioning, input);
   }
 
   private static boolean isExact(Partitioning given, ClusteredDistribution needed) {

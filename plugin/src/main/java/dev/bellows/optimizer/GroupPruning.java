@@ -2,12 +2,11 @@ package dev.bellows.optimizer;
 
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.scan.ParquetScans;
+import dev.bellows.scan.TableScan;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
 import org.apache.spark.sql.catalyst.plans.LeftSemi$;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
@@ -55,11 +54,11 @@ public final class GroupPruning {
   }
 
   private static boolean isTable(SparkPlan plan) {
-    return withoutFilter(plan) instanceof FileSourceScanExec;
+    return TableScan.isScan(withoutFilter(plan));
   }
 
   private static long bytes(KeyLink.End table) {
-    return ParquetScans.bytes(withoutFilter(table.leaf()));
+    return TableScan.of(withoutFilter(table.leaf())).bytes();
   }
 
   private static SparkPlan withoutFilter(SparkPlan plan) {

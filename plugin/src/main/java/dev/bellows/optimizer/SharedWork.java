@@ -1,6 +1,7 @@
 package dev.bellows.optimizer;
 
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,7 @@ public final class SharedWork {
     LogicalPlan shuffle =
         new RebalancePartitions(Scala.seq(spreadBy), work, Option.empty(), Option.empty());
     shuffle.setTagValue(SHUFFLE, new Identity(id, readers));
-    return new CTERelationDef(shuffle, id, Option.empty(), false, Option.empty());
+    return Shim.cte(shuffle, id);
   }
 
   public static boolean isShuffle(SparkPlan plan) {

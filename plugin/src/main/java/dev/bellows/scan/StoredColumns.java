@@ -6,10 +6,10 @@ import dev.bellows.engine.plan.ParquetSplit;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -70,19 +70,29 @@ final class StoredColumns {
     }
   }
 
-  private final ParquetRead read;
+  private final WantedColumns read;
   private final ParquetMetadata footer;
   private final Set<List<String>> wantedLeaves = new HashSet<>();
   private final List<List<String>> wholeColumns = new ArrayList<>();
 
-  StoredColumns(ParquetRead read, ParquetMetadata footer) {
+  StoredColumns(WantedColumns read, ParquetMetadata footer) {
     this.read = read;
     this.footer = footer;
   }
 
+  /** The positions, among the leaves of the file's schema, of those that hold wanted values. */
+  BitSet wantedLeaves() {
+    columns();
+    List<String[]> paths = footer.getFileMetaData().getSchema().getPaths();
+    BitSet leaves = new BitSet();
+    for (int i = 0; i < paths.size(); i++) {
+      leaves.set(i, wantedLeaves.contains(List.of(paths.get(i))));
+    }
+    return leaves;
+  }
+
   List<ParquetSplit.Column> all() {
-    Place row = new Place(footer.getFileMetaData().getSchema(), List.of(), List.of());
-    List<ParquetSplit.Column> columns = flatFields(read.dataColumns(), row);
+    List<ParquetSplit.Column> columns = columns();
     if (!wholeColumns.isEmpty()) {
       long wanted = bytes(wantedLeaves::contains);
       long unwanted =
@@ -99,6 +109,13 @@ final class StoredColumns {
     return columns;
   }
 
+  private List<ParquetSplit.Column> columns() {
+    return flatFields(
+        read.schema(),
+        new Place(footer.getFileMetaData().getSchema(), List.of(), List.of()),
+        read.fixed());
+  }
+
   private long bytes(Predicate<List<String>> chosen) {
     return chunks()
         .filter(chunk -> chosen.test(List.of(chunk.getPath().toArray())))
@@ -110,12 +127,17 @@ final class StoredColumns {
     return footer.getBlocks().stream().flatMap(group -> group.getColumns().stream());
   }
 
-  private List<ParquetSplit.Column> flatFields(StructType wanted, Place struct) {
-    List<Optional<Place>> places = find(wanted, struct);
+  private List<ParquetSplit.Column> flatFields(
+      StructType wanted, Place struct, Map<Integer, Constant> fixed) {
+    List<Optional<Place>> places = find(wanted, struct, fixed.keySet());
     List<ParquetSplit.Column> columns = new ArrayList<>();
     for (int i = 0; i < places.size(); i++) {
       DataType type = wanted.fields()[i].dataType();
-      columns.addAll(places.get(i).map(place -> flat(type, place)).orElseGet(() -> missing(type)));
+      Constant value = fixed.get(i);
+      columns.addAll(
+          value != null
+              ? List.of(new ParquetSplit.Fixed(value))
+              : places.get(i).map(place -> flat(type, place)).orElseGet(() -> missing(type)));
     }
     return columns;
   }
@@ -127,7 +149,7 @@ final class StoredColumns {
     check(wanted, place);
     List<ParquetSplit.Column> columns =
         new ArrayList<>(List.of(new ParquetSplit.Presence(place.source())));
-    columns.addAll(flatFields(struct, place));
+    columns.addAll(flatFields(struct, place, Map.of()));
     return columns;
   }
 
@@ -147,15 +169,26 @@ final class StoredColumns {
   }
 
   /** Where each wanted field is stored, if it is. */
-  private List<Optional<Place>> find(StructType wanted, Place struct) {
+  private List<Optional<Place>> find(StructType wanted, Place struct, Set<Integer> fixed) {
     GroupType stored = struct.type().asGroupType();
-    Map<String, List<Integer>> positions =
+    Map<Object, List<Integer>> positions =
         IntStream.range(0, stored.getFieldCount())
             .boxed()
-            .collect(Collectors.groupingBy(position -> key(stored.getFieldName(position))));
+            .collect(
+                Collectors.groupingBy(
+                    position ->
+                        read.keys()
+                            .ofStored(stored.getType(position), struct.field(position).names())));
     List<Optional<Place>> places = new ArrayList<>();
     for (StructField field : wanted.fields()) {
-      List<Integer> matches = positions.getOrDefault(key(field.name()), List.of());
+      if (fixed.contains(places.size())) {
+        places.add(Optional.empty());
+        continue;
+      }
+      List<Integer> matches = positions.getOrDefault(read.keys().ofWanted(field), List.of());
+      if (matches.isEmpty() && !field.nullable()) {
+        throw new UnsupportedPlanException("a file without the required column " + field.name());
+      }
       if (matches.size() > 1) {
         throw new UnsupportedPlanException("several stored columns that match " + field.name());
       }
@@ -186,7 +219,7 @@ final class StoredColumns {
                   value(map.keyType(), entry.field(0)), value(map.valueType(), entry.field(1)))));
     }
     if (wanted instanceof StructType struct) {
-      List<Optional<Place>> places = find(struct, place);
+      List<Optional<Place>> places = find(struct, place, Set.of());
       List<ParquetSplit.Column> fields = new ArrayList<>();
       for (StructField field : struct.fields()) {
         fields.add(
@@ -246,9 +279,5 @@ final class StoredColumns {
                       ? ((Number) values.genericGetMin()).longValue() >= least
                       : values.getNumNulls() == chunk.getValueCount();
                 });
-  }
-
-  private String key(String name) {
-    return read.caseSensitive() ? name : name.toLowerCase(Locale.ROOT);
   }
 }

@@ -16,6 +16,7 @@ public record Capacity(int cores, long memoryBytes) {
   private static final long MIN_HEAP_MIB = 480;
 
   private static final String HEAP = "spark.executor.memory";
+  private static final String OFF_HEAP = "spark.memory.offHeap.size";
   private static final String OVERHEAD = "spark.executor.memoryOverhead";
 
   /** Not a setting. It keeps a context that restarts from its old configuration from shrinking. */
@@ -37,8 +38,9 @@ public record Capacity(int cores, long memoryBytes) {
   public static void reserve(SparkConf conf) {
     Optional<Long> wanted = Settings.memoryMebibytes(conf);
     long mebibytes;
-    if (conf.getBoolean("spark.memory.offHeap.enabled", false)) {
-      long offHeap = conf.getSizeAsBytes("spark.memory.offHeap.size", "0") / MIB;
+    boolean hasOffHeap = conf.getBoolean("spark.memory.offHeap.enabled", false);
+    if (hasOffHeap) {
+      long offHeap = conf.getSizeAsBytes(OFF_HEAP, "0") / MIB;
       mebibytes = Math.min(wanted.orElse(offHeap), offHeap);
     } else if (Utils.isLocalMaster(conf)) {
       mebibytes = wanted.orElse(spareMebibytes() / 2);
@@ -48,6 +50,10 @@ public record Capacity(int cores, long memoryBytes) {
       mebibytes = takeFromHeap(conf, wanted);
     }
     conf.set(Settings.MEMORY_KEY, mebibytes + "m");
+    if (!hasOffHeap) {
+      // A size alone gives Spark's memory manager the pool, and leaves its operators on the heap.
+      conf.set(OFF_HEAP, mebibytes + "m");
+    }
   }
 
   /** Why this is not enough to run the engine, if it is not. */

@@ -13,6 +13,7 @@ import org.apache.spark.sql.internal.SQLConf;
 
 /** Every setting, declared to Spark so that it checks a value when the value is set. */
 public final class Settings {
+  public static final String COPY_SPACE_KEY = "spark.bellows.copySpace";
   static final String MEMORY_KEY = "spark.bellows.memory";
 
   private static final ConfigEntry<Object> ENABLED =
@@ -45,6 +46,14 @@ public final class Settings {
           .checkValue(mebibytes -> (Long) mebibytes >= 0, "It must not be negative.")
           .createOptional();
 
+  private static final ConfigEntry<Object> COPY_SPACE =
+      new ConfigBuilder(COPY_SPACE_KEY)
+          .doc(
+              "The most local disk that an executor's copies of remote files may take, in MiB unless a unit is given.")
+          .bytesConf(ByteUnit.MiB)
+          .checkValue(mebibytes -> (Long) mebibytes > 0, "It must be positive.")
+          .createWithDefaultString("8g");
+
   private Settings() {}
 
   /** Fails, naming the setting, if the application starts with a bad value. */
@@ -53,6 +62,7 @@ public final class Settings {
     conf.get(FUSE);
     conf.get(FALLBACK);
     conf.get(MEMORY);
+    conf.get(COPY_SPACE);
     OptimizerSettings.check(conf);
   }
 
@@ -74,6 +84,10 @@ public final class Settings {
 
   public static FallbackLevel fallback(SQLConf conf) {
     return FallbackLevel.valueOf(conf.getConf(FALLBACK).toUpperCase(Locale.ROOT));
+  }
+
+  public static long copySpaceBytes(SparkConf conf) {
+    return ByteUnit.MiB.toBytes((Long) conf.get(COPY_SPACE));
   }
 
   static Optional<Long> memoryMebibytes(SparkConf conf) {

@@ -6,6 +6,7 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.SharedWork;
+import dev.bellows.scan.TableScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +30,7 @@ import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastNestedLoopJoinExec;
@@ -48,6 +50,7 @@ public final class Operators {
   static final Set<Class<?>> KINDS =
       Set.of(
           FileSourceScanExec.class,
+          BatchScanExec.class,
           FilterExec.class,
           ProjectExec.class,
           SortExec.class,
@@ -150,6 +153,9 @@ public final class Operators {
     if (isInput.test(plan)) {
       return Relation.read(numberOf(plan), Types.of(plan));
     }
+    if (plan instanceof BatchScanExec && !TableScan.isScan(plan)) {
+      throw new UnsupportedPlanException("this source");
+    }
     if (!KINDS.contains(plan.getClass())) {
       throw new UnsupportedPlanException("this operator");
     }
@@ -208,11 +214,9 @@ public final class Operators {
 
   /** Equal scans get one number, so that the engine sees which work above them is repeated. */
   private static boolean isSameScan(SparkPlan one, SparkPlan other) {
-    return one instanceof FileSourceScanExec first
-        && other instanceof FileSourceScanExec second
-        // Spark takes two listings of a folder for equal, though one may be older.
-        && first.relation().location() == second.relation().location()
-        && first.sameResult(second);
+    return TableScan.isScan(one)
+        && TableScan.isScan(other)
+        && TableScan.of(one).isSameAs(TableScan.of(other));
   }
 
   private Relation aggregate(BaseAggregateExec last) {

@@ -5,7 +5,7 @@ import dev.bellows.interop.Columns;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.scan.FlatColumns;
-import dev.bellows.scan.ParquetScans;
+import dev.bellows.scan.TableScan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -26,7 +26,6 @@ import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Not;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -42,18 +41,18 @@ import org.apache.spark.unsafe.types.UTF8String;
  * only if it is needed whole.
  */
 final class TableRead {
-  private final FileSourceScanExec scan;
+  private final SparkPlan scan;
   private final Optional<Expression> condition;
   private final List<?> results;
   private final List<Attribute> columns = new ArrayList<>();
   private final Map<ExprId, Expression> structs = new HashMap<>();
   private final Set<Expression> built = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  private TableRead(FileSourceScanExec scan, Optional<Expression> condition, List<?> results) {
+  private TableRead(SparkPlan scan, Optional<Expression> condition, List<?> results) {
     this.scan = scan;
     this.condition = condition;
     this.results = results;
-    ParquetScans.check(scan);
+    TableScan.of(scan).check();
     for (Attribute column : Scala.list(scan.output())) {
       List<DataType> parts = FlatColumns.of(column.dataType());
       if (column.dataType() instanceof StructType struct) {
@@ -79,12 +78,12 @@ final class TableRead {
       condition = Optional.of(filter.condition());
       below = filter.child();
     }
-    return below instanceof FileSourceScanExec scan && !isInput.test(scan)
-        ? Optional.of(new TableRead(scan, condition, results))
+    return TableScan.isScan(below) && !isInput.test(below)
+        ? Optional.of(new TableRead(below, condition, results))
         : Optional.empty();
   }
 
-  FileSourceScanExec scan() {
+  SparkPlan scan() {
     return scan;
   }
 

@@ -37,10 +37,8 @@ public final class ParquetWrites {
     if (conf.writeLegacyParquetFormat()) {
       return Optional.of("Bellows does not write the legacy format");
     }
-    if (!conf.getConf(SQLConf.PARQUET_REBASE_MODE_IN_WRITE())
-            .equals(LegacyBehaviorPolicy.CORRECTED())
-        || !conf.getConf(SQLConf.PARQUET_INT96_REBASE_MODE_IN_WRITE())
-            .equals(LegacyBehaviorPolicy.CORRECTED())) {
+    if (!Stream.of(SQLConf.PARQUET_REBASE_MODE_IN_WRITE(), SQLConf.PARQUET_INT96_REBASE_MODE_IN_WRITE())
+        .allMatch(mode -> conf.getConfString(mode.key()).equalsIgnoreCase("CORRECTED"))) {
       return Optional.of("Bellows writes dates only in the rebase mode CORRECTED");
     }
     Stream<String> types =

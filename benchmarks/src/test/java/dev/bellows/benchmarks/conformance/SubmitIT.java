@@ -41,10 +41,42 @@ class SubmitIT {
   }
 
   @Test
+  void writesEachRowOnceThoughExecutorsDieAndLoseFiles() throws IOException, InterruptedException {
+    String output =
+        spark.submit(
+            "local-cluster[2,1,1024]",
+            JAR,
+            FaultJob.class,
+            folder,
+            "--conf=spark.scheduler.minRegisteredResourcesRatio=1",
+            "--conf=spark.cores.max=2",
+            "--conf=spark.shuffle.io.maxRetries=0",
+            "--conf=spark.speculation=true",
+            "--conf=spark.serializer=org.apache.spark.serializer.KryoSerializer");
+    assertThat(output)
+        .contains("FetchFailed", "ExecutorLostFailure")
+        .doesNotContain("Bellows replays", "Bellows is off");
+  }
+
+  @Test
   void runsAnUnchangedJobNatively() throws IOException, InterruptedException {
     assertThat(spark.submit("local[2]", JAR, SmallJob.class, folder.resolve("table")))
         .contains("sum(id) = [[4950]]", "max(id) = [[99]]", "Native fragments: 1, replays: 0")
         .doesNotContain("Stays on Spark");
+  }
+
+  @Test
+  void namesTheRightJarOnAnotherSpark() throws IOException, InterruptedException {
+    Path other = Files.copy(JAR, folder.resolve("bellows.jar"));
+    try (FileSystem zip = FileSystems.newFileSystem(other)) {
+      Files.writeString(zip.getPath("dev/bellows/spark-line.txt"), "4.0");
+    }
+
+    assertThat(spark.submit("local[2]", other, SmallJob.class, folder.resolve("table")))
+        .contains("sum(id) = [[4950]]")
+        .containsOnlyOnce(
+            "this jar is for Spark 4.0, and this is Spark 4.1; use bellows-spark-4.1_2.13")
+        .doesNotContain("BellowsF", "\tat ");
   }
 
   @Test

@@ -1,16 +1,18 @@
 package dev.bellows.engine.plan;
 
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
 
 /**
  * A run of rows in one Parquet file.
  *
  * @param firstRow counted from the start of the file, or {@link #WHOLE_FILE}
+ * @param deleted rows to leave out, counted from the start of the run
  * @param columns where each column of the read comes from
  */
 public record ParquetSplit(
-    Path file, Layout layout, long firstRow, long rows, List<Column> columns) {
+    Path file, Layout layout, long firstRow, long rows, BitSet deleted, List<Column> columns) {
   public static final long WHOLE_FILE = -1;
 
   /**
@@ -47,5 +49,9 @@ public record ParquetSplit(
 
   public boolean isWholeFile() {
     return firstRow == WHOLE_FILE;
+  }
+
+  public boolean isAllRows() {
+    return isWholeFile() && deleted.isEmpty();
   }
 }

@@ -4,6 +4,7 @@ import dev.bellows.engine.plan.ParquetSplit;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -36,7 +37,17 @@ final class ParquetSql {
   }
 
   private static boolean readTogether(ParquetSplit first, ParquetSplit other) {
-    return first.isWholeFile() && other.isWholeFile() && first.layout().equals(other.layout());
+    return first.isAllRows()
+        && other.isAllRows()
+        && first.layout().equals(other.layout())
+        && IntStream.range(0, first.columns().size())
+            .allMatch(i -> isSameSource(first.columns().get(i), other.columns().get(i)));
+  }
+
+  private static boolean isSameSource(ParquetSplit.Column one, ParquetSplit.Column other) {
+    return one instanceof ParquetSplit.Fixed
+        ? other instanceof ParquetSplit.Fixed
+        : one.equals(other);
   }
 
   private static String scan(List<ParquetSplit> splits, List<Sql> columns) {
@@ -57,7 +68,7 @@ final class ParquetSql {
         + (splits.size() > 1 ? ", union_by_name = true" : "")
         + (hasFloats ? ", can_have_nan = true" : "")
         + (") AS file(" + positions + ")")
-        + (first.isWholeFile() ? "" : rowRange(first));
+        + (first.isAllRows() ? "" : " WHERE " + isWanted(first));
   }
 
   private static String source(List<ParquetSplit> splits, int column, ValueType type) {
@@ -119,11 +130,25 @@ final class ParquetSql {
     return text;
   }
 
-  private static String rowRange(ParquetSplit split) {
-    return " WHERE file_row_number >= "
-        + split.firstRow()
-        + " AND file_row_number < "
-        + (split.firstRow() + split.rows());
+  private static String isWanted(ParquetSplit split) {
+    List<String> tests = new ArrayList<>();
+    long first = split.isWholeFile() ? 0 : split.firstRow();
+    if (!split.isWholeFile()) {
+      tests.add("file_row_number >= " + first);
+      tests.add("file_row_number < " + (first + split.rows()));
+    }
+    if (!split.deleted().isEmpty()) {
+      // One bit more, which stands for every row past the last deleted one.
+      int bits = split.deleted().length();
+      byte[] mask = new byte[bits / Byte.SIZE + 1];
+      split.deleted().stream().forEach(row -> mask[row >> 3] |= (byte) (0x80 >> (row & 7)));
+      tests.add(
+          "get_bit(CAST(from_hex('"
+              + HexFormat.of().formatHex(mask)
+              + "') AS BIT), CAST(least(greatest(file_row_number - "
+              + (first + ", 0), " + bits + ") AS INTEGER)) = 0"));
+    }
+    return String.join(" AND ", tests);
   }
 
   // DuckDB takes every path for a glob.

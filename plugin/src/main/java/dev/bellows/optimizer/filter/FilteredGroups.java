@@ -1,6 +1,7 @@
 package dev.bellows.optimizer.filter;
 
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.Selectivity;
 import dev.bellows.settings.OptimizerSettings;
@@ -14,10 +15,7 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
-import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.ShuffledJoin;
-import scala.Option;
 import scala.collection.immutable.Seq;
 
 /**
@@ -67,7 +65,7 @@ final class FilteredGroups {
                 table ->
                     stages.rows(table)
                         >= Math.max(stages.rows(side), OptimizerSettings.minRows(side.conf())))
-        ? new ShuffleExchangeExec(same, side, ENSURE_REQUIREMENTS$.MODULE$, Option.empty())
+        ? Shim.shuffle(same, side)
         : side;
   }
 }

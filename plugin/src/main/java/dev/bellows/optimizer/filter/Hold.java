@@ -1,10 +1,10 @@
 package dev.bellows.optimizer.filter;
 
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.settings.ExecutionPolicy;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -14,10 +14,8 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.scheduler.TaskSchedulerImpl;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
-import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.jspecify.annotations.Nullable;
-import scala.Option;
 import scala.concurrent.Future;
 import scala.jdk.javaapi.FutureConverters;
 
@@ -65,10 +63,7 @@ public final class Hold {
             .map(last -> last.renewable ? new Hold(policy, last.idle) : last)
             .orElseGet(() -> new Hold(policy, Duration.ZERO));
     table.logicalLink().get().setTagValue(HOLD, hold);
-    SparkPlan signal =
-        new BellowsSignalExec(
-            hold,
-            new LocalTableScanExec(Scala.seq(List.of()), Scala.seq(List.of()), Option.empty()));
+    SparkPlan signal = new BellowsSignalExec(hold, Shim.noRows());
     signal.setLogicalLink(new OneRowRelation());
     return new BellowsWaitExec(table, signal);
   }

@@ -1,5 +1,6 @@
 package dev.bellows.optimizer.join;
 
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.Notes;
 import dev.bellows.settings.Capacity;
@@ -18,7 +19,6 @@ import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.PREFER_SHUFFLE_HASH$;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
@@ -65,7 +65,7 @@ public final class HashJoins {
         || ExtractEquiJoinKeys.unapply(join).isEmpty()) {
       return join;
     }
-    Option<HintInfo> hash = Option.apply(new HintInfo(Option.apply(PREFER_SHUFFLE_HASH$.MODULE$)));
+    Option<HintInfo> hash = Option.apply(new HintInfo(Option.apply(Shim.hashJoinHint())));
     JoinHint hint =
         leftIsSmaller ? new JoinHint(hash, Option.empty()) : new JoinHint(Option.empty(), hash);
     Join hashed = new Join(join.left(), join.right(), type, join.condition(), hint);

@@ -5,6 +5,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.bellows.interop.Columns;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.Notes;
 import dev.bellows.optimizer.estimate.Work;
@@ -26,7 +27,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.catalyst.CurrentUserContext;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
@@ -127,10 +127,7 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
     try {
       LogicalPlan body = standalone(cte, earlier);
       LogicalPlan optimized =
-          session
-              .sessionState()
-              .optimizer()
-              .execute(session.sharedState().cacheManager().useCachedData(body.clone()));
+          session.sessionState().optimizer().execute(Shim.withCachedData(session, body.clone()));
       check(body, optimized);
       String key = ResultKey.of(optimized, conf());
       ResultStore store =
@@ -180,7 +177,7 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
     if (!outside.isEmpty()) {
       throw new Unstorable("it is recursive, or reads a CTE of an outer query");
     }
-    return new InlineCTE(true, false).apply(whole);
+    return Shim.withCtesInlined(whole);
   }
 
   private static void check(LogicalPlan body, LogicalPlan optimized) {

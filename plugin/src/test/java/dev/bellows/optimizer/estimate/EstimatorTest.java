@@ -19,6 +19,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -98,6 +99,7 @@ class EstimatorTest {
   }
 
   @Test
+  @Tag("iceberg")
   void icebergTellsItsRows() {
     spark().conf().set("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog");
     spark().conf().set("spark.sql.catalog.lake.type", "hadoop");

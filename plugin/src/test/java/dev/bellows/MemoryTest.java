@@ -1,0 +1,151 @@
+package dev.bellows;
+
+import static dev.bellows.LocalSpark.conf;
+import static dev.bellows.LocalSpark.inApplication;
+import static dev.bellows.LocalSpark.newFolder;
+import static dev.bellows.LocalSpark.spark;
+import static dev.bellows.LocalSpark.table;
+import static dev.bellows.QueryAssert.FUSED;
+import static dev.bellows.QueryAssert.STAGED;
+import static dev.bellows.QueryAssert.assertThatQuery;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.apache.spark.sql.functions.udf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.Test;
+
+class MemoryTest {
+  private static final long MIB = 1 << 20;
+  private static final AtomicLong RESERVED = new AtomicLong();
+  private static final List<String> SPILLED = new CopyOnWriteArrayList<>();
+
+  @Test
+  void reservesEachRunsMemoryWithSpark() {
+    inApplication(
+        conf().set("spark.bellows.memory", "300m"),
+        () -> {
+          table("t", "FROM range(0, 10, 1, 1)");
+          UDF1<Long, Long> look =
+              id -> {
+                RESERVED.set(SparkEnv.get().memoryManager().offHeapExecutionMemoryUsed());
+                return id;
+              };
+          spark().udf().register("look", look, DataTypes.LongType);
+
+          assertThatQuery("SELECT sum(look(id)) FROM t").onlyIn(STAGED).isNative();
+          assertThat(RESERVED).hasValue(150 * MIB);
+          assertThatQuery("SELECT sum(look(id)) FROM t").onlyIn(FUSED).isNative();
+          assertThat(RESERVED).hasValue(300 * MIB);
+        });
+  }
+
+  @Test
+  void sharesOffHeapMemoryWithSparksOperatorsAndOtherSessions() {
+    inApplication(
+        conf().set("spark.memory.offHeap.enabled", "true").set("spark.memory.offHeap.size", "200m"),
+        () -> {
+          Path folder = table("t", "SELECT id, id % 1000 AS k FROM range(0, 200000, 1, 2)");
+          // The sort by a struct stays on Spark, in the task of a fragment.
+          String query =
+              """
+              SELECT sum(n) FROM (SELECT row_number() OVER (PARTITION BY k ORDER BY struct(id)) AS n
+                FROM (SELECT k, id FROM parquet.`%s` GROUP BY k, id))"""
+                  .formatted(folder);
+          assertThatQuery(query).isPartlyNative("comparing values of struct");
+          var application = spark();
+          assertThat(
+                  IntStream.range(0, 4)
+                      .mapToObj(
+                          number ->
+                              CompletableFuture.supplyAsync(
+                                  () -> {
+                                    var session = application.newSession();
+                                    session
+                                        .conf()
+                                        .set(
+                                            "spark.bellows.fuse",
+                                            number % 2 == 0 ? "auto" : "never");
+                                    return session.sql(query).first().getLong(0);
+                                  },
+                                  work -> new Thread(work).start()))
+                      .toList())
+              .allSatisfy(sum -> assertThat(sum.join()).isEqualTo(1000L * 200 * 201 / 2));
+          QueryAssert.awaitNoNativeMemory();
+        });
+  }
+
+  @Test
+  void writesNothingPlainUnderEncryption() {
+    Path local = newFolder();
+    inApplication(
+        conf()
+            .set("spark.io.encryption.enabled", "true")
+            .set("spark.local.dir", local.toString())
+            .set("spark.shuffle.compress", "false")
+            .set("spark.memory.fraction", "0.003"),
+        () -> {
+          table("t", "SELECT id, 'card ' || sha1(string(id)) AS text FROM range(0, 300000, 1, 1)");
+          String folder = local.toString();
+          // Spark's code calls this while the task's buffer still holds the engine's rows.
+          UDF1<Long, Long> look =
+              id -> {
+                if (id == 5) {
+                  SPILLED.addAll(contents(Path.of(folder)));
+                }
+                return id;
+              };
+          spark().udf().register("look", udf(look, DataTypes.LongType).asNondeterministic());
+
+          assertThatQuery(
+                  "SELECT max(n), max(text) FROM (SELECT look(id) AS n, text FROM t WHERE text LIKE 'card %')")
+              .onlyIn(STAGED)
+              .isPartlyNative("look");
+          assertThat(SPILLED.stream().mapToLong(String::length).sum()).isGreaterThan(10 * MIB);
+          assertThat(SPILLED.stream().filter(bytes -> bytes.contains("card ")).count()).isZero();
+        });
+  }
+
+  @Test
+  void replaysUnderEncryptionWhatItWouldSpill() {
+    for (boolean encrypted : List.of(false, true)) {
+      inApplication(
+          conf()
+              .set("spark.io.encryption.enabled", "" + encrypted)
+              .set("spark.bellows.memory", "128m"),
+          () -> {
+            table("t", "SELECT repeat(sha1(string(id)), 9) AS text FROM range(0, 300000, 1, 2)");
+            assertThatQuery("SELECT count(DISTINCT text) FROM t")
+                .onlyIn(FUSED)
+                .succeeds(
+                    outcome -> assertThat(outcome.report().replays() > 0).isEqualTo(encrypted));
+          });
+    }
+  }
+
+  private static List<String> contents(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files.filter(Files::isRegularFile).map(MemoryTest::content).toList();
+    }
+  }
+
+  private static String content(Path file) {
+    try {
+      return Files.readString(file, ISO_8859_1);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
