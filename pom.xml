@@ -19,6 +19,7 @@
 
   <modules>
     <module>engine</module>
+    <module>insight</module>
     <module>plugin</module>
     <module>benchmarks</module>
     <module>cli</module>
@@ -248,7 +249,7 @@
     <profile>
       <id>cases</id>
       <properties>
-        <test>CasesTest</test>
+        <test>*CasesTest</test>
         <it.test>PySparkIT</it.test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
       </properties>

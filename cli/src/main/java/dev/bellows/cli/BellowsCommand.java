@@ -22,6 +22,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       SqlCommand.class,
       JarCommand.class,
       IndexCommand.class,
+      ProfileCommand.class,
       BenchCommand.class
     },
     footer = "%nExit status: 0 done, 1 failed, 2 wrong use.")

@@ -14,7 +14,10 @@ import java.sql.ResultSet;
 import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 
-/** Imports point one way: cli, benchmarks, plug-in, engine. This module sees them all. */
+/**
+ * Imports point one way: cli, benchmarks, plug-in, then engine and insight. This module sees them
+ * all.
+ */
 class ArchitectureTest {
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -22,12 +25,13 @@ class ArchitectureTest {
           .importPackages("dev.bellows");
 
   private static final DescribedPredicate<JavaClass> ENGINE = in("dev.bellows.engine..");
+  private static final DescribedPredicate<JavaClass> INSIGHT = in("dev.bellows.insight..");
   private static final DescribedPredicate<JavaClass> BENCHMARKS = in("dev.bellows.benchmarks..");
   private static final DescribedPredicate<JavaClass> CLI = in("dev.bellows.cli..");
 
   /** Everything else, so that a new package of the plug-in is held to its rules from the start. */
   private static final DescribedPredicate<JavaClass> PLUGIN =
-      in("dev.bellows..").and(DescribedPredicate.not(ENGINE.or(BENCHMARKS).or(CLI)));
+      in("dev.bellows..").and(DescribedPredicate.not(ENGINE.or(INSIGHT).or(BENCHMARKS).or(CLI)));
 
   /** Not all of java.sql: Spark's rows hold its dates and timestamps. */
   private static final DescribedPredicate<JavaClass> JDBC =
@@ -38,7 +42,14 @@ class ArchitectureTest {
 
   @Test
   void engineKnowsNeitherSparkNorTheOtherModules() {
-    forbid(ENGINE, in("org.apache.spark..", "scala..").or(PLUGIN).or(BENCHMARKS).or(CLI));
+    forbid(
+        ENGINE, in("org.apache.spark..", "scala..").or(PLUGIN).or(INSIGHT).or(BENCHMARKS).or(CLI));
+  }
+
+  @Test
+  void insightKnowsNeitherSparkNorTheOtherModules() {
+    forbid(
+        INSIGHT, in("org.apache.spark..", "scala..").or(ENGINE).or(PLUGIN).or(BENCHMARKS).or(CLI));
   }
 
   @Test

@@ -34,6 +34,9 @@ class UsageTest {
           bench tpcds --scale 2.5               | --scale must be under 1, or a whole number
           bench etl --engines spark,duckdb      | not on duckdb
           bench etl --spark-submit nowhere      | nowhere is none
+          profile                               | Missing required parameter: 'LOG'
+          profile x --format csv                | --format
+          profile --compare x y z               | --compare takes two logs
           demo --cores 0                        | --cores must be 1 or more
           """)
   void wrongUseHasStatusTwo(String line, String message) {
