@@ -23,6 +23,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       JarCommand.class,
       IndexCommand.class,
       ProfileCommand.class,
+      QualifyCommand.class,
       BenchCommand.class
     },
     footer = "%nExit status: 0 done, 1 failed, 2 wrong use.")

@@ -14,6 +14,8 @@ import picocli.CommandLine.Parameters;
 
 /** What the commands that read event logs share. */
 abstract class LogCommand extends Subcommand {
+  private static final int LOGS_PER_REMARK = 100;
+
   @Parameters(
       arity = "1..*",
       paramLabel = "LOG",
@@ -31,7 +33,16 @@ abstract class LogCommand extends Subcommand {
 
   /** Keeps of each application only what the function gives. Fails if there is none. */
   final <T> List<T> read(List<String> from, Function<Application, T> keep) throws IOException {
-    List<T> kept = new Logs(hadoopSettings, this::skip).read(from).map(keep).toList();
+    List<T> kept = new ArrayList<>();
+    new Logs(hadoopSettings, this::skip)
+        .read(from)
+        .forEach(
+            application -> {
+              kept.add(keep.apply(application));
+              if (kept.size() % LOGS_PER_REMARK == 0) {
+                err().println("Read " + kept.size() + " logs");
+              }
+            });
     if (kept.isEmpty()) {
       throw new IOException("no event log was read");
     }

@@ -8,19 +8,25 @@ import dev.bellows.insight.page.HtmlWriter;
 import dev.bellows.insight.page.TextWriter;
 import dev.bellows.insight.report.ComparisonReport;
 import dev.bellows.insight.report.Json;
+import dev.bellows.insight.report.NativeReport;
 import dev.bellows.insight.report.Profile;
 import dev.bellows.insight.report.ProfileJson;
+import dev.bellows.insight.report.ScalingReport;
+import dev.bellows.insight.scaling.Goal;
+import dev.bellows.insight.scaling.Scaling;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "profile",
     sortOptions = false,
-    description = "Tell from event logs why a job is slow, and what to change.")
+    description =
+        "Tell from event logs why a job is slow, what to change, and how many executors it needs.")
 final class ProfileCommand extends LogCommand {
   enum Format {
     TEXT,
@@ -39,8 +45,13 @@ final class ProfileCommand extends LogCommand {
       description = "Take two logs, an earlier and a later run of a job, and tell what regressed.")
   boolean compare;
 
+  @Mixin GoalOptions goal = new GoalOptions();
+
   @Override
   public Integer call() throws IOException {
+    require(goal.deadline == null || goal.budget == null, "give --deadline or --budget, not both");
+    require(
+        !compare || goal.goal() instanceof Goal.Balance, "--compare takes no deadline or budget");
     if (compare) {
       compare();
     } else if (format == Format.JSON) {
@@ -68,11 +79,14 @@ final class ProfileCommand extends LogCommand {
   }
 
   private ObjectNode json(Application application) {
-    return ProfileJson.of(application);
+    return ProfileJson.of(application)
+        .set("scaling", ScalingReport.json(Scaling.of(application, goal.goal())));
   }
 
   private List<Block> blocks(Application application) {
     List<Block> blocks = new ArrayList<>(Profile.summary(application));
+    blocks.addAll(NativeReport.blocks(application));
+    blocks.addAll(ScalingReport.blocks(application, Scaling.of(application, goal.goal())));
     if (format == Format.HTML) {
       blocks.addAll(Profile.appendices(application));
     }

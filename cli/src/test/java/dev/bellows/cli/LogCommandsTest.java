@@ -23,7 +23,7 @@ class LogCommandsTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"profile"})
+  @ValueSource(strings = {"profile", "qualify"})
   void aFileThatIsNoLogFailsTheCommandOnlyIfNothingIsRead(String command) throws IOException {
     Path notes = Files.writeString(folder.resolve("notes.txt"), "hello");
     assertThat(
@@ -48,6 +48,23 @@ class LogCommandsTest {
     JsonNode json =
         new ObjectMapper().readTree(bellows("profile", log, "--format", "json").succeeded().out());
     assertThat(json.at("/applications/0/findings/0/kind").asText()).isEqualTo("driver-time");
+  }
+
+  @Test
+  void profileSaysWhenNoSizeMeetsADeadline() throws IOException {
+    Path log = Files.writeString(folder.resolve("log"), LOG);
+    assertThat(bellows("profile", log, "--deadline", "30s").succeeded().out())
+        .contains("No size meets the deadline of 30.0 s");
+    assertThat(bellows("profile", log, "--deadline", "2m").succeeded().out())
+        .contains("For the deadline of 2.0 min: 1 executor", "maxExecutors=1");
+  }
+
+  @Test
+  void qualifyKeepsANameFromBeingAFormula() throws IOException {
+    Path log = Files.writeString(folder.resolve("log"), LOG);
+    assertThat(bellows("qualify", log, "--format", "csv").succeeded().out())
+        .hasLineCount(2)
+        .contains("\"app-1\",\"'=nightly\",", ",driver,");
   }
 
   @Test

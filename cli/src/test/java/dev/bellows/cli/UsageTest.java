@@ -37,6 +37,10 @@ class UsageTest {
           profile                               | Missing required parameter: 'LOG'
           profile x --format csv                | --format
           profile --compare x y z               | --compare takes two logs
+          profile x --deadline soon             | is not a time such as 90s
+          profile x --budget NaN                | is not a number of core-hours
+          profile x --budget 1 --deadline 1h    | not both
+          qualify                               | Missing required parameter: 'LOG'
           demo --cores 0                        | --cores must be 1 or more
           """)
   void wrongUseHasStatusTwo(String line, String message) {

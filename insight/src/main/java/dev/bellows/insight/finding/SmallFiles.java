@@ -30,8 +30,10 @@ final class SmallFiles {
         .finding(Finding.Kind.SMALL_FILES, SmallFiles::evidence, SmallFiles::change);
   }
 
+  /** Spark does not count the bytes of vectored reads, so the records show which stages read. */
   private static long readCost(Action action) {
-    return cost(action, read(action), MILLIS_TO_OPEN, Work::inputBytes);
+    return cost(
+        action, read(action), MILLIS_TO_OPEN, work -> work.inputBytes() + work.inputRecords());
   }
 
   private static long writeCost(Action action) {

@@ -42,8 +42,8 @@ public record Application(
     return span.millis();
   }
 
-  public boolean isPartial() {
-    return !gaps.isEmpty();
+  public Identity identity() {
+    return new Identity(id, name, sparkVersion, log, gaps, millis());
   }
 
   public String setting(String key, String otherwise) {

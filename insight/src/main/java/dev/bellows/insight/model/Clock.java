@@ -29,7 +29,6 @@ final class Clock {
   private long cores;
   private int peakExecutors;
   private int coresPerExecutor = 1;
-  private long firstAdded;
   private int stages;
   private boolean inJob;
   private long aloneSince;
@@ -77,7 +76,6 @@ final class Clock {
     cores += Math.max(0, itsCores);
     coresPerExecutor = Math.max(coresPerExecutor, itsCores);
     peakExecutors = Math.max(peakExecutors, coresOfExecutor.size());
-    firstAdded = firstAdded == 0 ? now : firstAdded;
   }
 
   void removeExecutor(String id) {
@@ -134,7 +132,6 @@ final class Clock {
         Math.max(1, peakExecutors),
         coresPerExecutor,
         slotsPerExecutor(),
-        firstAdded,
         Math.round(coreMillis),
         Math.round(coreMillisInJobs / coresPerTask),
         busySlotMillis);

@@ -3,7 +3,6 @@ package dev.bellows.insight.model;
 /**
  * The executors of an application. A slot is the room for one task.
  *
- * @param firstAdded when the first executor came
  * @param coreMillis the cores that it held, times how long
  * @param slotMillisInJobs the slots that it held while a job ran, times how long
  * @param busySlotMillis what tasks took of that
@@ -12,7 +11,6 @@ public record Cluster(
     int peakExecutors,
     int coresPerExecutor,
     int slotsPerExecutor,
-    long firstAdded,
     long coreMillis,
     long slotMillisInJobs,
     long busySlotMillis) {}

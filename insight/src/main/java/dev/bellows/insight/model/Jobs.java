@@ -23,10 +23,10 @@ final class Jobs {
     ended = new Retained<>(limits.kept(), job -> job.span().millis(), job -> onDrop.run());
   }
 
-  void start(Event.JobStarted event) {
+  void start(Event.JobStarted event, Optional<String> queryDescription) {
     clock.advanceTo(event.time());
     long now = clock.read().time();
-    String name = Secrets.excerpt(event.name());
+    String name = queryDescription.orElseGet(() -> Secrets.excerpt(event.name()));
     clock.startJob("job " + event.id() + " (" + name + ")");
     Job job = new Job(event.id(), name, event.queryId(), new Span(now, now), Optional.empty());
     running.put((long) job.id(), new Running(job, event.stageIds()));
@@ -46,8 +46,8 @@ final class Jobs {
             });
   }
 
-  long idFor(int stage) {
-    return jobOfStage.getOrDefault(stage, Event.NONE);
+  Optional<Job> running(int stage) {
+    return running.get(jobOfStage.getOrDefault(stage, Event.NONE)).map(Running::job);
   }
 
   long queryOf(long job) {

@@ -22,14 +22,18 @@ public record Operator(
     String name, String fileSystem, List<String> aggregates, List<String> functions) {
   private static final Pattern NAME = Pattern.compile("^(?:Scan |Execute )?\\w{1,80}");
   private static final Pattern LOCATION = Pattern.compile("Location: [^\\[]{0,80}\\[(\\w{1,20}):/");
+  private static final Pattern ICEBERG = Pattern.compile("IcebergScan\\(|\\[filters=");
   private static final Pattern PHASE = Pattern.compile("^(partial|merge|finalmerge)_");
   private static final String AGGREGATES = "functions=[";
   private static final int MAX_CALLS = 32;
+  private static final int MAX_NAME_CHARS = 80;
 
   static Operator of(PlanNode node) {
     String name = nameOf(node);
     String text = node.text();
-    if (name.contains("Scan")) {
+    if (name.equals("BatchScan") && ICEBERG.matcher(text).find()) {
+      return new Operator("BatchScan iceberg", "", List.of(), List.of());
+    } else if (name.contains("Scan")) {
       Matcher location = LOCATION.matcher(text);
       return new Operator(name, location.find() ? location.group(1) : "", List.of(), List.of());
     }
@@ -48,29 +52,34 @@ public record Operator(
     return name.find() ? name.group().intern() : "";
   }
 
-  /** Finds each word before a parenthesis, unless it is part of a column's name or of a type. */
+  /**
+   * Finds each word before parentheses that hold a column. A type holds none, and nor does the name
+   * of a column such as {@code sum(x)#3}.
+   */
   private static void calls(String text, int from, Set<String> outer, Set<String> inner) {
-    Deque<String> open = new ArrayDeque<>();
+    record Open(int word, int parenthesis) {}
+    Deque<Open> open = new ArrayDeque<>();
     int word = from;
+    int lastColumn = -1;
     for (int at = from; at < text.length(); at++) {
       char c = text.charAt(at);
-      if (c == '(') {
-        open.push(text.substring(word, Math.min(at, word + 80)));
+      if (c == '#') {
+        lastColumn = at;
+      } else if (c == '(') {
+        open.push(new Open(Math.max(word, at - MAX_NAME_CHARS), at));
       } else if (c == ')' && !open.isEmpty()) {
-        String call = PHASE.matcher(open.pop()).replaceFirst("").toLowerCase(Locale.ROOT);
+        Open call = open.pop();
+        String name = text.substring(call.word(), call.parenthesis());
         Set<String> found = open.isEmpty() ? outer : inner;
-        boolean isCall = !call.isEmpty() && !text.startsWith("#", at + 1) && !isType(call);
+        boolean isCall =
+            !name.isEmpty() && lastColumn > call.parenthesis() && !text.startsWith("#", at + 1);
         if (isCall && found.size() < MAX_CALLS) {
-          found.add(call.intern());
+          found.add(PHASE.matcher(name).replaceFirst("").toLowerCase(Locale.ROOT).intern());
         }
       }
       if (!Character.isLetterOrDigit(c) && c != '_') {
         word = at + 1;
       }
     }
-  }
-
-  private static boolean isType(String word) {
-    return word.equals("decimal") || word.equals("decimaltype") || word.equals("some");
   }
 }

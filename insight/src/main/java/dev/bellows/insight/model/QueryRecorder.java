@@ -32,6 +32,10 @@ final class QueryRecorder {
     replan(event.plan(), event.explanation());
   }
 
+  String description() {
+    return description;
+  }
+
   void replan(PlanNode plan, String explanation) {
     root = plan;
     int found = explanation.lastIndexOf(BELLOWS_SECTION);

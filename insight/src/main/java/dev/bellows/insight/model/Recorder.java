@@ -74,7 +74,7 @@ public final class Recorder implements Consumer<Event> {
       complete(completed.stage());
     } else if (event instanceof Event.JobStarted job) {
       jobCount++;
-      jobs.start(job);
+      jobs.start(job, runningQueries.get(job.queryId()).map(QueryRecorder::description));
     } else if (event instanceof Event.JobEnded job) {
       jobs.end(job);
     } else if (event instanceof Event.QueryStarted query) {
@@ -143,7 +143,7 @@ public final class Recorder implements Consumer<Event> {
             () -> {
               clock.advanceTo(submitted);
               clock.addStages(1);
-              StageRecorder stage = new StageRecorder(id, attempt, jobs.idFor(id), clock.read());
+              StageRecorder stage = new StageRecorder(id, attempt, jobs.running(id), clock.read());
               stages.put(key, stage);
               return stage;
             });

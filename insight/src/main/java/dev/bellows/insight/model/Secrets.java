@@ -1,5 +1,7 @@
 package dev.bellows.insight.model;
 
+import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Hides what looks like a secret in settings and in other text from a log. */
@@ -19,14 +21,24 @@ public final class Secrets {
               + WORDS
               + "|\\bsig)[\\w.-]{0,80}+(?:[\"']?\\s{0,3}[=:]\\s{0,3}|[\"']?\\s(?=[\"'])))"
               + "(?:\"[^\"]*+\"?|'[^']*+'?|(?:Bearer |Basic )?[^\\s&;]++)");
+  private static final Pattern OPTION =
+      Pattern.compile("(?i)(--[\\w-]{0,40}(?:" + WORDS + ")[\\w-]{0,40}+ )\\S++");
   private static final Pattern USER_IN_URL =
       Pattern.compile("(://[^\\s/:@]{0,200}+:)[^\\s@]{1,200}+@");
+
+  /** The patterns are slow, and match only a text that has one of these. */
+  private static final List<String> CLUES =
+      List.of("secret", "pass", "pwd", "token", "credential", "authorization", "sig", "key", "://");
 
   private Secrets() {}
 
   public static String hide(String text) {
+    if (CLUES.stream().noneMatch(text.toLowerCase(Locale.ROOT)::contains)) {
+      return text;
+    }
     String assigned = ASSIGNMENT.matcher(text).replaceAll("$1" + HIDDEN);
-    return USER_IN_URL.matcher(assigned).replaceAll("$1" + HIDDEN + "@");
+    String passed = OPTION.matcher(assigned).replaceAll("$1" + HIDDEN);
+    return USER_IN_URL.matcher(passed).replaceAll("$1" + HIDDEN + "@");
   }
 
   static String setting(String key, String value) {
@@ -41,9 +53,7 @@ public final class Secrets {
   /** Looks past the cut, so that a secret which straddles it is still known for one. */
   private static String cut(String text, int chars) {
     String start = text.substring(0, Math.min(text.length(), 2 * chars));
-    // Most texts have no place for a secret, and the patterns are slow.
-    boolean mayHide = start.chars().anyMatch(c -> c == '=' || c == ':' || c == '\'' || c == '"');
-    String hidden = mayHide ? hide(start) : start;
+    String hidden = hide(start);
     boolean isWhole = hidden.length() <= chars && start.length() == text.length();
     return isWhole ? hidden : hidden.substring(0, Math.min(chars, hidden.length())) + "...";
   }

@@ -7,6 +7,7 @@ import java.util.List;
  * One attempt of a stage.
  *
  * @param jobId the job that ran it, or {@link Event#NONE}
+ * @param leadMillis from its submission to the launch of its first task
  * @param wallMillis its part of the application's time: stages that run together share theirs
  * @param slots how many tasks the cluster could run at once meanwhile, on average
  * @param failedMillis the time of its tasks whose work was lost
@@ -21,6 +22,7 @@ public record Stage(
     Status status,
     Kind kind,
     Span span,
+    long leadMillis,
     long wallMillis,
     double slots,
     int executors,

@@ -1,11 +1,13 @@
 package dev.bellows.insight.model;
 
+import dev.bellows.insight.event.Event;
 import dev.bellows.insight.event.Outcome;
 import dev.bellows.insight.event.StageFacts;
 import dev.bellows.insight.event.Task;
 import dev.bellows.insight.event.Work;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +20,12 @@ final class StageRecorder {
   private final Clock.Reading start;
   private final TaskTimes succeeded = new TaskTimes();
   private Clock.@Nullable Reading end;
-  private String name = "";
+  private String name;
   private Stage.Status status = Stage.Status.RUNNING;
   private Stage.Kind kind = Stage.Kind.ORDINARY;
   private @Nullable Set<String> executorIds = new HashSet<>();
   private int executors;
+  private long firstLaunch = Long.MAX_VALUE;
   private long endedTasks;
   private long failedTasks;
   private long failedMillis;
@@ -30,15 +33,19 @@ final class StageRecorder {
   private Work work = Work.NONE;
   private List<Operator> operators = List.of();
 
-  StageRecorder(int id, int attempt, long jobId, Clock.Reading start) {
+  StageRecorder(int id, int attempt, Optional<Job> job, Clock.Reading start) {
     this.id = id;
     this.attempt = attempt;
-    this.jobId = jobId;
+    jobId = job.map(it -> (long) it.id()).orElse(Event.NONE);
+    name = job.filter(it -> it.queryId() != Event.NONE).map(Job::name).orElse("");
     this.start = start;
   }
 
   void describe(StageFacts facts) {
-    name = Secrets.excerpt(facts.name());
+    // A query's stages are named for a line of Spark's thread pool, so they take the query's name.
+    if (name.isEmpty()) {
+      name = Secrets.excerpt(facts.name());
+    }
     if (facts.rdds().contains("PythonRDD")) {
       kind = Stage.Kind.PYTHON;
     } else if (facts.tasks() == 1 && facts.rdds().contains("FusedRdd")) {
@@ -55,6 +62,7 @@ final class StageRecorder {
       return;
     }
     endedTasks++;
+    firstLaunch = Math.min(firstLaunch, task.launched());
     work = work.plus(task.work());
     spillingMillis += task.work().spilledBytes() > 0 ? task.millis() : 0;
     if (executorIds != null && executorIds.add(task.executor())) {
@@ -111,6 +119,7 @@ final class StageRecorder {
         status,
         kind,
         span,
+        Math.max(0, Math.min(firstLaunch, span.end()) - span.start()),
         Math.round(last.sharedMillis() - start.sharedMillis()),
         Math.max(1, slotMillis / Math.max(1, span.millis())),
         executors,

@@ -58,6 +58,10 @@ public final class TaskTimes {
     return slowest.size() + others;
   }
 
+  public long totalMillis() {
+    return othersMillis + slowest.stream().mapToLong(Task::millis).sum();
+  }
+
   public long maxMillis() {
     return slowest.isEmpty() ? 0 : slowest.get(0).millis();
   }

@@ -28,8 +28,8 @@ public final class ComparisonReport {
     Application before = comparison.before();
     Application after = comparison.after();
     List<Block> blocks = new ArrayList<>();
-    blocks.add(new Block.Title(Profile.name(after) + " against " + Profile.name(before)));
-    Stream.of(before, after).forEach(run -> Profile.partial(run).ifPresent(blocks::add));
+    blocks.add(new Block.Title(after.identity().title() + " against " + before.identity().title()));
+    Stream.of(before, after).forEach(run -> Profile.partial(run.identity()).ifPresent(blocks::add));
     blocks.add(
         new Block.Figures(
             List.of(

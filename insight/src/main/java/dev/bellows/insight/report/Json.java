@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bellows.insight.log.Logs;
-import dev.bellows.insight.model.Application;
+import dev.bellows.insight.model.Identity;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -45,14 +45,14 @@ public final class Json {
     out.println();
   }
 
-  static ObjectNode identity(Application application) {
+  static ObjectNode identity(Identity application) {
     ObjectNode json =
         object()
             .put("id", application.id())
             .put("name", application.name())
             .put("log", application.log())
             .put("sparkVersion", application.sparkVersion())
-            .put("partial", application.isPartial());
+            .put("partial", !application.gaps().isEmpty());
     json.set("partialReasons", texts(application.gaps()));
     return json.put("durationMillis", application.millis());
   }

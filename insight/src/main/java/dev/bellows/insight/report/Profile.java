@@ -3,6 +3,7 @@ package dev.bellows.insight.report;
 import dev.bellows.insight.finding.Finding;
 import dev.bellows.insight.finding.Findings;
 import dev.bellows.insight.model.Application;
+import dev.bellows.insight.model.Identity;
 import dev.bellows.insight.model.Stage;
 import dev.bellows.insight.page.Block;
 import dev.bellows.insight.text.Units;
@@ -20,13 +21,13 @@ public final class Profile {
   /** What both a live application and a log give. */
   public static List<Block> summary(Application application) {
     List<Block> blocks = new ArrayList<>();
-    blocks.add(new Block.Title(name(application)));
-    partial(application).ifPresent(blocks::add);
+    blocks.add(new Block.Title(application.identity().title()));
+    partial(application.identity()).ifPresent(blocks::add);
     blocks.add(figures(application));
+    blocks.add(TimelineChart.of(application));
     blocks.add(new Block.Heading("Findings"));
     blocks.addAll(findings(application, Findings.of(application)));
     if (!application.stages().isEmpty()) {
-      blocks.add(TimelineChart.of(application));
       blocks.addAll(stages(application));
     }
     addIfAny(blocks, "Skewed tasks", StageTables.skewedTasks(application));
@@ -48,14 +49,8 @@ public final class Profile {
                     .toList())));
   }
 
-  static String name(Application application) {
-    return application.id().isEmpty() && application.name().isEmpty()
-        ? application.log()
-        : application.name() + " (" + application.id() + ")";
-  }
-
-  static Optional<Block> partial(Application application) {
-    return application.isPartial()
+  static Optional<Block> partial(Identity application) {
+    return !application.gaps().isEmpty()
         ? Optional.of(
             new Block.Warning(
                 "The report on %s is partial: %s."
@@ -97,8 +92,9 @@ public final class Profile {
             new Block.Figure(
                 "Executors",
                 application.cluster().peakExecutors()
-                    + " of "
-                    + Units.count(application.cluster().coresPerExecutor(), "core")),
+                    + " ("
+                    + Units.count(application.cluster().coresPerExecutor(), "core")
+                    + " each)"),
             new Block.Figure("Queries", Units.count(counts.sqlExecutions())),
             new Block.Figure("Jobs", Units.count(counts.jobs())),
             new Block.Figure("Stages", Units.count(counts.completedStageAttempts())),

@@ -16,7 +16,7 @@ public final class ProfileJson {
   private ProfileJson() {}
 
   public static ObjectNode of(Application application) {
-    ObjectNode json = Json.identity(application);
+    ObjectNode json = Json.identity(application.identity());
     json.put("startTime", Instant.ofEpochMilli(application.span().start()).toString())
         .put("driverOnlyMillis", application.driver().aloneMillis())
         .put("peakExecutors", application.cluster().peakExecutors())
@@ -31,6 +31,7 @@ public final class ProfileJson {
     json.set("findings", Json.array(Findings.of(application), ProfileJson::finding));
     json.set("stages", Json.array(application.stages(), ProfileJson::stage));
     json.set("failedTasks", Json.array(application.failures(), ProfileJson::failure));
+    json.set("bellowsQueries", NativeReport.json(application));
     application.settings().forEach(json.putObject("settings")::put);
     return json;
   }

@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
  */
 public final class ReadBenchmark {
   private static final long BYTES = 2_000_000_000L;
-  private static final int ROUNDS = 3;
+  private static final int ROUNDS = 2;
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Pattern REPEATED =
       Pattern.compile("SparkListener(Job|Stage|Task|SQL|Driver)");

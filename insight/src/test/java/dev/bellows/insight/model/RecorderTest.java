@@ -98,6 +98,7 @@ class RecorderTest {
         "spark.hadoop.fs.s3a.secret.key=hunter2",
         "spark.hadoop.fs.azure.account.key.store.dfs.example=hunter2",
         "spark.executorEnv.API_KEY=hunter2",
+        "spark.job.arguments=--day 3 --db-password hunter2",
         "spark.kafka.sasl.jaas.config=hunter2",
         "spark.driver.extraJavaOptions=-Xss4m -Ddb.password=hunter2 -Dx=1",
         "spark.source.url=jdbc:postgresql://ann:hunter2@db/sales",
@@ -116,7 +117,7 @@ class RecorderTest {
   @Test
   void readsTheFunctionsOfAnOperatorButNotTheNamesOfColumns() {
     String text =
-        "HashAggregate(keys=[year(d)#1], functions=[partial_sum(cast(soundex(s#2) as decimal(9,2))), merge_max(skewness(x)#3)])";
+        "HashAggregate(keys=[year(d)#1], functions=[partial_sum(cast(soundex(s#2) as decimal(9,2))), merge_max((2 * skewness(x))#3)])";
     Operator operator = Operator.of(new PlanNode("HashAggregate", text, List.of(), List.of()));
     assertThat(operator.aggregates()).containsExactly("max", "sum");
     assertThat(operator.functions()).containsExactly("cast", "soundex");
