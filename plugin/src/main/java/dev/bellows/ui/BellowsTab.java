@@ -1,0 +1,56 @@
+package dev.bellows.ui;
+
+import dev.bellows.insight.page.HtmlWriter;
+import dev.bellows.insight.report.NativeReport;
+import dev.bellows.interop.Scala;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import org.apache.spark.SparkContext;
+import org.apache.spark.ui.SparkUI;
+import org.apache.spark.ui.SparkUITab;
+import org.apache.spark.ui.UIUtils;
+import org.apache.spark.ui.WebUIPage;
+import scala.Option;
+import scala.collection.immutable.Seq;
+import scala.xml.Node;
+import scala.xml.Unparsed;
+
+/** The tab of Spark's UI that tells, for each query, what ran natively and why the rest did not. */
+public final class BellowsTab extends SparkUITab {
+  private BellowsTab(SparkUI ui) {
+    super(ui, "bellows");
+  }
+
+  /** Does nothing if the application has no UI. */
+  public static void addTo(SparkContext context) {
+    Scala.optional(context.ui())
+        .ifPresent(
+            ui -> {
+              context
+                  .listenerBus()
+                  .addToStatusQueue(new TabStore(ui.store().store()).filler(context.conf()));
+              attach(ui);
+            });
+  }
+
+  static void attach(SparkUI ui) {
+    BellowsTab tab = new BellowsTab(ui);
+    TabStore store = new TabStore(ui.store().store());
+    tab.attachPage(
+        new WebUIPage("") {
+          @Override
+          public Seq<Node> render(HttpServletRequest request) {
+            Node content = new Unparsed(HtmlWriter.fragment(NativeReport.tab(store.newestFirst())));
+            return UIUtils.headerSparkPage(
+                request,
+                "Bellows",
+                () -> Scala.seq(List.of(content)),
+                tab,
+                Option.empty(),
+                false,
+                false);
+          }
+        });
+    ui.attachTab(tab);
+  }
+}
