@@ -5,8 +5,10 @@ import dev.bellows.execution.StageReplay;
 import dev.bellows.offload.FallbackExplainer;
 import dev.bellows.offload.OffloadExtensions;
 import dev.bellows.optimizer.store.CteMaterialization;
+import dev.bellows.scaling.Autoscaler;
 import dev.bellows.settings.Capacity;
 import dev.bellows.settings.Settings;
+import dev.bellows.ui.BellowsTab;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -31,6 +33,9 @@ public final class BellowsPlugin implements SparkPlugin {
         Capacity.reserve(conf);
         append(conf, "spark.sql.extensions", OffloadExtensions.class);
         append(conf, "spark.sql.extendedExplainProviders", FallbackExplainer.class);
+        BellowsListener.addUnlessNamed(context);
+        BellowsTab.addTo(context);
+        Autoscaler.addTo(context);
         return Map.of();
       }
 
