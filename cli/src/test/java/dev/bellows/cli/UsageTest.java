@@ -34,6 +34,13 @@ class UsageTest {
           bench tpcds --scale 2.5               | --scale must be under 1, or a whole number
           bench etl --engines spark,duckdb      | not on duckdb
           bench etl --spark-submit nowhere      | nowhere is none
+          profile                               | Missing required parameter: 'LOG'
+          profile x --format csv                | --format
+          profile --compare x y z               | --compare takes two logs
+          profile x --deadline soon             | is not a time such as 90s
+          profile x --budget NaN                | is not a number of core-hours
+          profile x --budget 1 --deadline 1h    | not both
+          qualify                               | Missing required parameter: 'LOG'
           demo --cores 0                        | --cores must be 1 or more
           """)
   void wrongUseHasStatusTwo(String line, String message) {
