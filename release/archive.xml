@@ -37,6 +37,7 @@
       <excludes>
         <exclude>dev.bellows:bellows-plugin</exclude>
         <exclude>dev.bellows:bellows-engine</exclude>
+        <exclude>dev.bellows:bellows-insight</exclude>
         <exclude>org.duckdb:*</exclude>
         <exclude>io.substrait:*</exclude>
         <exclude>org.apache.arrow:arrow-c-data</exclude>

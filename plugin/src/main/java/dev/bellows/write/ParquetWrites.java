@@ -17,7 +17,6 @@ import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.execution.datasources.WriteFilesSpec;
 import org.apache.spark.sql.execution.datasources.WriteJobDescription;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
-import org.apache.spark.sql.internal.LegacyBehaviorPolicy;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
 
@@ -37,7 +36,8 @@ public final class ParquetWrites {
     if (conf.writeLegacyParquetFormat()) {
       return Optional.of("Bellows does not write the legacy format");
     }
-    if (!Stream.of(SQLConf.PARQUET_REBASE_MODE_IN_WRITE(), SQLConf.PARQUET_INT96_REBASE_MODE_IN_WRITE())
+    if (!Stream.of(
+            SQLConf.PARQUET_REBASE_MODE_IN_WRITE(), SQLConf.PARQUET_INT96_REBASE_MODE_IN_WRITE())
         .allMatch(mode -> conf.getConfString(mode.key()).equalsIgnoreCase("CORRECTED"))) {
       return Optional.of("Bellows writes dates only in the rebase mode CORRECTED");
     }

@@ -27,6 +27,14 @@ public enum Workload {
       join customers using (customer_id) join items using (item_id)
       where brand = 'brand 7' and category = 'category 3' group by all""",
       Map.of(Switch.DYNAMIC_FILTERS.key(), "false")),
+  // What else the buyers of a brand bought. As written, it pairs all sales of each customer first.
+  JOIN_ORDER_FAN_OUT(
+      Switch.JOIN_ORDER,
+      """
+      select other.category, sum(later.amount) from sales earlier join sales later using (customer_id)
+      join items other on later.item_id = other.item_id join items own on earlier.item_id = own.item_id
+      where own.brand = 'brand 7' and earlier.day_id < 90 and later.day_id between 90 and 179 group by all""",
+      Map.of(Switch.DYNAMIC_FILTERS.key(), "false")),
   FIFTY_TABLES(Switch.JOIN_ORDER, Sql.WIDE, Map.of()),
   // The engine always hashes, so this one stays on Spark.
   HASH_JOIN(
