@@ -16,7 +16,7 @@ final class Skew {
         .finding(Finding.Kind.SKEW, Skew::evidence, Skew::change);
   }
 
-  /** The time by which the slowest task outlasted an even spread of the same work. */
+  /** The time by which the skewed tasks outlasted an even spread of the same work. */
   static long cost(Stage stage) {
     TaskTimes times = stage.succeeded();
     if (times.skewed().isEmpty()) {
@@ -24,7 +24,10 @@ final class Skew {
     }
     double even = stage.work().taskMillis() / Math.min(stage.slots(), (double) times.count());
     double ownShare = (double) stage.wallMillis() / Math.max(1, stage.span().millis());
-    return Math.round(Math.max(0, times.maxMillis() - even) * ownShare);
+    long lastFinish = times.skewed().stream().mapToLong(Task::finished).max().orElseThrow();
+    double tail = lastFinish - stage.span().start() - stage.leadMillis() - even;
+    double excess = (double) (times.maxMillis() - times.medianMillis());
+    return Math.round(Math.max(0, Math.min(tail, excess)) * ownShare);
   }
 
   private static String evidence(Stage stage) {

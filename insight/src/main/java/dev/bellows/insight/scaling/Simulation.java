@@ -43,7 +43,12 @@ public final class Simulation {
       // Beside other stages it may only have waited for a slot, which is simulated.
       long lead = running.isEmpty() ? stage.leadMillis() : 0;
       long ready = waitedFor.simulated() + submitted - waitedFor.logged() + lead;
-      running.add(new End(stage.span().end() - origin, slots.run(stage, ready)));
+      long end = slots.run(stage, ready);
+      if (stage.status() == Stage.Status.RUNNING) {
+        // A partial log lacks the tasks that were still running.
+        end = Math.max(end, ready - lead + stage.span().millis());
+      }
+      running.add(new End(stage.span().end() - origin, end));
     }
     End last = running.stream().reduce(waitedFor, End::latest);
     return last.simulated() + application.millis() - last.logged();

@@ -16,6 +16,7 @@ import dev.bellows.insight.Run.Step;
 import dev.bellows.insight.model.Application;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -62,6 +63,13 @@ class FindingsTest {
     assertThat(finding.evidence().get(0))
         .contains("task 0 on executor 0 took 33.0 s for 9,000 records");
     assertThat(finding.change()).contains("salt");
+  }
+
+  @Test
+  void aSkewedTaskThatStartsLateCostsMore() throws IOException {
+    List<Step> steps = new ArrayList<>(Step.of(1000).times(20));
+    steps.add(Step.of(20_000));
+    assertThat(only(new Run(1, 2).job("join", steps), SKEW).costMillis()).isEqualTo(10_000);
   }
 
   @Test
