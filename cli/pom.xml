@@ -43,6 +43,12 @@
       <version>0.10.1</version>
     </dependency>
     <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.3.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.4.1</version>
@@ -66,7 +72,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- They need the shared folder or Chromium. The profile "cases" runs them. -->
+          <!-- They need the shared folder, Chromium or a cluster. The profile "cases" runs them. -->
           <excludes>
             <exclude>**/*CasesTest.java</exclude>
           </excludes>
