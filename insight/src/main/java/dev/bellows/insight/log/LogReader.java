@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.bellows.insight.event.Event;
@@ -22,6 +23,8 @@ import org.xerial.snappy.SnappyError;
 final class LogReader {
   /** A level of a plan takes two levels of JSON. */
   private static final int MAX_NESTING = 2000;
+
+  private static final String TYPE = "Event";
 
   private static final JsonFactory JSON =
       JsonFactory.builder()
@@ -84,8 +87,16 @@ final class LogReader {
       if (parser.nextToken() == null) {
         return Optional.empty();
       }
+      // Spark writes the type first. A tool that has rewritten the log may not.
+      boolean isFirst = TYPE.equals(parser.nextFieldName());
       String type = typeOf(parser);
-      return events.parse(type, parser);
+      if (isFirst) {
+        return events.parse(type, parser);
+      }
+      try (JsonParser again = line.parser(JSON)) {
+        again.nextToken();
+        return events.parse(type, again);
+      }
     } catch (StreamConstraintsException e) {
       oversizedLines++;
     } catch (IOException e) {
@@ -94,13 +105,15 @@ final class LogReader {
     return Optional.empty();
   }
 
-  /** Every version of Spark writes the type first. */
   private static String typeOf(JsonParser parser) throws IOException {
-    String type = "Event".equals(parser.nextFieldName()) ? parser.nextTextValue() : null;
-    if (type == null) {
-      throw new JsonParseException(parser, "no event");
+    while (parser.hasToken(JsonToken.FIELD_NAME)) {
+      boolean isType = TYPE.equals(parser.currentName());
+      if (parser.nextToken() == JsonToken.VALUE_STRING && isType) {
+        return parser.getText();
+      }
+      parser.skipChildren().nextToken();
     }
-    return type;
+    throw new JsonParseException(parser, "no event");
   }
 
   private List<String> allGaps(EventLog log) {

@@ -1,6 +1,7 @@
 package dev.bellows.insight.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.ZstdOutputStream;
@@ -132,6 +133,16 @@ class LogsTest {
     Application application = only(write("log", String.join("", lines)));
     assertThat(application.counts()).isEqualTo(COUNTS);
     assertThat(application.gaps()).singleElement().asString().endsWith("damaged were skipped: 3");
+  }
+
+  @Test
+  void readsEventsWhoseTypeComesLast() throws IOException {
+    String text =
+        LINES.stream()
+            .map(line -> line.replaceFirst("\\{(\"Event\":\"\\w+\"),(.*)}", "{$2,$1}"))
+            .collect(joining());
+    assertThat(text).doesNotContain("{\"Event\"");
+    assertThat(only(write("log", text)).counts()).isEqualTo(COUNTS);
   }
 
   @Test
