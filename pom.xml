@@ -300,11 +300,11 @@
         <excludedGroups>none</excludedGroups>
       </properties>
     </profile>
-    <!-- The tests that need the shared cases or PySpark, and no other. -->
+    <!-- The tests that need the shared folder or other programs, and no other. -->
     <profile>
       <id>cases</id>
       <properties>
-        <test>*CasesTest</test>
+        <test>*CasesTest,S3Test</test>
         <it.test>PySparkIT</it.test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
       </properties>

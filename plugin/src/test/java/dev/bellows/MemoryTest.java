@@ -12,6 +12,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.apache.spark.sql.functions.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bellows.execution.FragmentMetrics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -130,7 +131,15 @@ class MemoryTest {
             assertThatQuery("SELECT count(DISTINCT text) FROM t")
                 .onlyIn(FUSED)
                 .succeeds(
-                    outcome -> assertThat(outcome.report().replays() > 0).isEqualTo(encrypted));
+                    outcome -> {
+                      assertThat(outcome.report().replays() > 0).isEqualTo(encrypted);
+                      if (!encrypted) {
+                        FragmentMetrics metrics =
+                            FragmentMetrics.of(outcome.plan().collectLeaves().head());
+                        assertThat(metrics.peakMemory().value()).isBetween(50 * MIB, 128 * MIB);
+                        assertThat(metrics.spill().value()).isPositive();
+                      }
+                    });
           });
     }
   }

@@ -8,6 +8,7 @@ import static dev.bellows.QueryAssert.STAGED;
 import static dev.bellows.QueryAssert.assertThatQuery;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bellows.execution.FragmentMetrics;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -97,6 +98,15 @@ class ScanTest {
     }
     Files.delete(file.resolveSibling("." + file.getFileName() + ".crc"));
     assertThatQuery("SELECT sum(h) FROM groups WHERE id < 100").isNative();
+    assertThatQuery("SELECT sum(h) FROM groups WHERE id < 100")
+        .onlyIn(QueryAssert.FUSED)
+        .succeeds(
+            outcome ->
+                assertThat(
+                        FragmentMetrics.of(outcome.plan().collectLeaves().head())
+                            .skippedBytes()
+                            .value())
+                    .isBetween(file.toFile().length() / 2, file.toFile().length() - 1));
     assertThatQuery("SELECT max(s) FROM groups").failsWith("FAILED_READ_FILE");
   }
 

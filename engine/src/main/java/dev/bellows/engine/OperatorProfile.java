@@ -15,11 +15,23 @@ import java.util.stream.Stream;
  *
  * @param rows the rows that it gave
  * @param time spent in this operator alone, added up over threads
- * @param bytesRead from files, by the whole statement if this is its last operator, and otherwise 0
+ * @param usage of the whole statement if this is its last operator, and otherwise none
  */
 public record OperatorProfile(
-    String name, long rows, Duration time, long bytesRead, List<OperatorProfile> inputs) {
+    String name, long rows, Duration time, Usage usage, List<OperatorProfile> inputs) {
   private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** In bytes: read from files, and the most that was in memory and in spill files at one time. */
+  public record Usage(long bytesRead, long peakMemory, long peakSpill) {
+    static final Usage NONE = new Usage(0, 0, 0);
+
+    Usage then(Usage next) {
+      return new Usage(
+          bytesRead + next.bytesRead,
+          Math.max(peakMemory, next.peakMemory),
+          Math.max(peakSpill, next.peakSpill));
+    }
+  }
 
   /** The operators that take most of a run's time. */
   public enum Kind {
@@ -42,17 +54,21 @@ public record OperatorProfile(
   static OperatorProfile parse(String duckDbProfile) throws JsonProcessingException {
     JsonNode profile = JSON.readTree(duckDbProfile);
     return of(
-        profile.path("operator").path(0), profile.path("io").path("total_bytes_read").asLong());
+        profile.path("operator").path(0),
+        new Usage(
+            profile.path("io").path("total_bytes_read").asLong(),
+            profile.path("system").path("peak_buffer_memory").asLong(),
+            profile.path("system").path("peak_temp_dir_size").asLong()));
   }
 
-  private static OperatorProfile of(JsonNode operator, long bytesRead) {
+  private static OperatorProfile of(JsonNode operator, Usage usage) {
     List<OperatorProfile> inputs = new ArrayList<>();
-    operator.path("children").forEach(child -> inputs.add(of(child, 0)));
+    operator.path("children").forEach(child -> inputs.add(of(child, Usage.NONE)));
     return new OperatorProfile(
         operator.path("type").asText(),
         operator.path("intermediate_rows").asLong(),
         Duration.ofNanos(Math.round(operator.path("timing").asDouble() * 1e9)),
-        bytesRead,
+        usage,
         List.copyOf(inputs));
   }
 
@@ -62,7 +78,7 @@ public record OperatorProfile(
         name,
         rows,
         time,
-        bytesRead + steps.stream().mapToLong(OperatorProfile::bytesRead).sum(),
+        steps.stream().map(OperatorProfile::usage).reduce(usage, Usage::then),
         Stream.concat(inputs.stream(), steps.stream()).toList());
   }
 

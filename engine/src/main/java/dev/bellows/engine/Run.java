@@ -37,7 +37,8 @@ final class Run implements AutoCloseable {
   /** No metric that holds text: the driver cuts short a profile with an emoji in it. */
   private static final String PROFILING =
       "SET enable_profiling = 'no_output'; SET profiling_coverage = 'ALL'; SET tracked_metrics = "
-          + "['operator.type', 'operator.intermediate_rows', 'operator.timing', 'io.total_bytes_read']";
+          + "['operator.type', 'operator.intermediate_rows', 'operator.timing', 'io.total_bytes_read',"
+          + " 'system.peak_buffer_memory', 'system.peak_temp_dir_size']";
 
   private final Request request;
   private final BufferAllocator allocator;

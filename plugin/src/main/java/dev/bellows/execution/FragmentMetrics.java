@@ -19,6 +19,9 @@ public record FragmentMetrics(Map<String, SQLMetric> byName) implements Serializ
   private static final String DROPPED_ROWS = "droppedRows";
   private static final String BYPASSES = "bypasses";
   private static final String REPLAYS = "replays";
+  private static final String PEAK_MEMORY = "peakMemory";
+  private static final String SPILL = "spill";
+  private static final String SKIPPED_BYTES = "skippedBytes";
 
   public static Map<String, SQLMetric> create(SparkContext context) {
     java.util.Map<String, SQLMetric> metrics = new HashMap<>();
@@ -29,6 +32,9 @@ public record FragmentMetrics(Map<String, SQLMetric> byName) implements Serializ
     metrics.put(DROPPED_ROWS, SQLMetrics.createMetric(context, "input rows dropped by join keys"));
     metrics.put(BYPASSES, SQLMetrics.createMetric(context, "tasks that did not aggregate"));
     metrics.put(REPLAYS, SQLMetrics.createMetric(context, "replays on Spark"));
+    metrics.put(PEAK_MEMORY, SQLMetrics.createSizeMetric(context, "peak memory", -1));
+    metrics.put(SPILL, SQLMetrics.createSizeMetric(context, "spill size", -1));
+    metrics.put(SKIPPED_BYTES, SQLMetrics.createSizeMetric(context, "file bytes skipped", -1));
     for (OperatorProfile.Kind kind : OperatorProfile.Kind.values()) {
       String name = kind.name().toLowerCase(Locale.ROOT);
       metrics.put(rowsKey(kind), SQLMetrics.createMetric(context, name + " rows"));
@@ -71,7 +77,27 @@ public record FragmentMetrics(Map<String, SQLMetric> byName) implements Serializ
     return byName.apply(ENGINE_TIME);
   }
 
-  void add(OperatorProfile operator) {
+  public SQLMetric peakMemory() {
+    return byName.apply(PEAK_MEMORY);
+  }
+
+  public SQLMetric spill() {
+    return byName.apply(SPILL);
+  }
+
+  /** Of the parts of files that its tasks were given, what the engine did not read. */
+  public SQLMetric skippedBytes() {
+    return byName.apply(SKIPPED_BYTES);
+  }
+
+  void addRun(OperatorProfile root, long fileBytes) {
+    peakMemory().add(root.usage().peakMemory());
+    spill().add(root.usage().peakSpill());
+    skippedBytes().add(Math.max(0, fileBytes - root.usage().bytesRead()));
+    add(root);
+  }
+
+  private void add(OperatorProfile operator) {
     operator
         .kind()
         .ifPresent(

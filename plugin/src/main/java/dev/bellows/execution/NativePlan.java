@@ -77,12 +77,13 @@ record NativePlan(
     try (ParquetInputs files = new ParquetInputs(task)) {
       List<Input> opened = inputs.apply(engine.get(), files);
       if (needsInput && opened.stream().allMatch(input -> input.rows() == 0)) {
+        metrics.skippedBytes().add(files.bytes());
         return Optional.of(sink.buffer);
       }
       Runner runner = new Runner(engine.get(), task, cores, opened, metrics);
       OperatorProfile profile = runner.run(choose(runner, opened), sink, sink.splitter.batchRows());
       metrics.rows().add(sink.buffer.rows());
-      metrics.add(profile);
+      metrics.addRun(profile, files.bytes());
       if (LOG.isDebugEnabled()) {
         LOG.debug(
             "Stage {} partition {}:\n{}", task.stageId(), task.partitionId(), profile.toText());

@@ -40,7 +40,8 @@ record Runner(
       metrics.engineTime().add(System.nanoTime() - start);
     }
     metrics.callbackTime().add(callbackTime.sum());
-    task.taskMetrics().inputMetrics().incBytesRead(profile.bytesRead());
+    task.taskMetrics().inputMetrics().incBytesRead(profile.usage().bytesRead());
+    task.taskMetrics().incDiskBytesSpilled(profile.usage().peakSpill());
     return profile;
   }
 }

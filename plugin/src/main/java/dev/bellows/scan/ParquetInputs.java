@@ -35,6 +35,7 @@ public final class ParquetInputs implements AutoCloseable {
 
   private final TaskContext task;
   private final LocalCopies copies = new LocalCopies();
+  private long bytes;
 
   public ParquetInputs(TaskContext task) {
     this.task = task;
@@ -52,6 +53,11 @@ public final class ParquetInputs implements AutoCloseable {
     }
   }
 
+  /** The size of all slices that were opened. */
+  public long bytes() {
+    return bytes;
+  }
+
   /** Deletes the copies. */
   @Override
   public void close() {
@@ -59,6 +65,7 @@ public final class ParquetInputs implements AutoCloseable {
   }
 
   private List<Opened> open(List<Slice> slices) throws IOException {
+    bytes += slices.stream().mapToLong(Slice::length).sum();
     if (slices.stream().allMatch(slice -> slice.file() instanceof StoredFile.Local)) {
       List<Opened> opened = new ArrayList<>();
       for (Slice slice : slices) {

@@ -41,8 +41,7 @@ public final class SupportedNames {
         names(AggregateTable.kinds()),
         names(
             Stream.concat(FunctionTable.kinds().stream(), Extractions.kinds().stream())
-                .collect(Collectors.toSet())),
-        "file"::equals);
+                .collect(Collectors.toSet())));
   }
 
   private static Set<String> names(Set<Class<?>> kinds) {

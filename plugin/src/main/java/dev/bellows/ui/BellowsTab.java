@@ -3,14 +3,12 @@ package dev.bellows.ui;
 import dev.bellows.insight.page.HtmlWriter;
 import dev.bellows.insight.report.NativeReport;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import jakarta.servlet.http.HttpServletRequest;
-import java.util.List;
 import org.apache.spark.SparkContext;
 import org.apache.spark.ui.SparkUI;
 import org.apache.spark.ui.SparkUITab;
-import org.apache.spark.ui.UIUtils;
 import org.apache.spark.ui.WebUIPage;
-import scala.Option;
 import scala.collection.immutable.Seq;
 import scala.xml.Node;
 import scala.xml.Unparsed;
@@ -41,14 +39,7 @@ public final class BellowsTab extends SparkUITab {
           @Override
           public Seq<Node> render(HttpServletRequest request) {
             Node content = new Unparsed(HtmlWriter.fragment(NativeReport.tab(store.newestFirst())));
-            return UIUtils.headerSparkPage(
-                request,
-                "Bellows",
-                () -> Scala.seq(List.of(content)),
-                tab,
-                Option.empty(),
-                false,
-                false);
+            return Shim.page(request, "Bellows", content, tab);
           }
         });
     ui.attachTab(tab);

@@ -1,5 +1,6 @@
 package dev.bellows.interop;
 
+import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import org.apache.parquet.schema.MessageType;
 import org.apache.spark.TaskContext;
@@ -31,12 +32,15 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.TimeType;
+import org.apache.spark.ui.SparkUITab;
+import org.apache.spark.ui.UIUtils;
 import scala.Enumeration;
 import scala.Function3;
 import scala.Option;
 import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
+import scala.xml.Node;
 
 /** The calls that differ between versions of Spark, as Spark 4.3 spells them. */
 public final class Shim {
@@ -132,5 +136,18 @@ public final class Shim {
       ClassTag<U> tag) {
     return new MapPartitionsRDD<>(
         input, function, false, false, false, false, tag, input.elementClassTag());
+  }
+
+  public static Seq<Node> page(
+      HttpServletRequest request, String title, Node content, SparkUITab tab) {
+    return UIUtils.headerSparkPage(
+        request,
+        title,
+        () -> Scala.seq(List.of(content)),
+        tab,
+        Option.empty(),
+        false,
+        false,
+        false);
   }
 }

@@ -14,14 +14,11 @@ import java.util.regex.Pattern;
  * What a plan's text tells of one operator.
  *
  * @param name such as {@code HashAggregate} or {@code Scan parquet}
- * @param fileSystem the scheme of a scan's files, or nothing
  * @param aggregates the aggregate functions that it computes
  * @param functions the other functions that it calls
  */
-public record Operator(
-    String name, String fileSystem, List<String> aggregates, List<String> functions) {
+public record Operator(String name, List<String> aggregates, List<String> functions) {
   private static final Pattern NAME = Pattern.compile("^(?:Scan |Execute )?\\w{1,80}");
-  private static final Pattern LOCATION = Pattern.compile("Location: [^\\[]{0,80}\\[(\\w{1,20}):/");
   private static final Pattern ICEBERG = Pattern.compile("IcebergScan\\(|\\[filters=");
   private static final Pattern PHASE = Pattern.compile("^(partial|merge|finalmerge)_");
   private static final String AGGREGATES = "functions=[";
@@ -32,10 +29,9 @@ public record Operator(
     String name = nameOf(node);
     String text = node.text();
     if (name.equals("BatchScan") && ICEBERG.matcher(text).find()) {
-      return new Operator("BatchScan iceberg", "", List.of(), List.of());
+      return new Operator("BatchScan iceberg", List.of(), List.of());
     } else if (name.contains("Scan")) {
-      Matcher location = LOCATION.matcher(text);
-      return new Operator(name, location.find() ? location.group(1) : "", List.of(), List.of());
+      return new Operator(name, List.of(), List.of());
     }
     Set<String> aggregates = new TreeSet<>();
     Set<String> functions = new TreeSet<>();
@@ -44,7 +40,7 @@ public record Operator(
     } else if (name.equals("Project") || name.equals("Filter")) {
       calls(text, 0, functions, functions);
     }
-    return new Operator(name, "", List.copyOf(aggregates), List.copyOf(functions));
+    return new Operator(name, List.copyOf(aggregates), List.copyOf(functions));
   }
 
   static String nameOf(PlanNode node) {

@@ -73,10 +73,6 @@ record Placement(double weight, double remains, Bound bound, Optional<String> re
         return new Placement(0, 1, Bound.SQL, Optional.empty());
       } else if (!support.operators().contains(name)) {
         return stays(ROW_BY_ROW, Bound.IO, name + ": Spark's reader does this");
-      } else if (!operator.fileSystem().isEmpty()
-          && !support.fileSystems().test(operator.fileSystem())) {
-        return stays(
-            HEAVY, Bound.IO, name + ": Spark's reader does this on " + operator.fileSystem());
       }
     } else if (!support.operators().contains(name)) {
       return stays(PLAIN, Bound.UNSUPPORTED, name + ": the engine does not support this operator");

@@ -14,11 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class QualifierTest {
   private static final Support SUPPORT =
-      new Support(
-          Set.of("Scan parquet", "Project", "HashAggregate"),
-          Set.of("sum"),
-          Set.of(),
-          "file"::equals);
+      new Support(Set.of("Scan parquet", "Project", "HashAggregate"), Set.of("sum"), Set.of());
   private static final String SCAN =
       "Scan parquet [a#1] Location: InMemoryFileIndex(1 paths)[file:/sales]";
   private static final String SUM = "HashAggregate(keys=[], functions=[partial_sum(a#1)])";
