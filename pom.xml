@@ -31,7 +31,6 @@
 
     <spark.version>4.1.4</spark.version>
     <spark.line>4.1</spark.line>
-    <iceberg.spark.line>4.1</iceberg.spark.line>
     <scala.version>2.13.17</scala.version>
     <!-- These three are the versions that Spark brings. -->
     <arrow.version>18.3.0</arrow.version>
@@ -165,9 +164,6 @@
                 </googleJavaFormat>
               </java>
               <scala>
-                <includes>
-                  <include>src/**/*.scala</include>
-                </includes>
                 <scalafmt>
                   <version>3.8.1</version>
                   <file>${maven.multiModuleProjectDirectory}/.scalafmt.conf</file>
@@ -241,27 +237,7 @@
         <maven.test.skip>true</maven.test.skip>
       </properties>
     </profile>
-    <!-- With -pl plugin -am, these build the plug-in for another Spark. -->
-    <profile>
-      <id>spark-4.0</id>
-      <activation>
-        <property>
-          <name>spark</name>
-          <value>4.0</value>
-        </property>
-      </activation>
-      <properties>
-        <spark.line>4.0</spark.line>
-        <spark.version>4.0.5</spark.version>
-        <scala.version>2.13.17</scala.version>
-        <arrow.version>18.1.0</arrow.version>
-        <iceberg.spark.line>4.0</iceberg.spark.line>
-        <jackson.version>2.18.6</jackson.version>
-      </properties>
-      <build>
-        <directory>${project.basedir}/target/spark-4.0</directory>
-      </build>
-    </profile>
+    <!-- With -pl plugin -am, this builds the plug-in for another Spark. -->
     <profile>
       <id>spark-4.3</id>
       <activation>
@@ -276,7 +252,7 @@
         <scala.version>2.13.18</scala.version>
         <arrow.version>19.0.0</arrow.version>
         <!-- Iceberg has no runtime for this Spark. -->
-        <excludedGroups>long,iceberg</excludedGroups>
+        <excludedGroups>long,iceberg,before-4.3</excludedGroups>
       </properties>
       <build>
         <directory>${project.basedir}/target/spark-4.3</directory>

@@ -32,11 +32,6 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-      <version>33.4.8-jre</version>
-    </dependency>
-    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <version>4.3.0</version>
@@ -44,7 +39,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-spark-runtime-${iceberg.spark.line}_2.13</artifactId>
+      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
       <version>1.12.0</version>
       <scope>provided</scope>
     </dependency>
@@ -158,24 +153,11 @@
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/bellows.jar</outputFile>
-              <artifactSet>
-                <!-- Annotations that Guava is compiled with. -->
-                <excludes>
-                  <exclude>com.google.errorprone:*</exclude>
-                  <exclude>com.google.j2objc:*</exclude>
-                  <exclude>com.google.guava:listenablefuture</exclude>
-                </excludes>
-              </artifactSet>
               <!-- DuckDB and arrow-c-data bind JNI by class name, so they keep theirs. -->
               <relocations>
                 <relocation>
                   <pattern>com.google.protobuf</pattern>
                   <shadedPattern>dev.bellows.shaded.protobuf</shadedPattern>
-                </relocation>
-                <!-- Spark 4.0 brings a Guava from 2013. -->
-                <relocation>
-                  <pattern>com.google.common</pattern>
-                  <shadedPattern>dev.bellows.shaded.guava</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>io.substrait</pattern>
@@ -196,9 +178,7 @@
                     <!-- The job's DriverManager must not load the engine's library. -->
                     <exclude>META-INF/services/java.sql.Driver</exclude>
                     <exclude>module-info.class</exclude>
-                    <exclude>META-INF/versions/*/module-info.class</exclude>
                     <exclude>google/**</exclude>
-                    <exclude>com/google/thirdparty/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -24,6 +24,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.FormattedMode$;
 import org.apache.spark.sql.execution.SimpleMode$;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -89,6 +90,7 @@ class FallbackTest {
   }
 
   @Test
+  @Tag("before-4.3") // Spark 4.3 plans these aggregates half as deep.
   void leavesTheTopOfADeepPlanOnSpark() {
     Supplier<Dataset<Row>> deep =
         () -> {

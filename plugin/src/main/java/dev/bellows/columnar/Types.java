@@ -5,7 +5,6 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Simple;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -25,6 +24,7 @@ import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimeType;
 import org.apache.spark.sql.types.UserDefinedType;
 import org.apache.spark.sql.types.VariantType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
@@ -72,7 +72,7 @@ public final class Types {
   public static boolean isComparable(DataType type) {
     return isPlain(type)
         || type instanceof AnsiIntervalType
-        || Shim.isTime(type)
+        || type instanceof TimeType
         || type instanceof NullType;
   }
 
@@ -87,7 +87,7 @@ public final class Types {
       return carrier(user.sqlType());
     } else if (type instanceof YearMonthIntervalType) {
       return DataTypes.IntegerType;
-    } else if (type instanceof DayTimeIntervalType || Shim.isTime(type)) {
+    } else if (type instanceof DayTimeIntervalType || type instanceof TimeType) {
       return DataTypes.LongType;
     } else if (type instanceof StringType) {
       return DataTypes.StringType;

@@ -1,7 +1,6 @@
 package dev.bellows.execution;
 
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import dev.bellows.settings.Settings;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +11,7 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.ApplyColumnarRulesAndInsertTransitions;
 import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.QueryExecution$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveExecutionContext;
@@ -43,7 +43,9 @@ final class SparkReplay {
         new AdaptiveExecutionContext(
             plain, plain.sessionState().executePlan(query, CommandExecutionMode.SKIP()));
     return prepare(
-        Shim.plan(plain, query), plain, Option.apply(new InsertAdaptiveSparkPlan(context)));
+        QueryExecution.createSparkPlan(plain.sessionState().planner(), query),
+        plain,
+        Option.apply(new InsertAdaptiveSparkPlan(context)));
   }
 
   private static SparkPlan prepare(

@@ -1,10 +1,10 @@
 package dev.bellows.offload;
 
-import dev.bellows.interop.Shim;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.execution.EmptyRelationExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
+import org.apache.spark.sql.execution.OneRowRelationExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
@@ -25,7 +25,7 @@ enum Conversion {
   static Conversion of(SparkPlan source) {
     boolean hasFewRows =
         source instanceof EmptyRelationExec
-            || Shim.isOneRow(source)
+            || source instanceof OneRowRelationExec
             || source instanceof LocalTableScanExec;
     return hasFewRows ? NONE : UNPAID;
   }

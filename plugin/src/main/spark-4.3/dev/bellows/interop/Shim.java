@@ -6,23 +6,18 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.MapPartitionsRDD;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
 import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SHUFFLE_HASH$;
-import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
-import org.apache.spark.sql.execution.OneRowRelationExec;
-import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFilters;
@@ -30,11 +25,8 @@ import org.apache.spark.sql.execution.datasources.v2.DataSourceRDDPartition;
 import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.TimeType;
 import org.apache.spark.ui.SparkUITab;
 import org.apache.spark.ui.UIUtils;
-import scala.Enumeration;
 import scala.Function3;
 import scala.Option;
 import scala.collection.Iterator;
@@ -46,18 +38,6 @@ import scala.xml.Node;
 public final class Shim {
   private Shim() {}
 
-  public static boolean isTime(DataType type) {
-    return type instanceof TimeType;
-  }
-
-  public static boolean isOneRow(SparkPlan source) {
-    return source instanceof OneRowRelationExec;
-  }
-
-  public static Enumeration.Value evalMode(Sum sum) {
-    return sum.evalContext().evalMode();
-  }
-
   public static JoinStrategyHint hashJoinHint() {
     return SHUFFLE_HASH$.MODULE$;
   }
@@ -66,21 +46,12 @@ public final class Shim {
     return new CTERelationDef(body, id, Option.empty(), false, Option.empty(), false);
   }
 
-  public static LogicalPlan reader(CTERelationDef cte, Seq<Attribute> columns, Statistics size) {
-    return new SizedReference(
-        cte.id(), true, columns, false, Option.apply(size), false, Option.empty(), false);
-  }
-
   public static LogicalPlan withCtesInlined(LogicalPlan plan) {
     return new InlineCTE(true, false, false).apply(plan);
   }
 
   public static LogicalPlan withCachedData(SparkSession session, LogicalPlan plan) {
     return session.sharedState().cacheManager().useCachedData(plan, cached -> true);
-  }
-
-  public static SparkPlan plan(SparkSession session, LogicalPlan query) {
-    return QueryExecution.createSparkPlan(session.sessionState().planner(), query);
   }
 
   public static SparkPlan noRows() {

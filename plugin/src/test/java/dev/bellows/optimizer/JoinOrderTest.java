@@ -20,6 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class JoinOrderTest {
@@ -64,6 +65,7 @@ class JoinOrderTest {
   }
 
   @Test
+  @Tag("before-4.3") // Spark 4.3 itself fails on this query.
   void aClauseThatCanFailSeesNoRowThatAnEarlierJoinDrops() {
     query(
             """

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.types.DataType;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -91,6 +92,7 @@ class SupportTableTest {
       """;
 
   @Test
+  @Tag("before-4.3") // The page has the names that Spark 4.1 gives its functions.
   void isUpToDate() throws IOException {
     String page =
         TEMPLATE.formatted(

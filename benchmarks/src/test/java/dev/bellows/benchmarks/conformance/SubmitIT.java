@@ -69,13 +69,13 @@ class SubmitIT {
   void namesTheRightJarOnAnotherSpark() throws IOException, InterruptedException {
     Path other = Files.copy(JAR, folder.resolve("bellows.jar"));
     try (FileSystem zip = FileSystems.newFileSystem(other)) {
-      Files.writeString(zip.getPath("dev/bellows/spark-line.txt"), "4.0");
+      Files.writeString(zip.getPath("dev/bellows/spark-line.txt"), "4.3");
     }
 
     assertThat(spark.submit("local[2]", other, SmallJob.class, folder.resolve("table")))
         .contains("sum(id) = [[4950]]")
         .containsOnlyOnce(
-            "this jar is for Spark 4.0, and this is Spark 4.1; use bellows-spark-4.1_2.13")
+            "this jar is for Spark 4.3, and this is Spark 4.1; use bellows-spark-4.1_2.13")
         .doesNotContain("BellowsF", "\tat ");
   }
 

@@ -60,8 +60,8 @@ class QualifierTest {
   @Test
   void soAreSourcesThatSparkReads() throws IOException {
     assertNoGain(query(new Run(1, 4), BUSY, "Scan json [a#1]", SUM), Bound.IO, "Scan json");
-    assertNoGain(
-        query(new Run(1, 4), BUSY, SCAN.replace("file:", "ftp:"), SUM), Bound.IO, "on ftp");
+    assertThat(qualify(query(new Run(1, 4), BUSY, SCAN.replace("file:", "s3a:"), SUM)).boundBy())
+        .isEqualTo(Bound.SQL);
   }
 
   @Test

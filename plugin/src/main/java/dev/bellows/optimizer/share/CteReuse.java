@@ -3,7 +3,6 @@ package dev.bellows.optimizer.share;
 import dev.bellows.interop.Columns;
 import dev.bellows.interop.Logic;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.Notes;
 import dev.bellows.optimizer.SharedWork;
@@ -232,7 +231,16 @@ public final class CteReuse {
     for (int i = 0; i < cluster.members().size(); i++) {
       LogicalPlan copy = cluster.members().get(i);
       // For other columns Spark would copy the plan, which breaks the partition pruning in it.
-      LogicalPlan reference = Shim.reader(cte, work.output(), size);
+      LogicalPlan reference =
+          new SizedReference(
+              cte.id(),
+              true,
+              work.output(),
+              false,
+              Option.apply(size),
+              false,
+              Option.empty(),
+              false);
       View view = cluster.merged().views().get(i).map(View.of(used, reference)::rewrite);
       readers.put(
           copy,

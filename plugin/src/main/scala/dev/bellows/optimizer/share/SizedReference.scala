@@ -1,11 +1,11 @@
-package dev.bellows.interop
+package dev.bellows.optimizer.share
 
 import org.apache.spark.sql.catalyst.expressions.Attribute
 import org.apache.spark.sql.catalyst.plans.logical.{CTERelationRef, Statistics}
 
 /**
  * A reader of a CTE that keeps its size. Spark would take it for a table as large as the product of
- * the joined ones, and run jobs to make Bloom filters for it. Internal.
+ * the joined ones, and run jobs to make Bloom filters for it. Internal; see [[CteReuse]].
  */
 class SizedReference(
     id: Long,
@@ -13,7 +13,9 @@ class SizedReference(
     columns: Seq[Attribute],
     streams: Boolean,
     size: Option[Statistics],
-    recurs: Boolean)
-    extends CTERelationRef(id, isResolved, columns, streams, size, recurs) {
+    recurs: Boolean,
+    rows: Option[Long],
+    unlimited: Boolean)
+    extends CTERelationRef(id, isResolved, columns, streams, size, recurs, rows, unlimited) {
   override def withNewStats(ignored: Option[Statistics]): CTERelationRef = this
 }
