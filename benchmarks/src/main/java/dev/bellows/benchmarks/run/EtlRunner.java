@@ -43,10 +43,12 @@ final class EtlRunner implements QueryRunner {
 
   @Override
   public Event.Answered run(Job.Step step) {
+    spark.sparkContext().setJobDescription(step.description());
     long start = System.nanoTime();
     Dataset<Row> table = Objects.requireNonNull(job).run(EtlStep.making(step.query().name()));
     double seconds = (System.nanoTime() - start) / 1e9;
 
+    spark.sparkContext().setJobDescription("digest");
     Offload offload = engine.isBellows() ? Offload.of(planThatMade(table)) : null;
     TableDigest digest = digestOnPlainSpark(table);
     return new Event.Answered(

@@ -33,5 +33,10 @@ sealed interface Job {
     }
   }
 
-  record Step(SuiteData data, Query query) {}
+  record Step(SuiteData data, Query query) {
+    /** Its name in Spark's event log. */
+    String description() {
+      return query.name() + " at scale " + data.scale();
+    }
+  }
 }

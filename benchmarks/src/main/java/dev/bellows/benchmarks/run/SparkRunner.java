@@ -30,6 +30,7 @@ final class SparkRunner implements QueryRunner {
   @Override
   public Event.Answered run(Job.Step step) {
     String sql = suite.sql(step.query(), step.data().scale());
+    spark.sparkContext().setJobDescription(step.description());
     long start = System.nanoTime();
     Dataset<Row> query = spark.sql(sql);
     List<Row> rows = query.collectAsList();

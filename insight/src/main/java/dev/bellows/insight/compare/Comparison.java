@@ -33,7 +33,8 @@ public record Comparison(
   private static final double MIN_CHANGE_SHARE = 0.1;
 
   /** An edit of the program moves its lines, and a statement's dates and ids vary by run. */
-  private static final Pattern NUMBER = Pattern.compile("\\d+");
+  private static final Pattern NUMBER =
+      Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|\\d+");
 
   /** These differ between any two runs. */
   private static final Pattern PER_RUN =

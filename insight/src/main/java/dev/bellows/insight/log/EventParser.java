@@ -4,7 +4,9 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bellows.insight.event.Event;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -15,6 +17,7 @@ final class EventParser {
   private static final Fields SMALL =
       Fields.named(
           "Spark Version",
+          "Rollover Number",
           "App ID",
           "App Name",
           "Timestamp",
@@ -26,7 +29,9 @@ final class EventParser {
           "accumUpdates");
   private static final Fields ENVIRONMENT = Fields.named().andAllOf("Spark Properties");
 
+  private final List<String> gaps = new ArrayList<>();
   private boolean withBellows;
+  private long lastPart = Event.NONE;
 
   /** Reads the rest of an event, if it is of a type that the model needs. */
   Optional<Event> parse(String type, JsonParser parser) throws IOException {
@@ -48,9 +53,23 @@ final class EventParser {
           case "SparkListenerApplicationEnd" ->
               new Event.ApplicationEnded(time(SMALL.rest(parser)));
           case "SparkListenerLogStart", "DBCEventLoggingListenerMetadata" ->
-              new Event.LogStarted(SMALL.rest(parser).path("Spark Version").asText());
+              partStarted(SMALL.rest(parser));
           default -> null;
         });
+  }
+
+  List<String> gaps() {
+    return gaps;
+  }
+
+  /** Databricks numbers its parts here, and not in their names. */
+  private Event partStarted(JsonNode json) {
+    long part = json.path("Rollover Number").asLong(Event.NONE);
+    if (lastPart != Event.NONE && part > lastPart + 1) {
+      gaps.add("part " + (lastPart + 1) + " is missing");
+    }
+    lastPart = Math.max(lastPart, part);
+    return new Event.LogStarted(json.path("Spark Version").asText());
   }
 
   private static Event started(JsonNode json) {

@@ -5,7 +5,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -21,11 +25,14 @@ final class LogFinder {
   private static final int MAX_DEPTH = 8;
 
   private static final Pattern URL = Pattern.compile("[a-zA-Z][\\w+.-]*:/.*");
-  private static final Pattern ROLLED = Pattern.compile("events_(\\d{1,9})_.+");
+  private static final Pattern ROLLED = Pattern.compile("events_(\\d{1,9})_(.+)");
+  private static final Pattern CODEC =
+      Pattern.compile("\\.(gz|zstd?|lz4|lzf|snappy)(?=$|\\.compact$)");
   private static final Pattern DATED = Pattern.compile("eventlog-\\d{4}-\\d\\d-\\d\\d--.+");
 
   /** Checksums, and markers that hold no events. */
-  private static final Pattern IGNORED = Pattern.compile("\\..*|_SUCCESS|appstatus_.*");
+  private static final Pattern IGNORED =
+      Pattern.compile("\\..*|_SUCCESS|appstatus_.*|.*\\.compact\\.inprogress");
 
   private final FileSystem files;
   private final BiConsumer<String, String> skipped;
@@ -60,7 +67,7 @@ final class LogFinder {
     } else {
       try {
         visitFolder(name, files.listStatus(entry.getPath()), depth);
-      } catch (IOException e) {
+      } catch (IOException | RuntimeException e) {
         skipped.accept(name, String.valueOf(e.getMessage()));
       }
     }
@@ -68,21 +75,26 @@ final class LogFinder {
 
   private void visitFolder(String name, FileStatus[] entries, int depth) {
     Arrays.sort(entries);
-    List<Path> rolled = new ArrayList<>();
+    Map<String, List<Path>> rolled = new TreeMap<>();
     List<Path> dated = new ArrayList<>();
+    Set<String> parts = new HashSet<>();
     for (FileStatus entry : entries) {
       String child = entry.getPath().getName();
-      if (entry.isFile() && ROLLED.matcher(child).matches()) {
-        rolled.add(entry.getPath());
-      } else if (entry.isFile() && (child.equals("eventlog") || DATED.matcher(child).matches())) {
-        dated.add(entry.getPath());
-      } else if (!IGNORED.matcher(child).matches()) {
+      String part = CODEC.matcher(child).replaceFirst("");
+      boolean isRolled = ROLLED.matcher(part).matches();
+      if (IGNORED.matcher(child).matches()) {
+        continue;
+      }
+      if (!entry.isFile()
+          || !(isRolled || part.equals("eventlog") || DATED.matcher(part).matches())) {
         visit(name + (name.endsWith("/") ? "" : "/") + child, entry, depth + 1);
+      } else if (parts.add(part)) {
+        // Otherwise it is a part that lies beside its unpacked copy.
+        (isRolled ? rolled.computeIfAbsent(application(part), unused -> new ArrayList<>()) : dated)
+            .add(entry.getPath());
       }
     }
-    if (!rolled.isEmpty()) {
-      found.add(rolling(name, rolled));
-    }
+    rolled.values().forEach(ofOne -> found.add(rolling(name, ofOne)));
     if (!dated.isEmpty()) {
       // The part with no date is the newest.
       dated.sort(Comparator.comparing(part -> part.getName().equals("eventlog")));
@@ -110,6 +122,10 @@ final class LogFinder {
 
   private static int number(Path part) {
     return Integer.parseInt(ROLLED.matcher(part.getName()).replaceFirst("$1"));
+  }
+
+  private static String application(String part) {
+    return ROLLED.matcher(part).replaceFirst("$2").replaceFirst("\\.compact$", "");
   }
 
   private static boolean isCompact(Path part) {

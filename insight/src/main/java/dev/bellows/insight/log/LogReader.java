@@ -51,7 +51,8 @@ final class LogReader {
       try (InputStream stored = log.files().open(part);
           InputStream decoded = Compression.decode(stored)) {
         reader.readPart(decoded);
-      } catch (IOException | SnappyError e) {
+      } catch (IOException | RuntimeException | SnappyError | OutOfMemoryError e) {
+        // A damaged length can make a codec ask for gigabytes.
         reader.gaps.add(part.getName() + " cannot be read to its end: " + e.getMessage());
       }
     }
@@ -119,6 +120,7 @@ final class LogReader {
   private List<String> allGaps(EventLog log) {
     List<String> all = new ArrayList<>(log.gaps());
     all.addAll(gaps);
+    all.addAll(events.gaps());
     if (damagedLines > 0) {
       all.add("lines that are cut off or damaged were skipped: " + damagedLines);
     }

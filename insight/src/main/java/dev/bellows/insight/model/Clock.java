@@ -5,9 +5,11 @@ import dev.bellows.insight.event.Task;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Follows the application's time, and adds up what ran and what was held meanwhile. */
 final class Clock {
@@ -22,6 +24,10 @@ final class Clock {
 
   private final Timeline timeline = new Timeline();
   private final Map<String, Integer> coresOfExecutor = new HashMap<>();
+
+  /** The executors of a log that lacks its start. */
+  private final Set<String> unannounced = new HashSet<>();
+
   private final List<Driver.Pause> pauses = new ArrayList<>();
   private long start;
   private long now;
@@ -87,6 +93,9 @@ final class Clock {
   }
 
   void addTask(Task task, int slots) {
+    if (peakExecutors == 0) {
+      unannounced.add(task.executor());
+    }
     busySlotMillis += task.millis() * slots;
     timeline.addBusy(task.launched() - start, task.finished() - start, slots);
   }
@@ -129,10 +138,12 @@ final class Clock {
 
   Cluster cluster() {
     return new Cluster(
-        Math.max(1, peakExecutors),
+        Math.max(1, Math.max(peakExecutors, unannounced.size())),
         coresPerExecutor,
         slotsPerExecutor(),
-        Math.round(coreMillis),
+        unannounced.isEmpty()
+            ? Math.round(coreMillis)
+            : Math.max(Math.round(coreMillis), busySlotMillis * coresPerTask),
         Math.round(coreMillisInJobs / coresPerTask),
         busySlotMillis);
   }

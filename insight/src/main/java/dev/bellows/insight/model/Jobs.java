@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 
 /** Follows the jobs, and knows which of them a stage runs for. */
@@ -16,6 +17,7 @@ final class Jobs {
   private final Retained<Long, Running> running;
   private final Retained<Long, Job> ended;
   private final Map<Integer, Long> jobOfStage = new HashMap<>();
+  private long lostEnds;
 
   Jobs(Recorder.Limits limits, Clock clock, Runnable onDrop) {
     this.clock = clock;
@@ -35,15 +37,52 @@ final class Jobs {
 
   void end(Event.JobEnded event) {
     clock.advanceTo(event.time());
-    running
-        .remove((long) event.id())
+    Optional<String> failure = event.failure().map(Secrets::excerpt);
+    // The end of a failed job may follow its query's.
+    ended
+        .get((long) event.id())
         .ifPresent(
             job -> {
-              finish(job, event.failure().map(Secrets::excerpt));
+              lostEnds--;
+              ended.put(
+                  (long) job.id(),
+                  new Job(job.id(), job.name(), job.queryId(), job.span(), failure));
+            });
+    end(event.id(), failure);
+  }
+
+  /** Ends the idle jobs of a query that has ended, in case their own ends were lost. */
+  void endThoseOf(long query, LongPredicate isIdle) {
+    for (Job job :
+        running
+            .values()
+            .map(Running::job)
+            .filter(job -> job.queryId() == query && isIdle.test(job.id()))
+            .toList()) {
+      lostEnds++;
+      end(job.id(), Optional.empty());
+    }
+  }
+
+  private void end(long id, Optional<String> failure) {
+    running
+        .remove(id)
+        .ifPresent(
+            job -> {
+              finish(job, failure);
               if (running.isEmpty()) {
                 clock.endLastJob();
               }
             });
+  }
+
+  boolean haveLostEnds() {
+    return lostEnds > 0;
+  }
+
+  boolean need(int stage) {
+    return running(stage).isPresent()
+        || running.values().anyMatch(job -> job.stageIds().contains(stage));
   }
 
   Optional<Job> running(int stage) {

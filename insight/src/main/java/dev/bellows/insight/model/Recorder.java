@@ -7,8 +7,10 @@ import dev.bellows.insight.event.Task;
 import dev.bellows.insight.event.Work;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -36,6 +38,7 @@ public final class Recorder implements Consumer<Event> {
   private final Failures failures = new Failures();
   private final SplittableRandom random = new SplittableRandom(0);
   private final Map<String, String> settings = new TreeMap<>();
+  private final Set<StageRecorder> runningStages = new HashSet<>();
   private final Limits limits;
   private final Consumer<Query> onQueryEnd;
   private final Retained<StageKey, StageRecorder> stages;
@@ -77,6 +80,7 @@ public final class Recorder implements Consumer<Event> {
       jobs.start(job, runningQueries.get(job.queryId()).map(QueryRecorder::description));
     } else if (event instanceof Event.JobEnded job) {
       jobs.end(job);
+      runningStages.stream().filter(this::hasOutlivedItsJob).toList().forEach(this::stop);
     } else if (event instanceof Event.QueryStarted query) {
       queryCount++;
       clock.advanceTo(query.time());
@@ -89,6 +93,8 @@ public final class Recorder implements Consumer<Event> {
       runningQueries.get(update.id()).ifPresent(it -> it.measure(update.metrics()));
     } else if (event instanceof Event.QueryEnded query) {
       clock.advanceTo(query.time());
+      jobs.endThoseOf(
+          query.id(), job -> runningStages.stream().noneMatch(stage -> stage.jobId() == job));
       runningQueries.remove(query.id()).ifPresent(this::finish);
     } else {
       acceptOfApplication(event);
@@ -144,6 +150,7 @@ public final class Recorder implements Consumer<Event> {
               clock.advanceTo(submitted);
               clock.addStages(1);
               StageRecorder stage = new StageRecorder(id, attempt, jobs.running(id), clock.read());
+              runningStages.add(stage);
               stages.put(key, stage);
               return stage;
             });
@@ -153,8 +160,8 @@ public final class Recorder implements Consumer<Event> {
     completedStages++;
     StageRecorder stage = stage(facts.id(), facts.attempt(), facts.submitted());
     clock.advanceTo(facts.completed());
-    if (stage.isRunning()) {
-      clock.addStages(-1);
+    if (!stage.isComplete()) {
+      stop(stage);
       stage.complete(facts, clock.read());
       runningQueries
           .get(jobs.queryOf(stage.jobId()))
@@ -164,7 +171,19 @@ public final class Recorder implements Consumer<Event> {
 
   private void drop(StageRecorder stage) {
     dropped = true;
-    clock.addStages(stage.isRunning() ? -1 : 0);
+    stop(stage);
+  }
+
+  /** Then its own end was lost. A log that lacks its start may lack the job's start too. */
+  private boolean hasOutlivedItsJob(StageRecorder stage) {
+    return (started != null || stage.jobId() != Event.NONE) && !jobs.need(stage.id());
+  }
+
+  private void stop(StageRecorder stage) {
+    if (runningStages.remove(stage)) {
+      clock.addStages(-1);
+      stage.stop(clock.read());
+    }
   }
 
   private void finish(QueryRecorder running) {
@@ -211,6 +230,12 @@ public final class Recorder implements Consumer<Event> {
     }
     if (!ended) {
       gaps.add("the application's end is missing: it still runs, or its log is cut off");
+    }
+    if (jobs.haveLostEnds()
+        || stages
+            .values()
+            .anyMatch(stage -> !stage.isComplete() && !runningStages.contains(stage))) {
+      gaps.add("the ends of some stages or jobs are missing");
     }
     if (dropped) {
       gaps.add(

@@ -14,21 +14,25 @@ public final class Secrets {
       "secret|passw(?:or)?d|passphrase|pwd|token|credential|authorization|signature"
           + "|(?:access|account|api|private|encryption|shared|license)[._-]?key";
   private static final Pattern KEY =
-      Pattern.compile("(?i)" + WORDS + "|[._](?:key|pass|sas|pat)(?:$|[._])|jaas|user\\.?info");
+      Pattern.compile(
+          "(?i)" + WORDS + "|[._](?:key|pass|auth|sas|pat)(?:$|[._])|jaas|user\\.?info");
   private static final Pattern ASSIGNMENT =
       Pattern.compile(
           "(?i)((?:"
               + WORDS
-              + "|\\bsig)[\\w.-]{0,80}+(?:[\"']?\\s{0,3}[=:]\\s{0,3}|[\"']?\\s(?=[\"'])))"
+              + "|\\bsig|-D[\\w.]{0,80}[._](?:pass|key|auth)\\b)[\\w.-]{0,80}+"
+              + "[\"']?(?:\\s{0,9}(?:=>|->|[=:])\\s{0,9}|(?:,\\s{0,9}|\\s{1,9})(?=[\"'])))"
               + "(?:\"[^\"]*+\"?|'[^']*+'?|(?:Bearer |Basic )?[^\\s&;]++)");
   private static final Pattern OPTION =
       Pattern.compile("(?i)(--[\\w-]{0,40}(?:" + WORDS + ")[\\w-]{0,40}+ )\\S++");
   private static final Pattern USER_IN_URL =
-      Pattern.compile("(://[^\\s/:@]{0,200}+:)[^\\s@]{1,200}+@");
+      Pattern.compile(
+          "(://[^\\s/:@]{0,200}+:|https?://(?=[^\\s/:@]{1,200}+@)|:thin:[^\\s/@]{1,200}+/)[^\\s@]{1,200}+(?:@[^\\s/@]{0,200}+(?=@))*+@");
 
   /** The patterns are slow, and match only a text that has one of these. */
   private static final List<String> CLUES =
-      List.of("secret", "pass", "pwd", "token", "credential", "authorization", "sig", "key", "://");
+      List.of(
+          "secret", "pass", "pwd", "token", "credential", "auth", "sig", "key", "://", ":thin:");
 
   private Secrets() {}
 

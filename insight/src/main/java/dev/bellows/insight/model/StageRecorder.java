@@ -84,8 +84,16 @@ final class StageRecorder {
     this.operators = operators;
   }
 
-  boolean isRunning() {
-    return end == null;
+  void stop(Clock.Reading now) {
+    end = now;
+  }
+
+  boolean isComplete() {
+    return status != Stage.Status.RUNNING;
+  }
+
+  int id() {
+    return id;
   }
 
   boolean isFused() {

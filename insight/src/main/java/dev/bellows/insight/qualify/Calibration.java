@@ -8,11 +8,11 @@ import dev.bellows.insight.model.Cluster;
  * @param operators of the time of native operators
  * @param driver of the driver's time between the stages of a native query
  */
-record Calibration(double operators, double driver) {
+public record Calibration(double operators, double driver) {
   /** With one executor, queries fuse. */
-  static final Calibration FUSED = new Calibration(0.12, 0.7);
+  public static final Calibration FUSED = new Calibration(0.12, 0.7);
 
-  static final Calibration UNFUSED = new Calibration(0.33, 0.9);
+  public static final Calibration UNFUSED = new Calibration(0.33, 0.9);
 
   /** The time that remains of a query that gains is taken to be right within this factor. */
   static final double SPREAD = 2;

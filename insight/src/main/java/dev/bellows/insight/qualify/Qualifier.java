@@ -41,18 +41,25 @@ public final class Qualifier {
   private final Calibration calibration;
   private final Map<Bound, Double> millisByBound = new EnumMap<>(Bound.class);
   private final Map<String, Double> millisByReason = new HashMap<>();
+  private long unfinishedMillis;
 
-  private Qualifier(Application application, Support support) {
+  private Qualifier(Application application, Support support, Calibration calibration) {
     this.application = application;
     this.support = support;
-    calibration = Calibration.of(application.cluster());
+    this.calibration = calibration;
   }
 
   public static Qualification qualify(Application application, Support support) {
-    return new Qualifier(application, support).qualify();
+    return qualify(application, support, Calibration.of(application.cluster()), MAX_QUERIES);
   }
 
-  private Qualification qualify() {
+  /** For the check of a calibration, which needs every query. */
+  public static Qualification qualify(
+      Application application, Support support, Calibration calibration, int mostQueries) {
+    return new Qualifier(application, support, calibration).qualify(mostQueries);
+  }
+
+  private Qualification qualify(int mostQueries) {
     boolean hasBellows = application.queries().stream().anyMatch(it -> it.nativeRun().isPresent());
     List<QuerySaving> queries = new ArrayList<>();
     count(Bound.DRIVER, Optional.empty(), (double) application.driver().aloneMillis());
@@ -88,11 +95,15 @@ public final class Qualifier {
             .toList(),
         queries.stream()
             .sorted(Comparator.comparingLong(QuerySaving::millis).reversed())
-            .limit(MAX_QUERIES)
+            .limit(mostQueries)
             .toList());
   }
 
   private String verdict(Bound bound, Saving saving) {
+    if (unfinishedMillis > millisByBound.getOrDefault(bound, 0.0)) {
+      return "Its log is partial: %s of its time is in stages that have not ended."
+          .formatted(Units.percent(unfinishedMillis, application.millis()));
+    }
     String share =
         Units.percent(Math.round(millisByBound.getOrDefault(bound, 0.0)), application.millis());
     if (saving.expected() <= WORTHWHILE_SHARE * application.millis()) {
@@ -142,6 +153,10 @@ public final class Qualifier {
     double weights = placements.stream().mapToDouble(Placement::weight).sum();
     if (stage.kind() == Stage.Kind.PYTHON) {
       countRddCode(stage);
+      return 0;
+    } else if (stage.status() == Stage.Status.RUNNING) {
+      // Only its end tells its operators.
+      unfinishedMillis += stage.wallMillis();
       return 0;
     } else if (weights == 0) {
       count(

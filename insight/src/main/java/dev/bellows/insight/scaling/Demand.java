@@ -25,7 +25,8 @@ public final class Demand implements Consumer<Event> {
 
   private record Progress(long submitted, int tasks, int done, long doneMillis) {
     long remainingTasks() {
-      return Math.max(0, tasks - done);
+      // Tasks of an earlier attempt count too, and a stage is not done until Spark says so.
+      return Math.max(1, tasks - done);
     }
 
     /** Until a task has ended, all that is known is that each takes as long as the first so far. */

@@ -58,6 +58,19 @@ class ComparisonTest {
   }
 
   @Test
+  void pairsBatchesOfAStreamThoughTheirIdsDiffer() throws IOException {
+    Application before =
+        new Run(1, 2)
+            .job("runId = abcdefab-1111-2222-3333-aaaaaaaaaaaa", Step.of(5000).times(2))
+            .read(folder);
+    Application after =
+        new Run(1, 2)
+            .job("runId = 0f0f0f0f-eeee-2222-3333-bbbbbbbbbbbb", Step.of(5000).times(2))
+            .read(folder);
+    assertThat(Comparison.of(before, after).changes()).isEmpty();
+  }
+
+  @Test
   void aRunDoesNotDifferFromItself() throws IOException {
     Application run = new Run(1, 2).pause(60_000).job("load", Step.of(5000).times(2)).read(folder);
     Comparison comparison = Comparison.of(run, run);

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.xerial.snappy.SnappyOutputStream;
 
 class LogsTest {
@@ -98,6 +99,51 @@ class LogsTest {
     assertThat(application.gaps()).isEmpty();
     assertThat(application.driver().aloneMillis()).isZero();
     assertThat(skipped).isEmpty();
+  }
+
+  @Test
+  void readsAPartOnceAndKeepsApplicationsApart() throws IOException {
+    Path rolling = roll(1);
+    Files.write(rolling.resolve("events_1_app"), Codec.PLAIN.encode(LINES));
+    Files.write(rolling.resolve("events_1_app.zstd.compact.inprogress"), Codec.ZSTD.encode(LINES));
+    Files.write(rolling.resolve("events_1_other.lz4"), Codec.LZ4.encode(LINES));
+    assertThat(read(Map.of(), folder))
+        .extracting(Application::counts)
+        .containsExactly(COUNTS, COUNTS);
+  }
+
+  @Test
+  void namesAPartThatDatabricksNumbersAndLacks() throws IOException {
+    String start = "{\"Event\":\"DBCEventLoggingListenerMetadata\",\"Rollover Number\":%d}\n";
+    write(
+        "eventlog-2024-01-02--15-00", start.formatted(0) + String.join("", LINES.subList(0, 900)));
+    write("eventlog", start.formatted(2) + String.join("", LINES.subList(1000, LINES.size())));
+    assertThat(only(folder).gaps()).containsExactly("part 1 is missing");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"SparkListenerStageCompleted", "SparkListenerJobEnd"})
+  void aLostEndSpoilsNothingAfterIt(String lost) throws IOException {
+    List<String> lines =
+        new Run(1, 2)
+            .query("first", List.of("Scan parquet"), Map.of(), Step.of(1000).times(2))
+            .pause(9000)
+            .job("second", Step.of(5000).times(2))
+            .end();
+    lines.remove(lines.stream().filter(line -> line.contains(lost)).findFirst().orElseThrow());
+    Application application = only(write("log", String.join("", lines)));
+    assertThat(application.gaps()).containsExactly("the ends of some stages or jobs are missing");
+    assertThat(application.stages()).extracting(Stage::wallMillis).containsExactly(1000L, 5000L);
+    assertThat(application.driver().aloneMillis()).isEqualTo(9000);
+  }
+
+  @Test
+  void countsTheExecutorsOfALogThatLacksItsStart() throws IOException {
+    List<String> lines = new Run(3, 2).job("count", Step.of(1000).times(6)).end();
+    lines.removeIf(line -> line.contains("ExecutorAdded"));
+    Application application = only(write("log", String.join("", lines)));
+    assertThat(application.cluster().peakExecutors()).isEqualTo(3);
+    assertThat(application.cluster().coreMillis()).isEqualTo(6000);
   }
 
   @Test

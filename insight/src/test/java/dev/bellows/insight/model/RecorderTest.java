@@ -102,6 +102,13 @@ class RecorderTest {
         "spark.kafka.sasl.jaas.config=hunter2",
         "spark.driver.extraJavaOptions=-Xss4m -Ddb.password=hunter2 -Dx=1",
         "spark.source.url=jdbc:postgresql://ann:hunter2@db/sales",
+        "spark.redis.auth=hunter2",
+        "spark.driver.extraJavaOptions=-Ddb.pass=hunter2",
+        "spark.source.url=jdbc:oracle:thin:ann/hunter2@db",
+        "spark.source.url=https://hunter2@store/file",
+        "spark.source.url=mysql://ann:p@hunter2@db/sales",
+        "spark.source.sql=read(password => 'hunter2')",
+        "spark.source.code=option(\"password\", \"hunter2\")",
         "spark.source.url=https://store/file?sv=1&sig=hunter2",
         "spark.source.options={\"token\": \"so hunter2\"}",
         "spark.source.sql=create table t options (password 'hunter2')"

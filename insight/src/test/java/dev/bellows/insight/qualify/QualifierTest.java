@@ -75,6 +75,13 @@ class QualifierTest {
         "Python");
   }
 
+  @Test
+  void givesNoVerdictOnALogThatIsCutInItsLongStage() throws IOException {
+    Run run = query(new Run(1, 4), BUSY, SCAN, SUM);
+    run.end().removeIf(line -> line.matches("(?s).*(StageCompleted|JobEnd|ExecutionEnd).*"));
+    assertThat(qualify(run).verdict()).startsWith("Its log is partial");
+  }
+
   private void assertNoGain(Run run, Bound bound, String reason) throws IOException {
     Qualification qualification = qualify(run);
     assertThat(qualification.boundBy()).isEqualTo(bound);
