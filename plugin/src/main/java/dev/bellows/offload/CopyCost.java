@@ -1,6 +1,5 @@
 package dev.bellows.offload;
 
-import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.Selectivity;
 import dev.bellows.scan.TableScan;
@@ -26,12 +25,7 @@ final class CopyCost {
     if (consumer.isExchange() || consumer.rowsWanted().isPresent() || !onlyPassesRowsOn(root)) {
       return false;
     }
-    long bytes =
-        Scala.list(root.collectLeaves()).stream()
-            .map(TableScan::of)
-            .mapToLong(TableScan::bytes)
-            .sum();
-    return bytes > FusionCost.ONE_CORE_BYTES;
+    return TableScan.bytesUnder(root) > FusionCost.ONE_CORE_BYTES;
   }
 
   private static boolean onlyPassesRowsOn(SparkPlan plan) {

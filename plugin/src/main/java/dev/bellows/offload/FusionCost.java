@@ -59,7 +59,7 @@ final class FusionCost {
     if (hasOneExecutor(context)) {
       return Optional.of(new Fusion.AllCores());
     }
-    long allBytes = scans.stream().map(TableScan::of).mapToLong(TableScan::bytes).sum();
+    long allBytes = TableScan.bytesUnder(operators);
     if (allBytes <= ONE_CORE_BYTES) {
       return Optional.of(new Fusion.Shares(1));
     }

@@ -12,7 +12,6 @@ import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.ScanTask;
 import org.apache.iceberg.ScanTaskGroup;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -40,7 +39,11 @@ final class IcebergScan implements TableScan {
   /** Planning asks often, and a scan may have many files. */
   private static final Map<Scan, Survey> SURVEYS = new MapMaker().weakKeys().makeMap();
 
-  private record Survey(Optional<String> obstacle, long bytes, boolean remote) {}
+  private record Survey(Optional<String> obstacle, long bytes, boolean remote, boolean hasFilters) {
+    static Survey refusing(String what) {
+      return new Survey(Optional.of(what), 0, false, false);
+    }
+  }
 
   private final BatchScanExec node;
 
@@ -77,7 +80,7 @@ final class IcebergScan implements TableScan {
 
   @Override
   public boolean hasFilters() {
-    return files().stream().anyMatch(file -> file.residual() != Expressions.alwaysTrue());
+    return survey().hasFilters();
   }
 
   @Override
@@ -170,21 +173,19 @@ final class IcebergScan implements TableScan {
   private Survey newSurvey() {
     try {
       IcebergColumns.schema(projection());
-      if (!((List<?>) IcebergInternals.get(node.scan(), "tasks"))
-          .stream().allMatch(task -> task instanceof FileScanTask file && !file.isDataTask())) {
-        throw new UnsupportedPlanException("Iceberg's metadata tables");
-      }
+
       List<FileScanTask> files = files();
       files.forEach(IcebergScan::checkFile);
       return new Survey(
           Optional.empty(),
           files.stream().mapToLong(FileScanTask::length).sum(),
           !files.isEmpty()
-              && !(IcebergFile.of(table().io(), files.get(0).file()) instanceof StoredFile.Local));
+              && !(IcebergFile.of(table().io(), files.get(0).file()) instanceof StoredFile.Local),
+          files.stream().anyMatch(file -> file.residual() != Expressions.alwaysTrue()));
     } catch (UnsupportedPlanException e) {
-      return new Survey(Optional.of(String.valueOf(e.getMessage())), 0, false);
+      return Survey.refusing(String.valueOf(e.getMessage()));
     } catch (LinkageError e) {
-      return new Survey(Optional.of("this version of Iceberg (" + e + ")"), 0, false);
+      return Survey.refusing("this version of Iceberg (" + e + ")");
     }
   }
 
@@ -202,7 +203,14 @@ final class IcebergScan implements TableScan {
 
   private List<FileScanTask> files() {
     return ((List<?>) IcebergInternals.get(node.scan(), "tasks"))
-        .stream().map(task -> ((ScanTask) task).asFileScanTask()).toList();
+        .stream().map(IcebergScan::asFile).toList();
+  }
+
+  private static FileScanTask asFile(Object task) {
+    if (task instanceof FileScanTask file && !file.isDataTask()) {
+      return file;
+    }
+    throw new UnsupportedPlanException("Iceberg's metadata tables");
   }
 
   private Table table() {

@@ -1,5 +1,6 @@
 package dev.bellows.scan;
 
+import dev.bellows.interop.Scala;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.Partition;
@@ -27,6 +28,14 @@ public sealed interface TableScan permits FileScan, IcebergScan {
 
   static TableScan of(SparkPlan scan) {
     return find(scan).orElseThrow();
+  }
+
+  /** The size of the files beneath a plan whose leaves are all such scans. */
+  static long bytesUnder(SparkPlan plan) {
+    return Scala.list(plan.collectLeaves()).stream()
+        .map(TableScan::of)
+        .mapToLong(TableScan::bytes)
+        .sum();
   }
 
   /** Throws if the scan must stay on Spark. What only a footer tells is checked in the task. */
