@@ -1,5 +1,6 @@
 package dev.bellows;
 
+import dev.bellows.cache.CacheEncoder;
 import dev.bellows.execution.SharedEngine;
 import dev.bellows.execution.StageReplay;
 import dev.bellows.offload.FallbackExplainer;
@@ -42,6 +43,7 @@ public final class BellowsPlugin implements SparkPlugin {
         Capacity.reserve(conf);
         append(conf, "spark.sql.extensions", OffloadExtensions.class);
         append(conf, "spark.sql.extendedExplainProviders", FallbackExplainer.class);
+        conf.setIfMissing("spark.sql.cache.serializer", CacheEncoder.class.getName());
         BellowsListener.addUnlessNamed(context);
         BellowsTab.addTo(context);
         Autoscaler.addTo(context);
