@@ -20,7 +20,9 @@
   <modules>
     <module>engine</module>
     <module>insight</module>
+    <module>pages</module>
     <module>plugin</module>
+    <module>lake</module>
     <module>benchmarks</module>
     <module>cli</module>
   </modules>
@@ -32,10 +34,14 @@
     <spark.version>4.1.4</spark.version>
     <spark.line>4.1</spark.line>
     <scala.version>2.13.17</scala.version>
-    <!-- These three are the versions that Spark brings. -->
+    <!-- These four are the versions that Spark brings. -->
     <arrow.version>18.3.0</arrow.version>
     <jackson.version>2.21.2</jackson.version>
     <protobuf.version>4.33.0</protobuf.version>
+    <hadoop.version>3.4.2</hadoop.version>
+    <iceberg.version>1.12.0</iceberg.version>
+    <kafka.version>4.2.0</kafka.version>
+    <flink.version>2.1.1</flink.version>
 
     <excludedGroups>long</excludedGroups>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
@@ -64,6 +70,11 @@
         <groupId>org.apache.spark</groupId>
         <artifactId>spark-sql_2.13</artifactId>
         <version>${spark.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>

@@ -42,10 +42,81 @@
       <artifactId>progressbar</artifactId>
       <version>0.10.1</version>
     </dependency>
+    <!-- This jar holds the next, made to run on Iceberg's runtime, and so must come before it. -->
+    <dependency>
+      <groupId>dev.bellows</groupId>
+      <artifactId>bellows-ingest-spark</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellows</groupId>
+      <artifactId>bellows-lake-core</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Only so that it is built first. Flink gets a class loader of its own. -->
+    <dependency>
+      <groupId>dev.bellows</groupId>
+      <artifactId>bellows-flink-local</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellows</groupId>
+      <artifactId>bellows-lake-broker</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>at.yawk.lz4</groupId>
+          <artifactId>lz4-java</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+      <version>${iceberg.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql-kafka-0-10_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-aws-bundle</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <version>4.3.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.trino</groupId>
+      <artifactId>trino-jdbc</artifactId>
+      <version>434</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -70,12 +141,32 @@
     </resources>
     <plugins>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>../plugin/src/servers/java</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- They need the shared folder, Chromium or a cluster. The profile "cases" runs them. -->
+          <!-- They need the shared folder, other programs or a cluster. The profile "cases" runs them. -->
           <excludes>
             <exclude>**/*CasesTest.java</exclude>
           </excludes>
+          <systemPropertyVariables>
+            <bellows.flink>${project.basedir}/../lake/flink-local/target/lib</bellows.flink>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>
@@ -90,8 +181,8 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <!-- The launcher adds bellows.jar, which holds these, so it runs the jar that users get. -->
-              <excludeGroupIds>dev.bellows,org.duckdb,io.substrait</excludeGroupIds>
-              <excludeArtifactIds>arrow-c-data</excludeArtifactIds>
+              <excludeGroupIds>org.duckdb,io.substrait</excludeGroupIds>
+              <excludeArtifactIds>bellows-benchmarks,bellows-plugin,bellows-engine,bellows-insight,bellows-pages,arrow-c-data</excludeArtifactIds>
               <outputFile>${project.build.directory}/launcher/class-path</outputFile>
             </configuration>
           </execution>

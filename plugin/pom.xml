@@ -27,6 +27,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.bellows</groupId>
+      <artifactId>bellows-pages</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
       <scope>provided</scope>
@@ -40,13 +45,13 @@
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
-      <version>1.12.0</version>
+      <version>${iceberg.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-aws</artifactId>
-      <version>3.4.2</version>
+      <version>${hadoop.version}</version>
       <scope>test</scope>
       <!-- The whole SDK is 600 MB; the parts below are all that S3 needs. -->
       <exclusions>
@@ -102,6 +107,17 @@
             <configuration>
               <sources>
                 <source>src/main/spark-${spark.line}</source>
+              </sources>
+            </configuration>
+          </execution>
+          <execution>
+            <id>servers</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/servers/java</source>
               </sources>
             </configuration>
           </execution>

@@ -28,6 +28,10 @@
         <include>docs/**</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>../lake/flink-local/target/lib</directory>
+      <outputDirectory>flink</outputDirectory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
@@ -38,6 +42,7 @@
         <exclude>dev.bellows:bellows-plugin</exclude>
         <exclude>dev.bellows:bellows-engine</exclude>
         <exclude>dev.bellows:bellows-insight</exclude>
+        <exclude>dev.bellows:bellows-pages</exclude>
         <exclude>org.duckdb:*</exclude>
         <exclude>io.substrait:*</exclude>
         <exclude>org.apache.arrow:arrow-c-data</exclude>

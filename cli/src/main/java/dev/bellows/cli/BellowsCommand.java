@@ -24,6 +24,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       IndexCommand.class,
       ProfileCommand.class,
       QualifyCommand.class,
+      IngestCommand.class,
+      MaintainCommand.class,
+      VerifyCommand.class,
       BenchCommand.class
     },
     footer = "%nExit status: 0 done, 1 failed, 2 wrong use.")

@@ -5,5 +5,11 @@ import picocli.CommandLine.Command;
 @Command(
     name = "bench",
     description = "Measure Bellows against Spark and its peers.",
-    subcommands = {TpchCommand.class, TpcdsCommand.class, EtlCommand.class, RulesCommand.class})
+    subcommands = {
+      TpchCommand.class,
+      TpcdsCommand.class,
+      EtlCommand.class,
+      RulesCommand.class,
+      BenchIngestCommand.class
+    })
 final class BenchCommand {}

@@ -20,6 +20,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "demo",
     sortOptions = false,
+    subcommands = DemoIngestCommand.class,
     description = "Run a small TPC-H with and without Bellows, check the answers, show the times.")
 final class DemoCommand extends MeasuringCommand {
   private static final Tpch SUITE = new Tpch();

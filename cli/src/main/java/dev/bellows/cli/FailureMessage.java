@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
 import dev.bellows.cli.sql.SqlFailure;
+import dev.bellows.lake.IngestException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
@@ -22,6 +23,9 @@ final class FailureMessage {
   private FailureMessage() {}
 
   static String of(Throwable failure) {
+    if (failure instanceof IngestException) {
+      return String.valueOf(failure.getMessage());
+    }
     if (failure instanceof SqlFailure) {
       Throwable cause = failure.getCause();
       return failure.getMessage() + (cause == null ? "" : ": " + of(cause));

@@ -29,9 +29,14 @@ class ArchitectureTest {
   private static final DescribedPredicate<JavaClass> BENCHMARKS = in("dev.bellows.benchmarks..");
   private static final DescribedPredicate<JavaClass> CLI = in("dev.bellows.cli..");
 
+  private static final DescribedPredicate<JavaClass> PAGES = in("dev.bellows.pages..");
+  private static final DescribedPredicate<JavaClass> LAKE = in("dev.bellows.lake..");
+
   /** Everything else, so that a new package of the plug-in is held to its rules from the start. */
   private static final DescribedPredicate<JavaClass> PLUGIN =
-      in("dev.bellows..").and(DescribedPredicate.not(ENGINE.or(INSIGHT).or(BENCHMARKS).or(CLI)));
+      in("dev.bellows..")
+          .and(
+              DescribedPredicate.not(ENGINE.or(INSIGHT).or(PAGES).or(LAKE).or(BENCHMARKS).or(CLI)));
 
   /** Not all of java.sql: Spark's rows hold its dates and timestamps. */
   private static final DescribedPredicate<JavaClass> JDBC =
@@ -59,7 +64,17 @@ class ArchitectureTest {
 
   @Test
   void pluginKnowsNothingThatStaysOffTheCluster() {
-    forbid(PLUGIN, BENCHMARKS.or(CLI));
+    forbid(PLUGIN, BENCHMARKS.or(CLI).or(LAKE));
+  }
+
+  @Test
+  void ingestKnowsAnEngineOnlyInThatEnginesModule() {
+    forbid(LAKE.or(PAGES), PLUGIN.or(ENGINE).or(BENCHMARKS).or(CLI));
+    forbid(
+        LAKE.or(PAGES)
+            .and(
+                DescribedPredicate.not(in("dev.bellows.lake.spark..", "dev.bellows.lake.flink.."))),
+        in("org.apache.spark..", "org.apache.flink.."));
   }
 
   @Test

@@ -41,6 +41,11 @@ class UsageTest {
           profile x --budget NaN                | is not a number of core-hours
           profile x --budget 1 --deadline 1h    | not both
           qualify                               | Missing required parameter: 'LOG'
+          ingest                                | Missing required parameter: 'PIPELINE'
+          ingest x --table readings             | is not a namespace and a name
+          ingest x --from soon                  | is not earliest, latest
+          maintain --table a.b                  | either a pipeline file, or --table and --catalog
+          maintain x --orphan-age 1m            | --orphan-age must be 1h or more
           demo --cores 0                        | --cores must be 1 or more
           """)
   void wrongUseHasStatusTwo(String line, String message) {

@@ -1,5 +1,6 @@
 package dev.bellows.write;
 
+import dev.bellows.pages.PageLayout;
 import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
@@ -7,7 +8,7 @@ import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ParquetOutputFormat;
 
 /** The sizes that the user's Parquet options ask for. */
-record FileLayout(long rowGroupBytes, int pageBytes, int pageRows, int dictionaryBytes) {
+record FileLayout(long rowGroupBytes, PageLayout pages) {
   /** The options that these sizes, the codec and the commit protocol honour. */
   private static final Set<String> HONOURED =
       Set.of(
@@ -24,15 +25,16 @@ record FileLayout(long rowGroupBytes, int pageBytes, int pageRows, int dictionar
   static FileLayout of(Configuration conf) {
     return new FileLayout(
         ParquetOutputFormat.getLongBlockSize(conf),
-        ParquetOutputFormat.getPageSize(conf),
-        Math.max(
-            1,
-            conf.getInt(
-                ParquetOutputFormat.PAGE_ROW_COUNT_LIMIT,
-                ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT)),
-        ParquetOutputFormat.getEnableDictionary(conf)
-            ? ParquetOutputFormat.getDictionaryPageSize(conf)
-            : 0);
+        new PageLayout(
+            ParquetOutputFormat.getPageSize(conf),
+            Math.max(
+                1,
+                conf.getInt(
+                    ParquetOutputFormat.PAGE_ROW_COUNT_LIMIT,
+                    ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT)),
+            ParquetOutputFormat.getEnableDictionary(conf)
+                ? ParquetOutputFormat.getDictionaryPageSize(conf)
+                : 0));
   }
 
   static boolean ignores(String option) {

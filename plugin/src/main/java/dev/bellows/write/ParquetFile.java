@@ -1,18 +1,15 @@
 package dev.bellows.write;
 
+import dev.bellows.pages.RowGroup;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.hadoop.CodecFactory;
-import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.api.WriteSupport;
@@ -34,8 +31,7 @@ final class ParquetFile extends OutputWriter {
 
   private static final AtomicInteger OPEN_FILES = new AtomicInteger();
 
-  private record RowGroup(
-      ColumnChunkPageWriteStore pages, List<ColumnChunk> chunks, Consumer<InternalRow> shredder) {}
+  private record Group(RowGroup pages, Consumer<InternalRow> shredder) {}
 
   private final String path;
   private final StructType rowType;
@@ -44,7 +40,7 @@ final class ParquetFile extends OutputWriter {
   private final CodecFactory codecs;
   private final CompressionCodecName codec;
   private final ParquetFileWriter file;
-  private RowGroup group;
+  private Group group;
   private long rows;
   private long nextCheck = 1;
   private boolean failed;
@@ -55,7 +51,7 @@ final class ParquetFile extends OutputWriter {
     this.rowType = rowType;
     header = new ParquetWriteSupport().init(conf);
     layout = FileLayout.of(conf);
-    codecs = new CodecFactory(conf, layout.pageBytes());
+    codecs = new CodecFactory(conf, layout.pages().pageBytes());
     codec = CodecConfig.from(task).getCodec();
     group = newGroup();
     file =
@@ -103,7 +99,7 @@ final class ParquetFile extends OutputWriter {
   }
 
   private void checkSize() {
-    long bytes = group.chunks().stream().mapToLong(ColumnChunk::bytes).sum();
+    long bytes = group.pages().bytes();
     try {
       long limit =
           Math.min(
@@ -120,31 +116,13 @@ final class ParquetFile extends OutputWriter {
     }
   }
 
-  private RowGroup newGroup() {
-    BytesInputCompressor compressor = codecs.getCompressor(codec);
-    ColumnChunkPageWriteStore pages =
-        new ColumnChunkPageWriteStore(
-            compressor,
-            header.getSchema(),
-            HeapByteBufferAllocator.getInstance(),
-            ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH);
-    List<ColumnChunk> chunks =
-        header.getSchema().getColumns().stream()
-            .map(column -> new ColumnChunk(column, pages.getPageWriter(column), layout))
-            .toList();
-    return new RowGroup(pages, chunks, Shredder.ofRows(rowType, header.getSchema(), chunks));
+  private Group newGroup() {
+    RowGroup pages = new RowGroup(header.getSchema(), codecs.getCompressor(codec), layout.pages());
+    return new Group(pages, Shredder.ofRows(rowType, header.getSchema(), pages.chunks()));
   }
 
   private void finishGroup() throws IOException {
-    if (rows > 0) {
-      file.startBlock(rows);
-      for (ColumnChunk chunk : group.chunks()) {
-        chunk.finish();
-      }
-      group.pages().flushToFileWriter(file);
-      file.endBlock();
-    }
-    group.pages().close();
+    group.pages().writeTo(file, rows);
     rows = 0;
   }
 }

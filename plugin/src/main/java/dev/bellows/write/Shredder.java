@@ -1,6 +1,7 @@
 package dev.bellows.write;
 
 import dev.bellows.columnar.Types;
+import dev.bellows.pages.ColumnChunk;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -13,7 +14,9 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnot
 import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.DateTimeConstants;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.AnsiIntervalType;
@@ -27,6 +30,7 @@ import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Spreads one of Spark's values over the stored columns beneath it. */
@@ -160,7 +164,7 @@ final class Shredder {
     }
     if (type instanceof BinaryType) {
       return (holder, i, repetition) ->
-          column.addBytes(repetition, UTF8String.fromBytes(holder.getBinary(i)));
+          addText(column, repetition, UTF8String.fromBytes(holder.getBinary(i)));
     }
     if (column.type().getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation time
         && time.getUnit() == TimeUnit.MILLIS) {
@@ -172,12 +176,24 @@ final class Shredder {
           (holder, i, repetition) -> column.addBoolean(repetition, holder.getBoolean(i));
       case INT32 -> (holder, i, repetition) -> column.addInt(repetition, holder.getInt(i));
       case INT64 -> (holder, i, repetition) -> column.addLong(repetition, holder.getLong(i));
-      case INT96 -> (holder, i, repetition) -> column.addInt96(repetition, holder.getLong(i));
+      case INT96 -> (holder, i, repetition) -> addInt96(column, repetition, holder.getLong(i));
       case FLOAT -> (holder, i, repetition) -> column.addFloat(repetition, holder.getFloat(i));
       case DOUBLE -> (holder, i, repetition) -> column.addDouble(repetition, holder.getDouble(i));
       case BINARY, FIXED_LEN_BYTE_ARRAY ->
-          (holder, i, repetition) -> column.addBytes(repetition, holder.getUTF8String(i));
+          (holder, i, repetition) -> addText(column, repetition, holder.getUTF8String(i));
     };
+  }
+
+  private static void addText(ColumnChunk column, int repetition, UTF8String text) {
+    long at = column.addBytes(repetition, text.numBytes());
+    text.writeToMemory(column.buffer(), Platform.BYTE_ARRAY_OFFSET + at);
+  }
+
+  private static void addInt96(ColumnChunk column, int repetition, long micros) {
+    long day = DateTimeConstants.MICROS_PER_DAY;
+    long julian = micros + DateTimeUtils.JULIAN_DAY_OF_EPOCH() * day;
+    column.addInt96(
+        repetition, julian % day * DateTimeConstants.NANOS_PER_MICROS, (int) (julian / day));
   }
 
   private static Value decimal(int precision, int scale, ColumnChunk column) {
@@ -191,9 +207,16 @@ final class Shredder {
               column.addLong(repetition, holder.getDecimal(i, precision, scale).toUnscaledLong());
       default ->
           (holder, i, repetition) ->
-              column.addWide(
+              column.addFixed(
                   repetition,
-                  holder.getDecimal(i, precision, scale).toJavaBigDecimal().unscaledValue());
+                  // Spark's own rows hold these very bytes.
+                  holder instanceof UnsafeRow
+                      ? holder.getBinary(i)
+                      : holder
+                          .getDecimal(i, precision, scale)
+                          .toJavaBigDecimal()
+                          .unscaledValue()
+                          .toByteArray());
     };
   }
 }

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bellows.LocalSpark;
 import dev.bellows.QueryAssert;
 import dev.bellows.offload.PlanReport;
+import dev.bellows.servers.S3Server;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -9,7 +9,6 @@ import dev.bellows.benchmarks.suite.Query;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
-import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
 
@@ -29,7 +28,7 @@ final class SvgChart {
   private static final int QUERIES_PER_PANEL = 26;
 
   private final BenchmarkResult result;
-  private final StringBuilder shapes = new StringBuilder();
+  private final Canvas canvas = new Canvas();
 
   private SvgChart(BenchmarkResult result) {
     this.result = result;
@@ -45,11 +44,10 @@ final class SvgChart {
         IntMath.divide(
             result.benchmark().queries().size(), QUERIES_PER_PANEL, RoundingMode.CEILING);
     int height = queriesTop + panels * PANEL_HEIGHT;
-    rectangle(0, 0, WIDTH, height, "#ffffff");
-    text(MARGIN, 34, "start", 18, Figures.title(result.benchmark()));
-    text(MARGIN, TOTALS_TOP - 14, "start", 14, "Total seconds (shorter is faster)");
+    canvas.text(MARGIN, 34, "start", 18, Figures.title(result.benchmark()));
+    canvas.text(MARGIN, TOTALS_TOP - 14, "start", 14, "Total seconds (shorter is faster)");
     drawTotals();
-    text(
+    canvas.text(
         MARGIN,
         queriesTop - 20,
         "start",
@@ -58,18 +56,7 @@ final class SvgChart {
     for (int panel = 0; panel < panels; panel++) {
       drawQueries(panel * QUERIES_PER_PANEL, queriesTop + panel * PANEL_HEIGHT + QUERIES_HEIGHT);
     }
-    return String.format(
-        Locale.ROOT,
-        """
-        <svg xmlns="http://www.w3.org/2000/svg" width="%1$d" height="%2$d" \
-        viewBox="0 0 %1$d %2$d" font-family="sans-serif" role="img">
-        <title>%3$s</title>
-        %4$s</svg>
-        """,
-        WIDTH,
-        height,
-        Figures.title(result.benchmark()),
-        shapes);
+    return canvas.toSvg(WIDTH, height, Figures.title(result.benchmark()));
   }
 
   private void drawTotals() {
@@ -78,9 +65,9 @@ final class SvgChart {
     int y = TOTALS_TOP;
     for (EngineResult engine : result.engines()) {
       double width = Math.max(2, engine.totalSeconds().orElse(0) / longest * TOTALS_WIDTH);
-      text(TOTALS_LEFT - 10, y + 15, "end", 13, engine.engine().toString());
-      rectangle(TOTALS_LEFT, y, width, TOTAL_HEIGHT - 7, color(engine.engine()));
-      text(TOTALS_LEFT + width + 8, y + 15, "start", 13, totalLabel(engine));
+      canvas.text(TOTALS_LEFT - 10, y + 15, "end", 13, engine.engine().toString());
+      canvas.rectangle(TOTALS_LEFT, y, width, TOTAL_HEIGHT - 7, color(engine.engine()));
+      canvas.text(TOTALS_LEFT + width + 8, y + 15, "start", 13, totalLabel(engine));
       y += TOTAL_HEIGHT;
     }
   }
@@ -110,8 +97,8 @@ final class SvgChart {
     for (int line = 0; line <= lines; line++) {
       double y = baseline - line * step * pixelsPerSecond;
       BigDecimal seconds = BigDecimal.valueOf(step).multiply(BigDecimal.valueOf(line));
-      rectangle(QUERIES_LEFT, y, width, 1, "#e2e2e2");
-      text(QUERIES_LEFT - 8, y + 4, "end", 12, seconds.stripTrailingZeros().toPlainString());
+      canvas.rectangle(QUERIES_LEFT, y, width, 1, "#e2e2e2");
+      canvas.text(QUERIES_LEFT - 8, y + 4, "end", 12, seconds.stripTrailingZeros().toPlainString());
     }
 
     List<Query> queries = result.benchmark().queries();
@@ -119,12 +106,12 @@ final class SvgChart {
     double bar = Math.min(28, slot * 0.82 / result.engines().size());
     for (int i = first; i < Math.min(queries.size(), first + QUERIES_PER_PANEL); i++) {
       double middle = QUERIES_LEFT + slot * (i - first + 0.5);
-      text(middle, baseline + 18, "middle", 12, queries.get(i).name());
+      canvas.text(middle, baseline + 18, "middle", 12, queries.get(i).name());
       double x = middle - bar * result.engines().size() / 2;
       for (EngineResult engine : result.engines()) {
         if (engine.queries().get(i) instanceof QueryResult.Finished finished) {
           double height = finished.seconds() * pixelsPerSecond;
-          rectangle(x, baseline - height, bar, height, color(engine.engine()));
+          canvas.rectangle(x, baseline - height, bar, height, color(engine.engine()));
         }
         x += bar;
       }
@@ -151,29 +138,5 @@ final class SvgChart {
       case BELLOWS_ONE_SETTING -> "#3f83cf";
       case BELLOWS_UNFUSED -> "#9cc4ee";
     };
-  }
-
-  private void rectangle(double x, double y, double width, double height, String color) {
-    shapes.append(
-        String.format(
-            Locale.ROOT,
-            "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" fill=\"%s\"/>\n",
-            x,
-            y,
-            width,
-            height,
-            color));
-  }
-
-  private void text(double x, double y, String anchor, int size, String text) {
-    shapes.append(
-        String.format(
-            Locale.ROOT,
-            "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\" font-size=\"%d\" fill=\"#222\">%s</text>\n",
-            x,
-            y,
-            anchor,
-            size,
-            text));
   }
 }

@@ -11,7 +11,8 @@ public final class EmbeddedSpark {
 
   private EmbeddedSpark() {}
 
-  public static SparkSession start(Map<String, String> settings) {
+  /** Without the plug-in. */
+  public static SparkConf conf(Map<String, String> settings) {
     SparkConf conf =
         new SparkConf()
             .setAppName("bellows sql")
@@ -21,6 +22,11 @@ public final class EmbeddedSpark {
             // java.sql dates and timestamps would lose the days that their calendar lacks.
             .set("spark.sql.datetime.java8API.enabled", "true");
     settings.forEach(conf::set);
+    return conf;
+  }
+
+  public static SparkSession start(Map<String, String> settings) {
+    SparkConf conf = conf(settings);
     // Spark drops duplicates from this list.
     conf.set(PLUGINS, BellowsPlugin.class.getName() + "," + conf.get(PLUGINS, ""));
 

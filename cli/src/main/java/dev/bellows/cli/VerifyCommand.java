@@ -1,0 +1,39 @@
+package dev.bellows.cli;
+
+import dev.bellows.lake.pipeline.PipelineFile;
+import dev.bellows.lake.run.JobOptions;
+import dev.bellows.lake.verify.Verdict;
+import dev.bellows.lake.verify.Verifier;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "verify",
+    sortOptions = false,
+    description = "Compare a pipeline's table and dead letters with its topics, offset by offset.")
+final class VerifyCommand extends Subcommand {
+  @Parameters(paramLabel = "PIPELINE", description = "The pipeline's YAML file.")
+  Path file = Path.of("");
+
+  @Option(
+      names = "--table",
+      paramLabel = "NAME",
+      converter = JobOptions.TableName.class,
+      description = "Check this table in place of the file's.")
+  @Nullable String table;
+
+  @Override
+  public Integer call() throws IOException {
+    Verdict verdict =
+        Verifier.verify(
+            PipelineFile.read(
+                file, System.getenv(), new PipelineFile.Overrides(null, table, null)));
+    verdict.lines().forEach(out()::println);
+    return verdict.faults().isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+}

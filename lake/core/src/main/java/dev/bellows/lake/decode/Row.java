@@ -1,0 +1,35 @@
+package dev.bellows.lake.decode;
+
+import org.apache.iceberg.StructLike;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A struct in Iceberg's internal form: times are numbers, and binary is a {@link ByteBuffer}. Lists
+ * and maps are Java's.
+ */
+public final class Row implements StructLike {
+  private final @Nullable Object[] values;
+
+  public Row(int size) {
+    values = new Object[size];
+  }
+
+  public @Nullable Object get(int position) {
+    return values[position];
+  }
+
+  @Override
+  public int size() {
+    return values.length;
+  }
+
+  @Override
+  public <T> @Nullable T get(int position, Class<T> type) {
+    return type.cast(values[position]);
+  }
+
+  @Override
+  public <T> void set(int position, @Nullable T value) {
+    values[position] = value;
+  }
+}

@@ -1,0 +1,15 @@
+package dev.bellows.lake.kafka;
+
+import java.io.Serializable;
+
+/** The offsets of one partition from the first up to, and not including, the second. */
+public record Span(long from, long until) implements Serializable {
+  public long length() {
+    return Math.max(0, until - from);
+  }
+
+  @Override
+  public String toString() {
+    return length() == 1 ? String.valueOf(from) : from + " to " + (until - 1);
+  }
+}

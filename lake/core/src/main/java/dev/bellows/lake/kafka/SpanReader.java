@@ -1,0 +1,100 @@
+package dev.bellows.lake.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bellows.lake.IngestException;
+import dev.bellows.lake.pipeline.Options;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.LogTruncationException;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Reads spans of partitions. What it has fetched ahead serves the next spans, if they follow on.
+ */
+public final class SpanReader implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(50);
+
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final Map<TopicPartition, Long> positions = new HashMap<>();
+  private final Map<TopicPartition, Long> ends = new HashMap<>();
+
+  public SpanReader(Options kafka) {
+    consumer = Clients.consumer(kafka);
+  }
+
+  public void start(Map<TopicPartition, Span> spans) {
+    Set<TopicPartition> before = consumer.assignment();
+    consumer.assign(spans.keySet());
+    consumer.resume(spans.keySet());
+    positions.clear();
+    ends.clear();
+    spans.forEach(
+        (partition, span) -> {
+          if (!before.contains(partition) || consumer.position(partition) != span.from()) {
+            consumer.seek(partition, span.from());
+          }
+          positions.put(partition, span.from());
+          ends.put(partition, span.until());
+        });
+  }
+
+  public boolean isDone() {
+    return ends.isEmpty();
+  }
+
+  /** The offset in each partition before which every record has been taken. */
+  public Map<TopicPartition, Long> positions() {
+    return Map.copyOf(positions);
+  }
+
+  /**
+   * Offers the next few records. A partition's span ends at the first that is not taken, though the
+   * others of this poll are still shown.
+   */
+  public void poll(
+      Predicate<ConsumerRecord<byte[], byte[]>> taker,
+      java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> onlooker) {
+    ConsumerRecords<byte[], byte[]> polled = fetch();
+    for (TopicPartition partition : List.copyOf(ends.keySet())) {
+      long end = requireNonNull(ends.get(partition));
+      for (ConsumerRecord<byte[], byte[]> record : polled.records(partition)) {
+        if (record.offset() >= end) {
+          onlooker.accept(record);
+        } else if (!taker.test(record)) {
+          end = record.offset();
+        }
+      }
+      // Markers and aborted records have offsets too, and only the consumer's position passes them.
+      long position = Math.min(end, consumer.position(partition));
+      positions.put(partition, position);
+      if (position == end) {
+        ends.remove(partition);
+        consumer.pause(List.of(partition));
+      }
+    }
+  }
+
+  private ConsumerRecords<byte[], byte[]> fetch() {
+    try {
+      return consumer.poll(POLL);
+    } catch (LogTruncationException e) {
+      throw new IngestException(
+          "Kafka has lost records of %s that were read, and gives their offsets to others. Ingest into a new table with --table."
+              .formatted(e.partitions()),
+          e);
+    }
+  }
+
+  @Override
+  public void close() {
+    consumer.close();
+  }
+}

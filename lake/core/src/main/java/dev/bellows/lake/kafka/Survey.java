@@ -1,0 +1,28 @@
+package dev.bellows.lake.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * What the topics hold at one moment.
+ *
+ * @param ids a topic that is deleted and made again gets another
+ * @param spans each ends before the first open transaction
+ */
+public record Survey(Map<String, String> ids, Map<TopicPartition, Span> spans) {
+  public Span span(TopicPartition partition) {
+    return requireNonNull(spans.get(partition));
+  }
+
+  /** In a fixed order. */
+  public List<TopicPartition> partitions() {
+    return spans.keySet().stream()
+        .sorted(
+            Comparator.comparing(TopicPartition::topic).thenComparing(TopicPartition::partition))
+        .toList();
+  }
+}

@@ -1,0 +1,112 @@
+package dev.bellows.lake.maintain;
+
+import dev.bellows.lake.IngestException;
+import dev.bellows.lake.commit.GuardedOperations;
+import dev.bellows.lake.pipeline.Layouts;
+import dev.bellows.lake.table.FileRows;
+import dev.bellows.lake.table.Rewriter;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.util.ContentFileUtil;
+import org.apache.iceberg.util.SortOrderUtil;
+
+/** Writes groups of files again, in order, as fewer. */
+final class Compactor {
+  private final Table table;
+  private final Policy policy;
+  private final Snapshot start;
+  private final SortOrder order;
+  private final Policy.Compaction kind;
+
+  /** Unsorted, unless the files will have an order that the table knows by an id. */
+  private final SortOrder declared;
+
+  Compactor(Table table, Policy policy) {
+    this.table = table;
+    this.policy = policy;
+    start = table.currentSnapshot();
+    try {
+      order =
+          policy.sortBy().isEmpty()
+              ? table.sortOrder()
+              : Layouts.order(policy.sortBy(), table.schema());
+    } catch (IllegalArgumentException | ValidationException e) {
+      throw new IngestException("Cannot sort " + table.name() + ": " + e.getMessage(), e);
+    }
+    if (policy.compaction() == Policy.Compaction.Z_ORDER && order.isUnsorted()) {
+      throw new IngestException(
+          table.name()
+              + " has no sort order to take the columns of a Z-order from. Name them with --by.");
+    }
+    kind = order.isSorted() ? policy.compaction() : Policy.Compaction.BIN_PACK;
+    declared =
+        kind == Policy.Compaction.SORT
+            ? SortOrderUtil.findTableSortOrder(table, order)
+            : SortOrder.unsorted();
+  }
+
+  String verb() {
+    return switch (kind) {
+      case SORT -> "sort";
+      case Z_ORDER -> "z-order";
+      default -> "bin-pack";
+    };
+  }
+
+  List<List<FileScanTask>> groups(Instant now) {
+    return new FileGroups(policy, this::isInOrder).of(table, now);
+  }
+
+  private boolean isInOrder(DataFile file) {
+    if (kind == Policy.Compaction.BIN_PACK) {
+      return true;
+    }
+    return declared.isSorted()
+        ? Objects.equals(file.sortOrderId(), declared.orderId())
+        : Rewriter.wrote(file);
+  }
+
+  /** Rows that come meanwhile are no conflict. Deletes of the group's rows by position are. */
+  void rewrite(List<FileScanTask> group) {
+    Schema columns = Rewriter.columns(table);
+    Function<Schema, CloseableIterable<Record>> read =
+        wanted ->
+            CloseableIterable.concat(
+                () -> group.stream().map(file -> FileRows.of(table, file, wanted)).iterator());
+    CloseableIterable<Record> rows =
+        switch (kind) {
+          case SORT ->
+              new ExternalSort<>(columns, Ordering.by(order, columns)).sort(read.apply(columns));
+          case Z_ORDER ->
+              new ExternalSort<>(columns, ZOrder.over(order, columns, read))
+                  .sort(read.apply(columns));
+          default -> read.apply(columns);
+        };
+    List<DataFile> written =
+        new Rewriter(table, policy.fileBytes(), declared).write(rows, group.get(0));
+    // With the old sequence number, equality deletes that come meanwhile apply to the new files.
+    RewriteFiles rewrite =
+        GuardedOperations.on(table)
+            .newRewrite()
+            .validateFromSnapshot(start.snapshotId())
+            .dataSequenceNumber(start.sequenceNumber());
+    for (FileScanTask file : group) {
+      rewrite.deleteFile(file.file());
+      file.deletes().stream().filter(ContentFileUtil::isDV).forEach(rewrite::deleteFile);
+    }
+    written.forEach(rewrite::addFile);
+    rewrite.commit();
+  }
+}

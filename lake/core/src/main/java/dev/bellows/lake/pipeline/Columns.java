@@ -1,0 +1,77 @@
+package dev.bellows.lake.pipeline;
+
+import dev.bellows.lake.decode.FieldIndex;
+import dev.bellows.lake.decode.Shapes;
+import dev.bellows.lake.table.KafkaColumns;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+
+/** Reads the types under {@code columns}. */
+final class Columns {
+  private static final Map<String, String> SQL_NAMES =
+      Map.of(
+          "bigint", "long", "integer", "int", "bool", "boolean", "text", "string", "varchar",
+          "string");
+  private static final Pattern CONTAINER = Pattern.compile("(list|map)<(.+)>");
+
+  private Columns() {}
+
+  static Types.StructType struct(Entry entry) {
+    List<Types.NestedField> fields = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    entry
+        .children()
+        .forEach(
+            (name, child) -> {
+              if (!names.add(FieldIndex.folded(name))
+                  || (entry.key().equals("columns") && KafkaColumns.includes(name))) {
+                throw child.error("another column has this name");
+              }
+              fields.add(Shapes.field(name, type(child)));
+            });
+    if (fields.isEmpty()) {
+      throw entry.error("expected at least one field");
+    }
+    return Types.StructType.of(fields);
+  }
+
+  private static Type type(Entry entry) {
+    if (entry.isMapping()) {
+      return struct(entry);
+    }
+    if (!entry.isList()) {
+      return entry.as(Columns::named);
+    }
+    List<Entry> items = entry.items();
+    return Shapes.list(
+        items.size() == 1 ? type(items.get(0)) : entry.blame(() -> named(entry.joined())));
+  }
+
+  private static Type named(String text) {
+    String name = text.strip().toLowerCase(Locale.ROOT);
+    Matcher container = CONTAINER.matcher(name);
+    if (container.matches()) {
+      Type part = named(container.group(2).replaceFirst("^string\\s*,", ""));
+      return container.group(1).equals("list") ? Shapes.list(part) : Shapes.map(part);
+    }
+    try {
+      Type type = Types.fromPrimitiveString(SQL_NAMES.getOrDefault(name, name));
+      Shapes.requireSupported(type);
+      return type;
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "'"
+              + text
+              + "' is not one of boolean, int, long, float, double, decimal(P,S), date, time, timestamp, timestamptz, string, uuid, binary, list<T>, map<T>",
+          e);
+    }
+  }
+}

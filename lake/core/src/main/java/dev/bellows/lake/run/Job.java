@@ -1,0 +1,19 @@
+package dev.bellows.lake.run;
+
+import dev.bellows.lake.pipeline.Pipeline;
+import java.io.Serializable;
+
+/** A pipeline, and how to run it this time. */
+public record Job(Pipeline pipeline, Extent extent, Loss loss) implements Serializable {
+  public enum Extent {
+    ENDLESS,
+    /** Up to what the topics held at the start. */
+    UNTIL_CAUGHT_UP
+  }
+
+  /** What to do if Kafka has deleted records that the table lacks. */
+  public enum Loss {
+    STOP,
+    SKIP
+  }
+}

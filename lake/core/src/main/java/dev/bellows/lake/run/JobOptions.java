@@ -1,0 +1,84 @@
+package dev.bellows.lake.run;
+
+import dev.bellows.lake.pipeline.Pipeline;
+import dev.bellows.lake.pipeline.PipelineFile;
+import dev.bellows.lake.pipeline.Start;
+import dev.bellows.lake.table.Catalogs;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The arguments of ingest, from the command or from a cluster's submit. */
+public final class JobOptions {
+  @Parameters(paramLabel = "PIPELINE", description = "The pipeline's YAML file.")
+  Path file = Path.of("");
+
+  @Option(
+      names = "--until-caught-up",
+      description = "Stop once the table has what the topics hold now.")
+  boolean untilCaughtUp;
+
+  @Option(
+      names = "--table",
+      paramLabel = "NAME",
+      converter = TableName.class,
+      description = "Write this table in place of the file's.")
+  @Nullable String table;
+
+  @Option(
+      names = "--from",
+      paramLabel = "START",
+      converter = From.class,
+      description = "Where a new table starts: earliest, latest, an offset or a time.")
+  @Nullable Start from;
+
+  @Option(
+      names = "--skip-missing",
+      description = "Go on past records that Kafka deleted before they were read.")
+  boolean skipMissing;
+
+  public static Job parse(String... arguments) throws IOException {
+    return CommandLine.populateCommand(new JobOptions(), arguments).job(null);
+  }
+
+  public Job job(Pipeline.@Nullable Runner engine) throws IOException {
+    return new Job(
+        PipelineFile.read(file, System.getenv(), new PipelineFile.Overrides(engine, table, from)),
+        untilCaughtUp ? Job.Extent.UNTIL_CAUGHT_UP : Job.Extent.ENDLESS,
+        skipMissing ? Job.Loss.SKIP : Job.Loss.STOP);
+  }
+
+  /** Gives picocli a parser's own message. */
+  public abstract static class Parsing<T> implements CommandLine.ITypeConverter<T> {
+    private final Function<String, T> parser;
+
+    protected Parsing(Function<String, T> parser) {
+      this.parser = parser;
+    }
+
+    @Override
+    public T convert(String text) {
+      try {
+        return parser.apply(text);
+      } catch (IllegalArgumentException e) {
+        throw new CommandLine.TypeConversionException(e.getMessage());
+      }
+    }
+  }
+
+  public static final class TableName extends Parsing<String> {
+    TableName() {
+      super(Catalogs::checkedName);
+    }
+  }
+
+  static final class From extends Parsing<Start> {
+    From() {
+      super(Start::parse);
+    }
+  }
+}

@@ -1,0 +1,248 @@
+package dev.bellows.lake.run;
+
+import dev.bellows.lake.commit.Checkpoint;
+import dev.bellows.lake.commit.DeadLetters;
+import dev.bellows.lake.commit.Ledger;
+import dev.bellows.lake.commit.Writer;
+import dev.bellows.lake.decode.Shapes;
+import dev.bellows.lake.kafka.Span;
+import dev.bellows.lake.kafka.Survey;
+import dev.bellows.lake.kafka.Topics;
+import dev.bellows.lake.status.Progress;
+import dev.bellows.lake.status.Status;
+import dev.bellows.lake.table.Tables;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.SerializableTable;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.types.Types;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The coordinator, from one claim of the table to its next failure. An engine calls {@link #plan},
+ * runs the work, and calls {@link #accept} and {@link #commit}. It may plan the next round before
+ * it commits the last.
+ */
+public final class Session {
+  private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+
+  /** When workers read. */
+  public enum Pace {
+    /** Once in each interval, what has come since. Their cores are free between. */
+    BATCHES,
+    /** All the time, as records come. */
+    CONTINUOUS
+  }
+
+  private record Round(Checkpoint checkpoint, List<Written> parts) {}
+
+  private final String id = UUID.randomUUID().toString();
+  private final Job job;
+  private final Table table;
+  private final Table deadLetters;
+  private final Topics topics;
+  private final Ledger ledger;
+  private final Status status;
+  private final Survey atStart;
+
+  /** What has been accepted, and perhaps not committed yet. */
+  private Checkpoint read;
+
+  private long serial;
+  private @Nullable Round uncommitted;
+  private Instant due = Instant.MIN;
+  private boolean isBehind = true;
+  private volatile boolean isDone;
+
+  Session(Job job, Catalog catalog, Topics topics, Writer writer, Status status) {
+    this.job = job;
+    this.topics = topics;
+    this.status = status;
+    // First, so that a wrong topic leaves no table behind.
+    atStart = topics.survey();
+    table = Tables.forRows(catalog, job.pipeline().destination());
+    deadLetters = DeadLetters.open(catalog, job.pipeline().destination(), table);
+    ledger =
+        Ledger.claim(table, deadLetters, writer, stored -> Positions.resume(stored, job, topics));
+    read = ledger.committed();
+    serial = read.serial();
+    isDone = hasCaughtUp();
+  }
+
+  /** Whether a job that runs until it has caught up has committed it all. */
+  public boolean isDone() {
+    return isDone;
+  }
+
+  public String id() {
+    return id;
+  }
+
+  /** The work for each slot from 0 that has any. It is empty if nothing is due. */
+  public Map<Integer, byte[]> plan(int workers, Pace pace) {
+    boolean isEndless = job.extent() == Job.Extent.ENDLESS;
+    if (isEndless && pace == Pace.BATCHES && !isBehind && Instant.now().isBefore(due)) {
+      return Map.of();
+    }
+    Duration interval = job.pipeline().commitInterval();
+    due = Instant.now().plus(interval);
+    Survey survey = survey();
+    // Behind, a worker that waited out the interval would hold up those that have more to read.
+    boolean waits = isEndless && pace == Pace.CONTINUOUS && !isBehind;
+    isBehind = false;
+    Map<Integer, Map<TopicPartition, Span>> shares = new TreeMap<>();
+    List<TopicPartition> partitions = (isEndless ? survey : atStart).partitions();
+    for (int i = 0; i < partitions.size(); i++) {
+      TopicPartition partition = partitions.get(i);
+      long next = read.span(partition).until();
+      Positions.requireReadable(partition, next, survey.span(partition), job.loss());
+      Span span =
+          new Span(
+              next, waits ? Work.NO_END : (isEndless ? survey : atStart).span(partition).until());
+      if (span.length() > 0) {
+        shares.computeIfAbsent(i % workers, slot -> new HashMap<>()).put(partition, span);
+      }
+    }
+    if (shares.isEmpty()) {
+      status.idle();
+      return Map.of();
+    }
+    serial++;
+    Map<Integer, byte[]> works = new TreeMap<>();
+    Table rows = SerializableTable.copyOf(table);
+    Table letters = SerializableTable.copyOf(deadLetters);
+    shares.forEach(
+        (slot, spans) ->
+            works.put(
+                slot,
+                Wire.write(
+                    new Work(
+                        id,
+                        slot,
+                        serial,
+                        job.pipeline().kafka(),
+                        job.pipeline().decoding(),
+                        rows,
+                        letters,
+                        spans,
+                        interval))));
+    return works;
+  }
+
+  /** Takes one reply for each work of the last plan. */
+  public void accept(Collection<byte[]> replies) {
+    List<Written> parts = replies.stream().map(reply -> Wire.read(reply, Written.class)).toList();
+    Map<TopicPartition, Long> positions = new HashMap<>();
+    for (Written part : parts) {
+      part.spans()
+          .forEach(
+              (partition, span) -> {
+                if (part.serial() != serial
+                    || span.from() != read.span(partition).until()
+                    || positions.put(partition, span.until()) != null
+                    || uncommitted != null) {
+                  throw new IllegalStateException(
+                      "the engine gave work on " + partition + " out of turn");
+                }
+              });
+    }
+    // The topic may have been replaced while the workers read it.
+    Survey survey = topics.survey();
+    read.requireSameTopics(survey);
+    Checkpoint next =
+        read.advance(
+            serial,
+            positions,
+            parts.stream()
+                .flatMap(part -> part.deadLetters().stream())
+                .map(
+                    file ->
+                        new Checkpoint.DeadFile(
+                            file.location(), file.fileSizeInBytes(), file.recordCount()))
+                .toList());
+    isBehind = parts.stream().anyMatch(part -> part.wasFull() || part.wanted() != null);
+    if (!next.topics().equals(read.topics())) {
+      read = next;
+      uncommitted = new Round(next, parts);
+    } else if (read.lag(survey) > 0) {
+      // The next round then has an end, and fails if the workers cannot reach it.
+      isBehind = true;
+    } else {
+      status.idle();
+    }
+    evolve(parts.stream().flatMap(part -> Stream.ofNullable(part.wanted())).toList());
+  }
+
+  public void commit() {
+    if (uncommitted != null) {
+      Round round = uncommitted;
+      ledger.commit(
+          round.checkpoint(),
+          round.parts().stream().flatMap(part -> part.files().stream()).toList());
+      uncommitted = null;
+      status.committed(progress(round.parts()), ledger.committed().lag(topics.survey()));
+    }
+    isDone = hasCaughtUp();
+  }
+
+  private void evolve(List<Types.StructType> wishes) {
+    if (wishes.isEmpty()) {
+      return;
+    }
+    Types.StructType wanted = wishes.get(0);
+    for (Types.StructType wish : wishes) {
+      try {
+        wanted = Shapes.schema(Shapes.union(wanted, wish)).asStruct();
+      } catch (IllegalArgumentException | ValidationException e) {
+        // Its records meet the new columns in the next round, and become dead letters if need be.
+        LOG.debug("Two workers' new columns do not go together", e);
+      }
+    }
+    table.refresh();
+    Tables.extend(table, wanted);
+    LOG.info(
+        "The table now has the columns {}.",
+        table.schema().columns().stream()
+            .map(Types.NestedField::name)
+            .collect(Collectors.joining(", ")));
+  }
+
+  private Survey survey() {
+    Survey survey = topics.survey();
+    read.requireSameTopics(survey);
+    status.lags(ledger.committed().lag(survey));
+    return survey;
+  }
+
+  private boolean hasCaughtUp() {
+    return job.extent() == Job.Extent.UNTIL_CAUGHT_UP && ledger.committed().lag(atStart) == 0;
+  }
+
+  private static Progress progress(List<Written> parts) {
+    List<DataFile> files = parts.stream().flatMap(part -> part.files().stream()).toList();
+    return new Progress(
+        files.stream().mapToLong(DataFile::recordCount).sum(),
+        parts.stream()
+            .flatMap(part -> part.deadLetters().stream())
+            .mapToLong(DataFile::recordCount)
+            .sum(),
+        files.size(),
+        files.stream().mapToLong(DataFile::fileSizeInBytes).sum(),
+        (int) parts.stream().filter(part -> !part.files().isEmpty()).count(),
+        parts.stream().mapToLong(Written::oldestMillis).min().orElse(Long.MAX_VALUE));
+  }
+}

@@ -1,0 +1,28 @@
+package dev.bellows.lake.run;
+
+import dev.bellows.lake.kafka.Span;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.types.Types;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a worker did in a round.
+ *
+ * @param spans every record in them is in one of the files
+ * @param wanted the columns that the next record needs, if the table lacks them
+ * @param oldestMillis the earliest of the records' timestamps
+ * @param wasFull whether it stopped for lack of memory
+ */
+record Written(
+    long serial,
+    Map<TopicPartition, Span> spans,
+    List<DataFile> files,
+    List<DataFile> deadLetters,
+    Types.@Nullable StructType wanted,
+    long oldestMillis,
+    boolean wasFull)
+    implements Serializable {}

@@ -1,0 +1,29 @@
+package dev.bellows.lake;
+
+import dev.bellows.lake.run.Engine;
+import dev.bellows.lake.run.Ingest;
+import dev.bellows.lake.run.Job;
+import dev.bellows.lake.run.Session;
+import dev.bellows.lake.run.Worker;
+import java.util.Collection;
+
+/** The least that an engine must do, on the caller's thread. */
+public final class DirectEngine implements Engine {
+  @Override
+  public void run(Job job) throws InterruptedException {
+    Ingest.run(
+        job,
+        session -> {
+          while (!session.isDone()) {
+            Collection<byte[]> works =
+                session.plan(job.pipeline().parallelism(), Session.Pace.BATCHES).values();
+            if (works.isEmpty()) {
+              Thread.sleep(10);
+            } else {
+              session.accept(works.stream().map(Worker::perform).toList());
+              session.commit();
+            }
+          }
+        });
+  }
+}

@@ -1,0 +1,251 @@
+package dev.bellows.lake;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.bellows.lake.broker.Broker;
+import dev.bellows.lake.pipeline.Pipeline;
+import dev.bellows.lake.pipeline.PipelineFile;
+import dev.bellows.lake.run.Engine;
+import dev.bellows.lake.run.Job;
+import dev.bellows.lake.table.Catalogs;
+import dev.bellows.lake.table.FileRows;
+import dev.bellows.lake.table.Tables;
+import dev.bellows.lake.verify.Verifier;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+
+/**
+ * One test's topic and warehouse, and what it has sent. It reads tables with Iceberg's own code.
+ */
+public final class Site implements AutoCloseable {
+  public static final Broker BROKER = startBroker();
+  public static final Duration PATIENCE = Duration.ofSeconds(90);
+
+  private static final AtomicInteger TOPICS = new AtomicInteger();
+
+  public final String topic = "topic-" + TOPICS.incrementAndGet();
+
+  private final Path folder;
+  private final Engine engine;
+  private final KafkaProducer<byte[], byte[]> producer = BROKER.producer(Map.of());
+  private final List<String> sent = Collections.synchronizedList(new ArrayList<>());
+  private final List<Writer> writers = new ArrayList<>();
+  private final Map<String, String> keys = new LinkedHashMap<>();
+  private final Catalog catalog;
+  private long nextId;
+
+  public Site(Path folder, Engine engine) throws Exception {
+    this.folder = folder;
+    this.engine = engine;
+    BROKER.createTopic(topic, 2);
+    set("kafka", "{bootstrap.servers: '" + BROKER.address() + "', metadata.max.age.ms: 500}");
+    set("topics", topic);
+    set(
+        "catalog",
+        "{catalog-impl: %s, warehouse: '%s', uri: 'jdbc:sqlite:%s/catalog.db', jdbc.busy_timeout: 30000}"
+            .formatted(FaultyCatalog.class.getName(), folder, folder));
+    set("table", "test.rows");
+    set("columns", "{id: long, at: timestamptz}");
+    set("partition-by", "day(at)");
+    set("commit-interval", "200ms");
+    set("parallelism", "2");
+    set("maintenance", "{every: never}");
+    catalog = Catalogs.open(pipeline().destination().catalog());
+  }
+
+  /** Sets a key of the pipeline file, or with null removes it. */
+  public Site set(String key, String value) {
+    keys.compute(key, (unused, before) -> value);
+    return this;
+  }
+
+  public Pipeline pipeline() throws IOException {
+    String text =
+        keys.entrySet().stream()
+            .map(entry -> entry.getKey() + ": " + entry.getValue() + "\n")
+            .collect(Collectors.joining());
+    return PipelineFile.read(
+        Files.writeString(folder.resolve("pipeline.yaml"), text),
+        Map.of(),
+        PipelineFile.Overrides.NONE);
+  }
+
+  /** Good records of one day, in turn to the first two partitions. */
+  public void produce(int count) {
+    for (int i = 0; i < count; i++) {
+      send(i % 2, json(""));
+    }
+    producer.flush();
+  }
+
+  /** A good record with these further fields. */
+  public String json(String fields) {
+    return "{\"id\": %d, \"at\": \"2025-03-01T10:00:00Z\"%s}"
+        .formatted(nextId++, fields.isEmpty() ? "" : ", " + fields);
+  }
+
+  public void send(int partition, String value) {
+    send(partition, value.getBytes(UTF_8));
+  }
+
+  public void send(int partition, byte[] value) {
+    var unused =
+        producer.send(
+            new ProducerRecord<>(topic, partition, null, value), (place, error) -> expect(place));
+  }
+
+  public void expect(RecordMetadata place) {
+    sent.add(place.partition() + ":" + place.offset());
+  }
+
+  public void forget(Predicate<String> place) {
+    sent.removeIf(place);
+  }
+
+  /** Runs the hook in place of the next commit of this kind. */
+  public void once(Predicate<FaultyCatalog.Commit> kind, FaultyCatalog.Hook hook) {
+    AtomicBoolean isUsed = new AtomicBoolean();
+    FaultyCatalog.HOOKS.compute(
+        "file://" + folder,
+        (key, earlier) ->
+            commit -> {
+              if (kind.test(commit) && !isUsed.getAndSet(true)) {
+                hook.around(commit);
+              } else if (earlier != null) {
+                earlier.around(commit);
+              } else {
+                commit.apply().run();
+              }
+            });
+  }
+
+  public void catchUp() throws Exception {
+    catchUp(engine, Job.Loss.STOP);
+  }
+
+  public void catchUp(Engine other, Job.Loss loss) throws Exception {
+    start(other, Job.Extent.UNTIL_CAUGHT_UP, loss).awaitEnd();
+  }
+
+  public Writer start() throws IOException {
+    return start(engine, Job.Extent.ENDLESS, Job.Loss.STOP);
+  }
+
+  private Writer start(Engine on, Job.Extent extent, Job.Loss loss) throws IOException {
+    producer.flush();
+    Job job = new Job(pipeline(), extent, loss);
+    FutureTask<Void> run =
+        new FutureTask<>(
+            () -> {
+              on.run(job);
+              return null;
+            });
+    Writer writer = new Writer(new Thread(run), run);
+    writers.add(writer);
+    writer.thread().start();
+    return writer;
+  }
+
+  public record Writer(Thread thread, FutureTask<Void> run) {
+    /** Throws what the writer threw. */
+    public void awaitEnd() throws Exception {
+      try {
+        run.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      } catch (ExecutionException e) {
+        throw e.getCause() instanceof Exception cause ? cause : e;
+      }
+    }
+  }
+
+  public Table table() {
+    return table("rows");
+  }
+
+  public Table table(String name) {
+    return catalog.loadTable(TableIdentifier.of("test", name));
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  public List<Record> rows() {
+    return read(IcebergGenerics.read(table()));
+  }
+
+  public List<Record> deadLetters() {
+    return read(IcebergGenerics.read(table("rows_dead_letters")));
+  }
+
+  public static List<Record> read(IcebergGenerics.ScanBuilder scan) {
+    List<Record> rows = new ArrayList<>();
+    FileRows.forEach(scan.build(), rows::add);
+    return rows;
+  }
+
+  /** Waits until a running writer has committed all that was sent. */
+  public void awaitAll() {
+    producer.flush();
+    await()
+        .atMost(PATIENCE)
+        .ignoreException(NoSuchTableException.class)
+        .until(() -> Tables.rows(table()) + Tables.rows(table("rows_dead_letters")) >= sent.size());
+  }
+
+  public void assertEachRecordOnce() throws IOException {
+    assertThat(
+            Stream.concat(rows().stream(), deadLetters().stream())
+                .map(row -> row.getField("kafka_partition") + ":" + row.getField("kafka_offset"))
+                .sorted()
+                .toList())
+        .isEqualTo(sent.stream().sorted().toList());
+    assertThat(Verifier.verify(pipeline()).faults()).isEmpty();
+  }
+
+  @Override
+  public void close() throws InterruptedException {
+    for (Writer writer : writers) {
+      writer.thread().interrupt();
+      writer.thread().join(PATIENCE.toMillis());
+    }
+    producer.close();
+    Catalogs.close(catalog);
+  }
+
+  private static Broker startBroker() {
+    try {
+      return new Broker(
+          Files.createTempDirectory(
+              Files.createDirectories(Path.of("target").toAbsolutePath()), "kafka"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

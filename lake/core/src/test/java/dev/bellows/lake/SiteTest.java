@@ -1,0 +1,58 @@
+package dev.bellows.lake;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bellows.lake.table.KafkaColumns;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Gives each test a site of its own, and no engine. */
+abstract class SiteTest {
+  @TempDir Path folder;
+  Site site;
+
+  @BeforeEach
+  void open() throws Exception {
+    site = new Site(folder, new DirectEngine());
+  }
+
+  @AfterEach
+  void close() throws InterruptedException {
+    site.close();
+  }
+
+  List<String> reasons() {
+    return site.deadLetters().stream()
+        .sorted(Comparator.comparing(KafkaColumns::offsetOf))
+        .map(letter -> (String) letter.getField("reason"))
+        .toList();
+  }
+
+  /** In the order of their offsets, without Kafka's columns. */
+  List<String> values() {
+    return site.rows().stream()
+        .sorted(Comparator.comparing(KafkaColumns::offsetOf))
+        .map(
+            row ->
+                row.struct().fields().stream()
+                    .filter(
+                        field ->
+                            !KafkaColumns.includes(field.name())
+                                && row.getField(field.name()) != null)
+                    .map(
+                        field ->
+                            field.name()
+                                + "="
+                                + (row.getField(field.name()) instanceof ByteBuffer bytes
+                                    ? UTF_8.decode(bytes)
+                                    : row.getField(field.name())))
+                    .collect(Collectors.joining(" ")))
+        .toList();
+  }
+}

@@ -1,0 +1,51 @@
+package dev.bellows.pages;
+
+import java.io.IOException;
+import java.util.List;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
+import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.schema.MessageType;
+
+/** The compressed pages of some rows, on the heap until they are written to a file. */
+public final class RowGroup {
+  private final ColumnChunkPageWriteStore pages;
+  private final List<ColumnChunk> chunks;
+
+  public RowGroup(MessageType schema, BytesInputCompressor compressor, PageLayout layout) {
+    pages =
+        new ColumnChunkPageWriteStore(
+            compressor,
+            schema,
+            HeapByteBufferAllocator.getInstance(),
+            ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH);
+    chunks =
+        schema.getColumns().stream()
+            .map(column -> new ColumnChunk(column, pages.getPageWriter(column), layout))
+            .toList();
+  }
+
+  /** One for each stored column, in the order of the schema. */
+  public List<ColumnChunk> chunks() {
+    return chunks;
+  }
+
+  public long bytes() {
+    return chunks.stream().mapToLong(ColumnChunk::bytes).sum();
+  }
+
+  /** Call it once. Without rows it writes nothing. */
+  public void writeTo(ParquetFileWriter file, long rows) throws IOException {
+    if (rows > 0) {
+      file.startBlock(rows);
+      for (ColumnChunk chunk : chunks) {
+        chunk.finish();
+      }
+      pages.flushToFileWriter(file);
+      file.endBlock();
+    }
+    pages.close();
+  }
+}
