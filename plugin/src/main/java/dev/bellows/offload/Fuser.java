@@ -43,7 +43,9 @@ final class Fuser extends SparkStrategy {
   public Seq<SparkPlan> apply(LogicalPlan plan) {
     SQLConf conf = session.sessionState().conf();
     boolean mayPin = Settings.fallback(conf) == FallbackLevel.QUERY;
+    // A stream has a planner of its own, and the session's would plan it with no state.
     if (!(plan instanceof ReturnAnswer root)
+        || root.isStreaming()
         || root.getTagValue(SEEN).isDefined()
         || !(mayPin || Settings.mayFuse(conf))) {
       return Scala.seq(List.of());
