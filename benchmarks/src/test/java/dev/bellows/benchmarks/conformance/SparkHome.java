@@ -22,6 +22,7 @@ final class SparkHome {
   private static final int MOST_MINUTES = 12;
 
   private final Path home;
+  private List<String> wrapper = List.of();
 
   SparkHome(Path home) throws IOException {
     this.home = home;
@@ -49,10 +50,23 @@ final class SparkHome {
         .isZero();
   }
 
+  /** Jobs then see a small file system at that folder. It needs Linux's user namespaces. */
+  void mount(Path folder, long size) {
+    wrapper =
+        List.of(
+            "unshare",
+            "--map-root-user",
+            "--mount",
+            "sh",
+            "-c",
+            "mount -t tmpfs -o size=" + size + " small \"$0\" && exec \"$@\"",
+            folder.toString());
+  }
+
   /** Submits a job with the one setting, asserts that it ends well, and gives all its output. */
   String submit(String master, Path pluginJar, Class<?> job, Path argument, String... options)
       throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>();
+    List<String> command = new ArrayList<>(wrapper);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of(JavaModuleOptions.defaultModuleOptionArray()));
     command.add("-Dlong=" + Boolean.getBoolean("long"));

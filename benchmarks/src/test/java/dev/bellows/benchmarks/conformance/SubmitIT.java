@@ -10,6 +10,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -56,6 +57,33 @@ class SubmitIT {
     assertThat(output)
         .contains("FetchFailed", "ExecutorLostFailure")
         .doesNotContain("Bellows replays", "Bellows is off");
+  }
+
+  @Test
+  @Tag("long")
+  void readsItsShuffleFromTheServiceAfterExecutorsAreReleased()
+      throws IOException, InterruptedException {
+    assertThat(
+            spark.submit("local-cluster[2,1,1024]", JAR, ElasticJob.class, folder.resolve("table")))
+        .contains("Native fragments: 2, replays: 0")
+        .doesNotContain("FetchFailed", "Stays on Spark");
+  }
+
+  @Test
+  @Tag("long")
+  void namesAFullDiskAndLeavesNoFile() throws IOException, InterruptedException {
+    Path local = Files.createDirectory(folder.resolve("local"));
+    // Spark copies the jars there.
+    spark.mount(local, Files.size(JAR) + (8 << 20));
+
+    assertThat(
+            spark.submit(
+                "local[2]",
+                JAR,
+                FullDiskJob.class,
+                folder.resolve("table"),
+                "--conf=spark.local.dir=" + local))
+        .contains("Bellows replays", "Native fragments: 1, replays: 0");
   }
 
   @Test
