@@ -89,7 +89,7 @@ public record LatencyStudy(long recordsASecond, String heap, Consumer<String> pr
     private final Readings readings;
     private final Child writer;
     private final long recordsASecond;
-    private final long start = System.currentTimeMillis();
+
     private final Map<Long, Long> snapshotsSeenAt = new HashMap<>();
 
     Watch(Table table, Readings readings, Child writer, long recordsASecond) {
@@ -100,15 +100,14 @@ public record LatencyStudy(long recordsASecond, String heap, Consumer<String> pr
     }
 
     double[] measure() throws InterruptedException {
-      sendUntil(WARM_UP);
+      sendFor(WARM_UP);
+      awaitAll();
       long from = System.currentTimeMillis();
       Duration processor = writer.processorTime();
-      sendUntil(WARM_UP.plus(MEASURED));
+      sendFor(MEASURED);
       double seconds = (System.currentTimeMillis() - from) / 1e3;
       double cores = writer.processorTime().minus(processor).toMillis() / 1e3 / seconds;
-      while (Tables.rows(table) < readings.sent()) {
-        look();
-      }
+      awaitAll();
       LongStream.Builder delays = LongStream.builder();
       LongAdder files = new LongAdder();
       snapshotsSeenAt.forEach(
@@ -141,11 +140,20 @@ public record LatencyStudy(long recordsASecond, String heap, Consumer<String> pr
     }
 
     /** A producer that cannot keep up shows as a lower rate. */
-    private void sendUntil(Duration end) throws InterruptedException {
-      for (long now = 0; now < end.toMillis(); now = System.currentTimeMillis() - start) {
+    private void sendFor(Duration time) throws InterruptedException {
+      long start = System.currentTimeMillis();
+      long before = readings.sent();
+      for (long now = 0; now < time.toMillis(); now = System.currentTimeMillis() - start) {
         readings.send(
-            Math.min(recordsASecond * now / 1000 - readings.sent(), recordsASecond / 10 + 1),
+            Math.min(
+                before + recordsASecond * now / 1000 - readings.sent(), recordsASecond / 10 + 1),
             Instant.now());
+        look();
+      }
+    }
+
+    private void awaitAll() throws InterruptedException {
+      while (Tables.rows(table) < readings.sent()) {
         look();
       }
     }
