@@ -103,7 +103,7 @@ record Placement(double weight, double remains, Bound bound, Optional<String> re
     return new Placement(weight, calibration.operators(), Bound.SQL, Optional.empty());
   }
 
-  private static boolean isSource(Operator operator) {
+  static boolean isSource(Operator operator) {
     return operator.name().contains("Scan") || operator.name().equals("Range");
   }
 

@@ -127,9 +127,12 @@ public final class Qualifier {
   private Saving saving(Action query) {
     double inStages = 0;
     double saved = 0;
-    for (Stage stage : query.stages()) {
-      inStages += (double) stage.wallMillis();
-      saved += saved(stage);
+    double reading = 0;
+    for (StageShare stage : StageShare.of(query.stages())) {
+      inStages += stage.millis();
+      double inStage = saved(stage);
+      saved += inStage;
+      reading += Math.min(inStage, readingMillis(stage));
     }
     if (saved == 0) {
       return Saving.NONE;
@@ -138,7 +141,7 @@ public final class Qualifier {
     // Queries that run together share the driver's time as they do their stages'.
     double between = Math.max(0, query.span().millis() - covered) * inStages / Math.max(1, covered);
     double nativeShare = saved / (inStages * (1 - calibration.operators()));
-    saved += between * nativeShare * (1 - calibration.driver());
+    saved += between * nativeShare * (1 - calibration.driver()) - reading;
     double remaining = nativeShare * (inStages + between) - saved;
     // In a query that is partly native, the share of each operator is only a guess.
     double guessed = saved * (1 - nativeShare) * (1 - 1 / Calibration.SPREAD);
@@ -148,7 +151,8 @@ public final class Qualifier {
         Math.round(saved + guessed + remaining * (1 - 1 / Calibration.SPREAD)));
   }
 
-  private double saved(Stage stage) {
+  private double saved(StageShare share) {
+    Stage stage = share.stage();
     List<Placement> placements = Placement.ofStage(stage.operators(), support, calibration);
     double weights = placements.stream().mapToDouble(Placement::weight).sum();
     if (stage.kind() == Stage.Kind.PYTHON) {
@@ -156,30 +160,38 @@ public final class Qualifier {
       return 0;
     } else if (stage.status() == Stage.Status.RUNNING) {
       // Only its end tells its operators.
-      unfinishedMillis += stage.wallMillis();
+      unfinishedMillis += Math.round(share.millis());
       return 0;
     } else if (weights == 0) {
       count(
-          Bound.UNSUPPORTED,
-          Optional.of("Stages that run no operator of a plan"),
-          (double) stage.wallMillis());
+          Bound.UNSUPPORTED, Optional.of("Stages that run no operator of a plan"), share.millis());
       return 0;
     }
     // The JVM also waits while Python works.
     boolean runsPython = placements.stream().anyMatch(it -> it.bound() == Bound.PYTHON);
-    double waiting = waitShare(stage.work()) * stage.wallMillis();
+    double waiting = waitShare(stage.work()) * share.millis();
     count(
         runsPython ? Bound.PYTHON : Bound.IO,
         Optional.of(runsPython ? "Waiting for Python" : "Waiting for storage or the network"),
         waiting);
     double saved = 0;
     for (Placement placement : placements) {
-      double millis = (stage.wallMillis() - waiting) * placement.weight() / weights;
+      double millis = (share.millis() - waiting) * placement.weight() / weights;
       boolean callsSpark = placement.bound() == Bound.SQL && placement.reason().isPresent();
       count(callsSpark ? Bound.UNSUPPORTED : placement.bound(), placement.reason(), millis);
       saved += millis * (1 - placement.remains());
     }
     return saved;
+  }
+
+  private double readingMillis(StageShare share) {
+    Stage stage = share.stage();
+    boolean scansNatively =
+        stage.operators().stream()
+            .anyMatch(it -> Placement.isSource(it) && support.operators().contains(it.name()));
+    return scansNatively
+        ? share.ofTasks(stage.work().inputRecords() * calibration.nanosPerRow() / 1e6)
+        : 0;
   }
 
   private static double waitShare(Work work) {

@@ -42,6 +42,13 @@ class QualifierTest {
   }
 
   @Test
+  void aScanGainsLessTheLessSparkDidWithEachRow() throws IOException {
+    Step quick = BUSY.with("'Input Metrics':{'Records Read':1000000000}");
+    assertThat(qualify(query(new Run(1, 4), quick, SCAN, SUM)).saving().expected())
+        .isBetween(1L, qualify(query(new Run(1, 4), BUSY, SCAN, SUM)).saving().expected() - 10_000);
+  }
+
+  @Test
   void anUnsupportedAggregateIsNamedAndLowersTheGain() throws IOException {
     Qualification partly =
         qualify(query(new Run(1, 4), BUSY, SCAN, SUM.replace("sum", "skewness"), "Project [b#2]"));
