@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -53,6 +54,7 @@ class StreamingTest {
         "SELECT a.id, b.id FROM %1$s a JOIN %1$s b ON a.id = 99 - b.id",
         "SELECT 1 FROM %s LIMIT 60"
       })
+  @Tag("long")
   void keepsOtherStateAcrossBatches(String query) throws Exception {
     assertLikeBatch(query, "append", newFolder());
   }

@@ -31,6 +31,8 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class IngestCasesTest {
   private static final Instant DAY = Instant.parse("2025-03-01T12:00:00Z");
+  private static final List<String> ENGINES =
+      Boolean.getBoolean("long") ? List.of("spark", "flink") : List.of("flink");
   private static final String WAREHOUSE = "s3://" + S3Server.BUCKET + "/lake";
   private static final String QUERY =
       """
@@ -57,7 +59,7 @@ class IngestCasesTest {
       readings.sendText("junk");
       try (SparkSession spark = Embedded.plainSpark(Embedded.catalogSettings(pipeline))) {
         trino.awaitStart();
-        for (String engine : List.of("spark", "flink")) {
+        for (String engine : ENGINES) {
           try (Child writer =
               Child.bellows(
                   "600m", sandbox.file("log"), "ingest", file.toString(), "--engine", engine)) {

@@ -6,6 +6,7 @@ import dev.bellows.insight.model.Application;
 import dev.bellows.insight.model.Stage;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -13,6 +14,7 @@ class LiveScalingCasesTest {
   @TempDir Path folder;
 
   @Test
+  @Tag("long")
   void growsWithinItsBoundAndKeepsTheExecutorThatHoldsAShuffle()
       throws IOException, InterruptedException {
     Application application =

@@ -42,6 +42,7 @@ class SubmitIT {
   }
 
   @Test
+  @Tag("long")
   void writesEachRowOnceThoughExecutorsDieAndLoseFiles() throws IOException, InterruptedException {
     String output =
         spark.submit(

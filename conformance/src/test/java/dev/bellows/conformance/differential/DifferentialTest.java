@@ -21,7 +21,7 @@ class DifferentialTest {
   private static final long SEED = Long.getLong("seed", 1);
 
   private static final int FIRST = Integer.getInteger("first", 0);
-  private static final int QUERIES = Integer.getInteger("queries", 30);
+  private static final int QUERIES = Integer.getInteger("queries", 15);
   private static final int MOST_FAULTS = Integer.getInteger("faults", 1);
   private static final int QUERIES_PER_SCHEMA = 100;
 

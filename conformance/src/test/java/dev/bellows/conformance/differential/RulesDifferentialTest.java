@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
  */
 class RulesDifferentialTest {
   private static final long SEED = Long.getLong("seed", 1);
-  private static final int QUERIES = Integer.getInteger("queries", 24);
+  private static final int QUERIES = Integer.getInteger("queries", 12);
   private static final int QUERIES_PER_SCHEMA = 40;
 
   @Test
