@@ -116,6 +116,22 @@ class FallbackLevelTest {
     rows.unpersist();
   }
 
+  @Test
+  void takesCachedRowsForDistinctValuesAfterAqePlansAgain() {
+    Dataset<Row> rows = spark().table("levels").where("id > 3").cache();
+    rows.createOrReplaceTempView("cached_levels");
+    assertThatQuery(
+            "SELECT k, count(DISTINCT id), count_if(id % 3 = 1) FROM cached_levels GROUP BY k")
+        .onlyIn(FUSED, STAGED)
+        .succeeds(
+            outcome ->
+                assertThat(outcome.report().fallbacks())
+                    .singleElement()
+                    .asString()
+                    .contains("Scan"));
+    rows.unpersist();
+  }
+
   private static Dataset<Row> stored(String source, Dataset<Row> rows) {
     if (source.equals("cache")) {
       return rows.cache();

@@ -7,12 +7,17 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import scala.PartialFunction;
 
 /** Walks and rewrites Spark's plans and expressions. */
@@ -85,5 +90,20 @@ public final class Trees {
     Set<T> set = Collections.newSetFromMap(new IdentityHashMap<>());
     set.addAll(nodes);
     return set;
+  }
+
+  /** The aggregate that an operator helps compute, even after AQE has planned it again. */
+  public static Optional<Aggregate> logicalAggregate(SparkPlan operator) {
+    return Scala.optional(operator.logicalLink()).flatMap(Trees::aggregateBeneath);
+  }
+
+  private static Optional<Aggregate> aggregateBeneath(LogicalPlan plan) {
+    if (plan instanceof Project projection) {
+      return aggregateBeneath(projection.child());
+    }
+    if (plan instanceof LogicalQueryStage stage) {
+      return aggregateBeneath(stage.logicalPlan());
+    }
+    return plan instanceof Aggregate aggregate ? Optional.of(aggregate) : Optional.empty();
   }
 }

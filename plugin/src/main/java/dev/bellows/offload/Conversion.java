@@ -1,7 +1,8 @@
 package dev.bellows.offload;
 
+import dev.bellows.interop.Scala;
+import dev.bellows.interop.Trees;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.execution.EmptyRelationExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.OneRowRelationExec;
@@ -51,17 +52,9 @@ enum Conversion {
 
   private static boolean findsDistinctValues(SparkPlan operator) {
     return operator instanceof HashAggregateExec
-        && operator
-            .logicalLink()
-            .exists(
-                link ->
-                    link instanceof Aggregate
-                        && link.expressions()
-                            .exists(
-                                result ->
-                                    result.exists(
-                                        part ->
-                                            part instanceof AggregateExpression call
-                                                && call.isDistinct())));
+        && Trees.logicalAggregate(operator).stream()
+            .flatMap(aggregate -> Scala.list(aggregate.expressions()).stream())
+            .flatMap(result -> Trees.nodes(result).stream())
+            .anyMatch(part -> part instanceof AggregateExpression call && call.isDistinct());
   }
 }

@@ -27,7 +27,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
@@ -83,10 +82,9 @@ public record PartialBypass(SparkPlan probe, SparkPlan bypass) {
   }
 
   private static boolean hasFewGroups(SparkPlan aggregate, int minRows) {
-    return aggregate
-        .logicalLink()
-        .exists(
-            link -> link instanceof Aggregate logical && new Estimator().rows(logical) < minRows);
+    return Trees.logicalAggregate(aggregate)
+        .filter(logical -> new Estimator().rows(logical) < minRows)
+        .isPresent();
   }
 
   /** The same operators over the first rows of what they stream. */
