@@ -27,6 +27,9 @@ import org.apache.spark.sql.SparkSession;
 final class RuleRunner implements AutoCloseable {
   private static final int RUNS = 3;
 
+  /** A time, not a count: one run of the quicker side would leave its code barely compiled. */
+  private static final double WARM_UP_SECONDS = 5;
+
   private record Run(RuleResult.Cost cost, List<Row> rows, List<String> notes) {}
 
   private final SparkSession spark;
@@ -56,15 +59,17 @@ final class RuleRunner implements AutoCloseable {
             });
   }
 
-  /** The sides take turns, after an untimed run of each. Plain Spark then runs once. */
+  /** The sides take turns, after untimed runs of each. Plain Spark then runs once. */
   RuleResult compare(Workload workload) throws IOException, TimeoutException {
     if (workload == Workload.BLOOM_INDEX) {
       Bellows.buildIndex(spark, data.folder("requests").toString(), "request_id");
     }
 
+    warmUp(workload, workload.withoutRule());
+    warmUp(workload, workload.withRule());
     List<Run> off = new ArrayList<>();
     List<Run> on = new ArrayList<>();
-    for (int i = 0; i <= RUNS; i++) {
+    for (int i = 0; i < RUNS; i++) {
       off.add(run(workload, workload.withoutRule()));
       on.add(run(workload, workload.withRule()));
     }
@@ -88,9 +93,15 @@ final class RuleRunner implements AutoCloseable {
                     HashMultiset.create(run.rows()).equals(HashMultiset.create(onSpark.rows()))));
   }
 
+  private void warmUp(Workload workload, Map<String, String> settings) throws TimeoutException {
+    double seconds = 0;
+    while (seconds < WARM_UP_SECONDS) {
+      seconds += run(workload, settings).cost().seconds();
+    }
+  }
+
   private static RuleResult.Cost median(List<Run> runs) {
     return runs.stream()
-        .skip(1)
         .map(Run::cost)
         .sorted(Comparator.comparingDouble(RuleResult.Cost::seconds))
         .toList()
