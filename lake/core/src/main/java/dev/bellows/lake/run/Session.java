@@ -48,7 +48,7 @@ public final class Session {
     CONTINUOUS
   }
 
-  private record Round(Checkpoint checkpoint, List<Written> parts) {}
+  private record Round(Checkpoint checkpoint, List<Written> parts, long lag) {}
 
   private final String id = UUID.randomUUID().toString();
   private final Job job;
@@ -177,7 +177,7 @@ public final class Session {
     isBehind = parts.stream().anyMatch(part -> part.wasFull() || part.wanted() != null);
     if (!next.topics().equals(read.topics())) {
       read = next;
-      uncommitted = new Round(next, parts);
+      uncommitted = new Round(next, parts, next.lag(survey));
     } else if (read.lag(survey) > 0) {
       // The next round then has an end, and fails if the workers cannot reach it.
       isBehind = true;
@@ -194,7 +194,7 @@ public final class Session {
           round.checkpoint(),
           round.parts().stream().flatMap(part -> part.files().stream()).toList());
       uncommitted = null;
-      status.committed(progress(round.parts()), ledger.committed().lag(topics.survey()));
+      status.committed(progress(round.parts()), round.lag());
     }
     isDone = hasCaughtUp();
   }
