@@ -56,7 +56,7 @@ final class BenchIngestCommand extends Subcommand {
       names = "--heap",
       paramLabel = "SIZE",
       converter = MeasuringCommand.Megabytes.class,
-      description = "The heap of each writer's JVM (default: 2g).")
+      description = "For sinks, latency and workers: the heap of each writer's JVM (default: 2g).")
   long megabytes = 2048;
 
   @Option(

@@ -4,12 +4,10 @@ import dev.bellows.benchmarks.run.Benchmark;
 import dev.bellows.benchmarks.run.BenchmarkRunner;
 import dev.bellows.benchmarks.run.Engine;
 import dev.bellows.benchmarks.suite.Query;
-import dev.bellows.benchmarks.suite.SqlSuite;
 import dev.bellows.benchmarks.suite.Suite;
 import dev.bellows.benchmarks.suite.SuiteData;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -62,22 +60,6 @@ abstract class SuiteCommand extends MeasuringCommand {
     return output != null
         ? output
         : TARGET.resolve(data.suite().name() + "-" + SuiteData.label(data.scale()));
-  }
-
-  /** The queries that {@code --queries} names, or all if it names none. */
-  final List<Query> choose(SqlSuite suite, List<String> names) {
-    List<Query> all = suite.queries();
-    String last = all.get(all.size() - 1).name().substring(1);
-    List<Query> chosen = new ArrayList<>();
-    for (String name : names) {
-      List<Query> found = suite.find(name);
-      require(
-          !found.isEmpty(),
-          "Invalid value for option '--queries' (N): '%s' is not a query from 1 to %s"
-              .formatted(name, last));
-      chosen.addAll(found);
-    }
-    return names.isEmpty() ? all : chosen.stream().distinct().toList();
   }
 
   static final class EngineName implements ITypeConverter<Engine> {

@@ -14,13 +14,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
 
@@ -109,34 +110,42 @@ public record LatencyStudy(long recordsASecond, String heap, Consumer<String> pr
       double cores = writer.processorTime().minus(processor).toMillis() / 1e3 / seconds;
       awaitAll();
       LongStream.Builder delays = LongStream.builder();
-      LongAdder files = new LongAdder();
-      snapshotsSeenAt.forEach(
-          (snapshot, seen) ->
-              FileRows.forEach(
-                  table
-                      .newIncrementalAppendScan()
-                      .fromSnapshotInclusive(snapshot)
-                      .toSnapshot(snapshot)
-                      .planFiles(),
-                  file -> {
-                    files.add(seen >= from && seen < from + seconds * 1e3 ? 1 : 0);
-                    FileRows.forEach(
-                        FileRows.of(table, file, table.schema().select(KafkaColumns.TIMESTAMP)),
-                        row -> {
-                          long sent = ((OffsetDateTime) row.get(0)).toInstant().toEpochMilli();
-                          if (sent >= from) {
-                            delays.add(seen - sent);
-                          }
-                        });
-                  }));
+      long files = 0;
+      for (Map.Entry<Long, Long> snapshot : snapshotsSeenAt.entrySet()) {
+        long seen = snapshot.getValue();
+        for (FileScanTask file : filesAddedBy(snapshot.getKey())) {
+          files += seen >= from && seen < from + seconds * 1e3 ? 1 : 0;
+          sendTimes(file).filter(sent -> sent >= from).forEach(sent -> delays.add(seen - sent));
+        }
+      }
       long[] sorted = delays.build().sorted().toArray();
       return new double[] {
         sorted.length / seconds,
         sorted[sorted.length / 2] / 1e3,
         sorted[(int) (sorted.length * 0.99)] / 1e3,
         cores,
-        files.sum() * 60 / seconds
+        files * 60 / seconds
       };
+    }
+
+    private List<FileScanTask> filesAddedBy(long snapshot) {
+      List<FileScanTask> files = new ArrayList<>();
+      FileRows.forEach(
+          table
+              .newIncrementalAppendScan()
+              .fromSnapshotInclusive(snapshot)
+              .toSnapshot(snapshot)
+              .planFiles(),
+          files::add);
+      return files;
+    }
+
+    private LongStream sendTimes(FileScanTask file) {
+      LongStream.Builder millis = LongStream.builder();
+      FileRows.forEach(
+          FileRows.of(table, file, table.schema().select(KafkaColumns.TIMESTAMP)),
+          row -> millis.add(((OffsetDateTime) row.get(0)).toInstant().toEpochMilli()));
+      return millis.build();
     }
 
     /** A producer that cannot keep up shows as a lower rate. */
