@@ -24,12 +24,14 @@ public final class OptimizerSettings {
                   rule -> rule,
                   rule ->
                       SQLConf.buildConf(rule.key())
-                          .doc("Turns a rule on or off: " + rule.title())
+                          .doc("Turns the rule \"" + rule.title() + "\" on or off.")
                           .booleanConf()
                           .createWithDefault(rule.isOnByDefault())));
   private static final ConfigEntry<Object> FILTER_INDEPENDENCE =
       fraction(
-          "filterIndependence", 0.75, "How independent the conjuncts of a filter are taken to be.");
+          "filterIndependence",
+          0.75,
+          "How independent the conjuncts of a filter are taken to be. At 1 their shares multiply; at 0 the least counts.");
   private static final ConfigEntry<Object> JOIN_INDEPENDENCE =
       fraction("joinIndependence", 0.25, "How independent the clauses of a join are taken to be.");
   private static final ConfigEntry<Object> MIN_ROWS =
@@ -37,7 +39,8 @@ public final class OptimizerSettings {
           "minRows", 100_000, "Joins of smaller tables are not reordered, filtered or held back.");
   private static final ConfigEntry<String> POLICY =
       SQLConf.buildConf(PREFIX + "executionPolicy")
-          .doc("Which stages that could start are made to wait.")
+          .doc(
+              "Which stages that could start are made to wait: prioritize-utilization, phased or all-at-once.")
           .stringConf()
           .transform(value -> value.trim().toLowerCase(Locale.ROOT))
           .checkValues(

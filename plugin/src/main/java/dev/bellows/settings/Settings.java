@@ -24,7 +24,8 @@ public final class Settings {
 
   private static final ConfigEntry<String> FUSE =
       SQLConf.buildConf("spark.bellows.fuse")
-          .doc("auto removes the shuffles that Spark adds, where that pays. never keeps them.")
+          .doc(
+              "auto removes the shuffles that Spark adds, where that pays. never keeps them, which gives the plan of a large cluster on any machine.")
           .stringConf()
           .transform(value -> value.trim().toLowerCase(Locale.ROOT))
           .checkValues(Scala.seq(List.of("auto", "never")).toSet())
@@ -33,7 +34,7 @@ public final class Settings {
   private static final ConfigEntry<String> FALLBACK =
       SQLConf.buildConf("spark.bellows.fallback")
           .doc(
-              "What stays on Spark along with an operator that must: its stage, its query, or as little as can be. auto goes by cost.")
+              "What stays on Spark along with an operator that must: its stage, its query, or with operator as little as can be. auto goes by cost.")
           .stringConf()
           .transform(value -> value.trim().toLowerCase(Locale.ROOT))
           .checkValues(Scala.seq(List.of("auto", "operator", "stage", "query")).toSet())
