@@ -20,6 +20,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The jars that users get, on Iceberg's runtimes. */
 class IngestCommandTest {
@@ -149,6 +151,29 @@ class IngestCommandTest {
                   .mkString(" "))
           .isEqualTo("%1$d %1$d".formatted(junk.get()));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"flink", "spark"})
+  @Tag("long")
+  void takesThousandsOfDaysOnASmallHeap(String engine) throws Exception {
+    String name = "years_" + engine;
+    try (Readings readings = sandbox.newTopic(name)) {
+      for (int day = 0; day < 3000; day++) {
+        readings.send(100, DAY.minus(Duration.ofDays(day)));
+      }
+    }
+    Path file =
+        sandbox.pipeline(name, name, "engine: " + engine + "\nmaintenance: {every: never}\n");
+
+    try (Child writer =
+        Child.bellows(
+            "480m", sandbox.file("log"), "ingest", file.toString(), "--until-caught-up")) {
+      writer.awaitSuccess();
+    }
+
+    assertThat(bellows("verify", file).succeeded().out())
+        .contains("300,000 row(s)", "each is there exactly once");
   }
 
   @Test
