@@ -10,6 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -64,7 +65,7 @@ public record QueryShape(LogicalPlan plan) {
   public Order order() {
     List<Expression> columns = new ArrayList<>(CollectionConverters.asJava(plan.output()));
     LogicalPlan node = plan;
-    while (isCut(node) || keepsRows(node)) {
+    while (isCut(node) || (keepsRows(node) && !becomesJoin(node))) {
       if (node instanceof Project project) {
         columns.replaceAll(column -> definition(column, project));
       }
@@ -84,6 +85,11 @@ public record QueryShape(LogicalPlan plan) {
       }
     }
     return new Order(positions, /* hasHiddenKey= */ false);
+  }
+
+  /** Spark joins in a correlated subquery, which loses the order of the rows. */
+  private static boolean becomesJoin(LogicalPlan node) {
+    return node.expressions().exists(SubqueryExpression::hasCorrelatedSubquery);
   }
 
   private static boolean isLimited(LogicalPlan node) {

@@ -38,6 +38,13 @@ class QueryShapeTest {
   }
 
   @Test
+  void aCorrelatedSubqueryKeepsOnlyAnOrderAboveIt() {
+    String query = "select a, (select max(u.c) from t u where u.b = o.a) from ";
+    assertThat(shape(query + "(from t order by a limit 5) o").order().columns()).isEmpty();
+    assertThat(shape(query + "t o order by a").order().columns()).containsExactly(0);
+  }
+
+  @Test
   void stopsAtAKeyThatIsNotInTheResult() {
     assertThat(shape("select a, b from t order by b, c, a").order())
         .isEqualTo(new Order(List.of(1), true));
