@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -123,6 +124,7 @@ class NestedTest {
   }
 
   @Test
+  @Tag("long")
   void takesLongArraysUpToALimit() {
     String sql =
         "SELECT count(n), max(n) FROM carts LATERAL VIEW explode(transform(sequence(1, %d), n -> nullif(mod(n, 9), k))) AS n WHERE id < 50";

@@ -27,6 +27,7 @@ class MeasuringCommandsTest {
   }
 
   @Test
+  @Tag("long")
   void benchRunsTheChosenEnginesAndQueries() {
     Invocation run =
         bellows(

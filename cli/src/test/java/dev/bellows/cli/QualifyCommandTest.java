@@ -15,6 +15,7 @@ import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,6 +30,7 @@ class QualifyCommandTest {
   @TempDir Path folder;
 
   @Test
+  @Tag("long")
   void namesWhatThePlugInLeavesToSpark() throws IOException {
     Path sales = folder.resolve("sales");
     Path logs = Files.createDirectory(folder.resolve("logs"));

@@ -26,10 +26,12 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real jobs on plain Spark, each with one fault, seen both by the listener and in the log. */
+@Tag("long")
 class PlantedJobsTest {
   @TempDir Path logs;
 

@@ -95,6 +95,7 @@ class SubmitIT {
   }
 
   @Test
+  @Tag("long")
   void namesTheRightJarOnAnotherSpark() throws IOException, InterruptedException {
     Path other = Files.copy(JAR, folder.resolve("bellows.jar"));
     try (FileSystem zip = FileSystems.newFileSystem(other)) {
@@ -109,6 +110,7 @@ class SubmitIT {
   }
 
   @Test
+  @Tag("long")
   void warnsOnceAndRunsOnSparkIfTheLibraryDoesNotLoad() throws IOException, InterruptedException {
     Path broken = Files.copy(JAR, folder.resolve("bellows.jar"));
     try (FileSystem zip = FileSystems.newFileSystem(broken);

@@ -12,10 +12,12 @@ import java.util.List;
 import org.apache.spark.sql.classic.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs a slice of TPC-DS, or what {@code -Dtpcds=all} or {@code -Dtpcds=14,23b} asks for. */
+@Tag("long")
 class TpcdsTest {
   private static final Tpcds SUITE = new Tpcds();
   private static final double SCALE = 0.05;

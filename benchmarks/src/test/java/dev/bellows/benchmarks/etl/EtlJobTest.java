@@ -8,10 +8,12 @@ import java.nio.file.Path;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Two engines also agree on tables that are empty or all null, so this checks that none is. */
+@Tag("long")
 class EtlJobTest {
   private static final int EVENTS = 10_000;
 
