@@ -8,6 +8,7 @@ import static dev.bellows.QueryAssert.STAGED;
 import static dev.bellows.QueryAssert.assertThatQuery;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bellows.offload.PlanReport;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -80,14 +81,7 @@ class FallbackLevelTest {
                     .agg(Map.of("id", "sum")))
         .with(LEVEL, "operator")
         .onlyIn(FUSED, QueryAssert.STAGED_WITHOUT_AQE)
-        .succeeds(
-            outcome -> {
-              assertThat(outcome.report().fallbacks())
-                  .singleElement()
-                  .asString()
-                  .startsWith("Scan " + format);
-              assertThat(outcome.report().replays()).isZero();
-            });
+        .succeeds(outcome -> assertOnlyTheScanIsOnSpark(outcome.report(), "Scan " + format));
   }
 
   @ParameterizedTest
@@ -97,39 +91,34 @@ class FallbackLevelTest {
         stored(source, spark().sql("SELECT int(id) AS id, string(k) AS k FROM levels"));
     assertThatQuery(() -> rows.groupBy("id").agg(Map.of("k", "max")))
         .onlyIn(FUSED, QueryAssert.STAGED_WITHOUT_AQE)
-        .succeeds(
-            outcome -> {
-              assertThat(outcome.report().fallbacks()).singleElement().asString().contains("Scan");
-              assertThat(outcome.report().replays()).isZero();
-            });
+        .succeeds(outcome -> assertOnlyTheScanIsOnSpark(outcome.report(), "Scan"));
     assertThatQuery(() -> rows.groupBy("k").agg(functions.count_distinct(functions.col("id"))))
         .onlyIn(FUSED)
-        .succeeds(
-            outcome ->
-                assertThat(outcome.report().fallbacks())
-                    .singleElement()
-                    .asString()
-                    .contains("Scan"));
+        .succeeds(outcome -> assertOnlyTheScanIsOnSpark(outcome.report(), "Scan"));
     assertThatQuery(() -> rows.groupBy("k").count())
         .onlyIn(FUSED)
         .staysOnSpark("converting the rows of Spark's reader would cost more");
     rows.unpersist();
   }
 
-  @Test
-  void takesCachedRowsForDistinctValuesAfterAqePlansAgain() {
+  /** A column that is used twice keeps a projection above the aggregate. */
+  @ParameterizedTest
+  @ValueSource(strings = {"*", "k, n * n, m"})
+  void takesCachedRowsForDistinctValuesAfterAqePlansAgain(String columns) {
     Dataset<Row> rows = spark().table("levels").where("id > 3").cache();
     rows.createOrReplaceTempView("cached_levels");
     assertThatQuery(
-            "SELECT k, count(DISTINCT id), count_if(id % 3 = 1) FROM cached_levels GROUP BY k")
+            "SELECT "
+                + columns
+                + " FROM (SELECT k, count(DISTINCT id) n, count_if(id % 3 = 1) m FROM cached_levels GROUP BY k)")
         .onlyIn(FUSED, STAGED)
-        .succeeds(
-            outcome ->
-                assertThat(outcome.report().fallbacks())
-                    .singleElement()
-                    .asString()
-                    .contains("Scan"));
+        .succeeds(outcome -> assertOnlyTheScanIsOnSpark(outcome.report(), "Scan"));
     rows.unpersist();
+  }
+
+  private static void assertOnlyTheScanIsOnSpark(PlanReport report, String scan) {
+    assertThat(report.fallbacks()).singleElement().asString().contains(scan);
+    assertThat(report.replays()).isZero();
   }
 
   private static Dataset<Row> stored(String source, Dataset<Row> rows) {

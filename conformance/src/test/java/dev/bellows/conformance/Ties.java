@@ -3,6 +3,7 @@ package dev.bellows.conformance;
 import dev.bellows.benchmarks.answer.AnswerComparison;
 import dev.bellows.benchmarks.answer.AnswerRow;
 import dev.bellows.benchmarks.answer.Precision;
+import dev.bellows.benchmarks.answer.QueryShape;
 import dev.bellows.interop.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,14 +12,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
-import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Offset;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
-import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
 import org.apache.spark.sql.classic.Dataset;
 
@@ -88,32 +85,32 @@ record Ties(Dataset<Row> query, Precision precision) {
   }
 
   private static Uncut uncut(LogicalPlan node) {
-    if (node instanceof GlobalLimit
-        || node instanceof LocalLimit
-        || node instanceof SubqueryAlias
-        || node instanceof View) {
-      return uncut(node.children().head());
-    } else if (node instanceof Offset skip) {
-      Uncut input = uncut(skip.child());
+    if (!QueryShape.keepsOrder(node)) {
+      return node instanceof Sort sort && sort.global()
+          ? withKeys(sort)
+          : new Uncut(node, List.of(), 0);
+    }
+    Uncut input = uncut(node.children().last());
+    if (node instanceof Offset skip) {
       int offset = input.offset() + (Integer) skip.offsetExpr().eval(null);
       return new Uncut(input.plan(), input.keys(), offset);
     } else if (node instanceof WithCTE with) {
-      Uncut input = uncut(with.plan());
       return new Uncut(with.withNewPlan(input.plan()), input.keys(), input.offset());
     } else if (node instanceof Project project) {
-      Uncut input = uncut(project.child());
       LogicalPlan plan = project(Scala.list(project.projectList()), input.keys(), input.plan());
       return new Uncut(plan, input.keys(), input.offset());
-    } else if (node instanceof Sort sort && sort.global()) {
-      List<NamedExpression> keys = new ArrayList<>();
-      Scala.list(sort.order())
-          .forEach(key -> keys.add(Plans.alias(key.child(), "key", NamedExpression.newExprId())));
-      return new Uncut(
-          project(Scala.list(sort.output()), keys, sort),
-          keys.stream().<NamedExpression>map(NamedExpression::toAttribute).toList(),
-          0);
     }
-    return new Uncut(node, List.of(), 0);
+    return input;
+  }
+
+  private static Uncut withKeys(Sort sort) {
+    List<NamedExpression> keys = new ArrayList<>();
+    Scala.list(sort.order())
+        .forEach(key -> keys.add(Plans.alias(key.child(), "key", NamedExpression.newExprId())));
+    return new Uncut(
+        project(Scala.list(sort.output()), keys, sort),
+        keys.stream().<NamedExpression>map(NamedExpression::toAttribute).toList(),
+        0);
   }
 
   private static LogicalPlan project(

@@ -65,7 +65,7 @@ public record QueryShape(LogicalPlan plan) {
   public Order order() {
     List<Expression> columns = new ArrayList<>(CollectionConverters.asJava(plan.output()));
     LogicalPlan node = plan;
-    while (isCut(node) || (keepsRows(node) && !becomesJoin(node))) {
+    while (keepsOrder(node)) {
       if (node instanceof Project project) {
         columns.replaceAll(column -> definition(column, project));
       }
@@ -85,6 +85,10 @@ public record QueryShape(LogicalPlan plan) {
       }
     }
     return new Order(positions, /* hasHiddenKey= */ false);
+  }
+
+  public static boolean keepsOrder(LogicalPlan node) {
+    return isCut(node) || (keepsRows(node) && !becomesJoin(node));
   }
 
   /** Spark joins in a correlated subquery, which loses the order of the rows. */

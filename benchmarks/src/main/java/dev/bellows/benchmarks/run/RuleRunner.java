@@ -65,10 +65,8 @@ final class RuleRunner implements AutoCloseable {
       Bellows.buildIndex(spark, data.folder("requests").toString(), "request_id");
     }
 
-    warmUp(workload, workload.withoutRule());
-    warmUp(workload, workload.withRule());
-    List<Run> off = new ArrayList<>();
-    List<Run> on = new ArrayList<>();
+    List<Run> off = warmUp(workload, workload.withoutRule());
+    List<Run> on = warmUp(workload, workload.withRule());
     for (int i = 0; i < RUNS; i++) {
       off.add(run(workload, workload.withoutRule()));
       on.add(run(workload, workload.withRule()));
@@ -93,15 +91,19 @@ final class RuleRunner implements AutoCloseable {
                     HashMultiset.create(run.rows()).equals(HashMultiset.create(onSpark.rows()))));
   }
 
-  private void warmUp(Workload workload, Map<String, String> settings) throws TimeoutException {
-    double seconds = 0;
-    while (seconds < WARM_UP_SECONDS) {
-      seconds += run(workload, settings).cost().seconds();
+  private List<Run> warmUp(Workload workload, Map<String, String> settings)
+      throws TimeoutException {
+    List<Run> runs = new ArrayList<>();
+    while (runs.stream().mapToDouble(run -> run.cost().seconds()).sum() < WARM_UP_SECONDS) {
+      runs.add(run(workload, settings));
     }
+    return runs;
   }
 
+  /** Of the timed runs, which come last. */
   private static RuleResult.Cost median(List<Run> runs) {
     return runs.stream()
+        .skip(runs.size() - RUNS)
         .map(Run::cost)
         .sorted(Comparator.comparingDouble(RuleResult.Cost::seconds))
         .toList()
