@@ -39,6 +39,7 @@
     <jackson.version>2.21.2</jackson.version>
     <protobuf.version>4.33.0</protobuf.version>
     <hadoop.version>3.4.2</hadoop.version>
+    <aws.version>2.59.7</aws.version>
     <iceberg.version>1.12.0</iceberg.version>
     <kafka.version>4.2.0</kafka.version>
     <flink.version>2.1.1</flink.version>
@@ -85,6 +86,19 @@
         <groupId>com.google.protobuf</groupId>
         <artifactId>protobuf-java</artifactId>
         <version>${protobuf.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-aws</artifactId>
+        <version>${hadoop.version}</version>
+        <scope>test</scope>
+        <!-- The whole SDK is 600 MB; the parts below are all that S3 needs. -->
+        <exclusions>
+          <exclusion>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>bundle</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
     </dependencies>
   </dependencyManagement>

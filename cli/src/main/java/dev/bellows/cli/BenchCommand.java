@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
       TpcdsCommand.class,
       EtlCommand.class,
       RulesCommand.class,
+      ShapesCommand.class,
       BenchIngestCommand.class
     })
 final class BenchCommand {}

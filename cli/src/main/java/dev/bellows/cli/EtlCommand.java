@@ -75,9 +75,7 @@ final class EtlCommand extends SuiteCommand {
           option + " does not apply with --spark-submit");
     }
     PySparkEtl suite = new PySparkEtl(program.toAbsolutePath().toString());
-    Resources defaults =
-        new Resources(
-            resources(DRIVER_MEGABYTES).cores(), DRIVER_MEGABYTES, SPARKS_SHUFFLE_PARTITIONS);
+    Resources defaults = new Resources(cores(), DRIVER_MEGABYTES, SPARKS_SHUFFLE_PARTITIONS);
     return measure(
         new Benchmark(
             data(suite, "--scale", scale),
@@ -95,6 +93,11 @@ final class EtlCommand extends SuiteCommand {
     }
     Etl suite = new Etl();
     return measure(
-        suite, scale, warmUpScale, engines.isEmpty() ? DEFAULT_ENGINES : engines, suite.queries());
+        new Benchmark(
+            data(suite, "--scale", scale),
+            warmUp(suite, warmUpScale),
+            engines.isEmpty() ? DEFAULT_ENGINES : engines,
+            suite.queries(),
+            resources(megabytes)));
   }
 }

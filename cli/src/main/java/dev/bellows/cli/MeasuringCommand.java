@@ -20,7 +20,7 @@ abstract class MeasuringCommand extends Subcommand {
   /** The checkout's build folder, which Git ignores. */
   static final Path TARGET = Path.of(System.getProperty("bellows.home", ""), "target");
 
-  private static final int SHUFFLE_PARTITIONS = 16;
+  static final int SHUFFLE_PARTITIONS = 16;
   private static final double SMALLEST_SCALE = 0.001;
 
   /** With less, the heap's share is under the 450 MB that Spark needs to start. */
@@ -45,10 +45,14 @@ abstract class MeasuringCommand extends Subcommand {
     return SuiteData.under(dataRoot, suite, scale);
   }
 
-  final Resources resources(long megabytes) {
+  final int cores() {
     require(cores > 0, "--cores must be 1 or more");
+    return cores;
+  }
+
+  final Resources resources(long megabytes) {
     require(megabytes >= LEAST_MEGABYTES, "--memory must be 2g or more");
-    return new Resources(cores, megabytes, SHUFFLE_PARTITIONS);
+    return new Resources(cores(), megabytes, SHUFFLE_PARTITIONS);
   }
 
   /** Prints the table, saves the reports and returns the exit status. */

@@ -24,7 +24,7 @@ final class RulesCommand extends SuiteCommand {
       names = "--scale",
       order = 1,
       paramLabel = "N",
-      description = "1 is 40 million sales, and about 2 GB of Parquet (default: 1).")
+      description = "1 is 80 million sales, and about 2 GB of Parquet (default: 1).")
   double scale = 1;
 
   @Option(

@@ -1,5 +1,6 @@
 package dev.bellows.cli;
 
+import dev.bellows.benchmarks.run.Benchmark;
 import dev.bellows.benchmarks.run.Engine;
 import dev.bellows.benchmarks.suite.Query;
 import dev.bellows.benchmarks.suite.SqlSuite;
@@ -7,9 +8,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What {@code bench tpch} and {@code bench tpcds} share. */
+/** What the suites of SQL queries share. */
 @Command(sortOptions = false)
 abstract class SqlSuiteCommand extends SuiteCommand {
   static final String STEPS =
@@ -46,22 +48,30 @@ abstract class SqlSuiteCommand extends SuiteCommand {
       description = "The scale of the warm-up with all queries; 0 for none (default: 0.1).")
   double warmUpScale = 0.1;
 
+  @Mixin SetUpOptions setUp = new SetUpOptions();
+
   final int measure(SqlSuite suite) throws IOException {
-    return measure(suite, scale, warmUpScale, engines, chosenQueries(suite));
+    return measure(
+        new Benchmark(
+            data(suite, "--scale", scale),
+            warmUp(suite, warmUpScale),
+            engines,
+            chosenQueries(suite),
+            setUp.resources(this, megabytes),
+            setUp.runs(this)));
   }
 
   private List<Query> chosenQueries(SqlSuite suite) {
-    List<Query> all = suite.queries();
-    String last = all.get(all.size() - 1).name().substring(1);
+
     List<Query> chosen = new ArrayList<>();
     for (String name : queries) {
       List<Query> found = suite.find(name);
       require(
           !found.isEmpty(),
-          "Invalid value for option '--queries' (N): '%s' is not a query from 1 to %s"
-              .formatted(name, last));
+          "Invalid value for option '--queries' (N): '%s' is not a query %s"
+              .formatted(name, suite.choices()));
       chosen.addAll(found);
     }
-    return queries.isEmpty() ? all : chosen.stream().distinct().toList();
+    return queries.isEmpty() ? suite.queries() : chosen.stream().distinct().toList();
   }
 }

@@ -3,13 +3,11 @@ package dev.bellows.cli;
 import dev.bellows.benchmarks.run.Benchmark;
 import dev.bellows.benchmarks.run.BenchmarkRunner;
 import dev.bellows.benchmarks.run.Engine;
-import dev.bellows.benchmarks.suite.Query;
 import dev.bellows.benchmarks.suite.Suite;
 import dev.bellows.benchmarks.suite.SuiteData;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
@@ -36,21 +34,11 @@ abstract class SuiteCommand extends MeasuringCommand {
           "Where reports and logs go (default: target/${COMMAND-NAME}-<scale> in the checkout).")
   @Nullable Path output;
 
-  /** Runs the benchmark, reports it and returns the exit status. */
-  final int measure(
-      Suite suite, double scale, double warmUpScale, List<Engine> engines, List<Query> queries)
-      throws IOException {
-    return measure(
-        new Benchmark(
-            data(suite, "--scale", scale),
-            warmUpScale == 0
-                ? Optional.empty()
-                : Optional.of(data(suite, "--warm-up-scale", warmUpScale)),
-            engines.stream().distinct().toList(),
-            queries,
-            resources(megabytes)));
+  final Optional<SuiteData> warmUp(Suite suite, double scale) {
+    return scale == 0 ? Optional.empty() : Optional.of(data(suite, "--warm-up-scale", scale));
   }
 
+  /** Runs the benchmark, reports it and returns the exit status. */
   final int measure(Benchmark benchmark) throws IOException {
     Path folder = outputFolder(benchmark.data());
     return report(BenchmarkRunner.run(benchmark, folder.resolve("logs"), err()::println), folder);

@@ -120,6 +120,34 @@ class MeasuringCommandsTest {
   }
 
   @Test
+  @Tag("long")
+  void benchRunsHardShapesFromIcebergOnTwoExecutors() {
+    Invocation run =
+        bellows(
+                "bench",
+                "shapes",
+                "--scale=0.002",
+                "--warm-up-scale=0",
+                "--memory=3g",
+                "--heap=2g",
+                "--executors=2",
+                "--shuffle-partitions=3",
+                "--iceberg",
+                "--engines=spark,bellows",
+                "--queries=hot-key-join,small-files",
+                "--data=" + root,
+                "--output=" + output)
+            .succeeded();
+
+    assertThat(run.out())
+        .startsWith("Hard shapes at scale 0.002 from Iceberg tables")
+        .containsPattern("Answers equal +\\| +- \\| +2/2")
+        .containsPattern("Fully native +\\| +- \\| +2/2")
+        .containsPattern("Resident MB +\\| +\\d{3,} ");
+    assertThat(root.resolve("shapes-0.002/iceberg/visits/data")).isNotEmptyDirectory();
+  }
+
+  @Test
   void anOutputThatIsAFileFailsBeforeAnythingRuns() throws IOException {
     Path file = Files.createFile(output.resolve("taken"));
     bellows("bench", "tpch", "--scale=0.01", "--engines=duckdb", "--output", file)

@@ -30,6 +30,12 @@ class UsageTest {
           bench tpch --queries 1,23             | is not a query from 1 to 22
           bench tpch --memory lots              | is not a size
           bench tpch --memory 1g                | --memory must be 2g or more
+          bench tpch --heap 14g                 | --heap must be less than --memory
+          bench tpch --heap 800m --executors 2  | a heap of 512m in each JVM
+          bench tpch --executors 3              | --executors must divide --cores
+          bench tpch --shuffle-partitions 0     | --shuffle-partitions must be 1 or more
+          bench tpch --runs 0                   | --runs must be 1 or more
+          bench shapes --queries 1              | is not a query among [hot-key-join,
           bench tpcds --queries 14a,100         | '100' is not a query from 1 to 99
           bench tpcds --scale 2.5               | --scale must be under 1, or a whole number
           bench etl --engines spark,duckdb      | not on duckdb

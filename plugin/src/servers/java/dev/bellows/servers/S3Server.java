@@ -3,14 +3,18 @@ package dev.bellows.servers;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -25,6 +29,7 @@ public final class S3Server implements AutoCloseable {
 
   private final Process process;
   private final int port = freePort();
+  private final int metricsPort = freePort();
 
   public S3Server(Path folder) throws IOException {
     Path users =
@@ -45,7 +50,8 @@ public final class S3Server implements AutoCloseable {
                 "-master.telemetry=false",
                 "-master.peers=none",
                 "-master.volumeSizeLimitMB=64",
-                "-volume.max=20",
+                "-volume.max=400",
+                "-metricsPort=" + metricsPort,
                 "-s3",
                 "-s3.config=" + users,
                 "-s3.port=" + port,
@@ -65,6 +71,34 @@ public final class S3Server implements AutoCloseable {
 
   public int port() {
     return port;
+  }
+
+  /** Spark's settings for Hadoop's S3A, whose endpoint may be a relay to this server. */
+  public static Map<String, String> sparkSettings(String endpoint) {
+    String s3a = "spark.hadoop.fs.s3a.";
+    return Map.of(
+        s3a + "endpoint", endpoint,
+        s3a + "endpoint.region", "us-east-1",
+        s3a + "path.style.access", "true",
+        s3a + "connection.ssl.enabled", "false",
+        s3a + "aws.credentials.provider", "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
+        s3a + "access.key", KEY,
+        s3a + "secret.key", SECRET,
+        s3a + "retry.interval", "10ms");
+  }
+
+  /** By the server's own count. */
+  public double bytesSent() {
+    try (InputStream metrics =
+        URI.create("http://127.0.0.1:" + metricsPort + "/metrics").toURL().openStream()) {
+      return new String(metrics.readAllBytes(), StandardCharsets.UTF_8)
+          .lines()
+          .filter(line -> line.startsWith("SeaweedFS_s3_bucket_traffic_sent_bytes_total"))
+          .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+          .sum();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public void createBucket() {

@@ -47,16 +47,7 @@ class S3Test {
             .set("spark.sql.catalog.lake.s3.access-key-id", S3Server.KEY)
             .set("spark.sql.catalog.lake.s3.secret-access-key", S3Server.SECRET)
             .set("spark.sql.catalog.lake.client.region", "us-east-1");
-    Map.of(
-            "endpoint", relay.endpoint(),
-            "endpoint.region", "us-east-1",
-            "path.style.access", "true",
-            "connection.ssl.enabled", "false",
-            "aws.credentials.provider", "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
-            "access.key", S3Server.KEY,
-            "secret.key", S3Server.SECRET,
-            "retry.interval", "10ms")
-        .forEach((key, value) -> conf.set("spark.hadoop.fs.s3a." + key, value));
+    S3Server.sparkSettings(relay.endpoint()).forEach(conf::set);
     LocalSpark.restart(conf);
     server.createBucket();
     spark().sql(ROWS).write().option("parquet.block.size", 2_000_000).parquet(FOLDER);

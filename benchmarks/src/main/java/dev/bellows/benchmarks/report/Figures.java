@@ -1,6 +1,8 @@
 package dev.bellows.benchmarks.report;
 
 import dev.bellows.benchmarks.run.Benchmark;
+import dev.bellows.benchmarks.run.Resources;
+import dev.bellows.benchmarks.suite.Storage;
 import dev.bellows.benchmarks.suite.SuiteData;
 import java.util.Locale;
 
@@ -17,13 +19,18 @@ final class Figures {
   }
 
   static String title(Benchmark benchmark) {
-    int cores = benchmark.resources().cores();
-    long megabytes = benchmark.resources().megabytes();
-    return "%s at scale %s: %s, %s for each engine"
+    Resources resources = benchmark.resources();
+    int cores = resources.cores();
+    long megabytes = resources.megabytes();
+    return "%s at scale %s%s: %s, %s for each engine%s"
         .formatted(
             benchmark.suite().title(),
             SuiteData.label(benchmark.data().scale()),
+            resources.storage() instanceof Storage.Local
+                ? ""
+                : " from " + resources.storage().title(),
             cores == 1 ? "1 core" : cores + " cores",
-            megabytes % 1024 == 0 ? megabytes / 1024 + " GB" : megabytes + " MB");
+            megabytes % 1024 == 0 ? megabytes / 1024 + " GB" : megabytes + " MB",
+            resources.executors() > 0 ? ", executors: " + resources.executors() : "");
   }
 }

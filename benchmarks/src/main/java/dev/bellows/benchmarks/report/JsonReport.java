@@ -26,6 +26,8 @@ final class JsonReport {
     json.put("cores", resources.cores())
         .put("memoryMegabytes", resources.megabytes())
         .put("shufflePartitions", resources.shufflePartitions())
+        .put("executors", resources.executors())
+        .put("storage", resources.storage().title())
         .put("java", Runtime.version().toString());
     ArrayNode engines = json.putArray("engines");
     result.engines().forEach(engine -> write(result, engine, engines.addObject()));
@@ -42,6 +44,9 @@ final class JsonReport {
     new TreeMap<>(engine.engine().settings(resources)).forEach(json.putObject("settings")::put);
     engine.totalSeconds().ifPresent(seconds -> json.put("totalSeconds", seconds));
     result.speedUp(engine).ifPresent(ratio -> json.put("overSpark", ratio));
+    engine.residentMegabytes().ifPresent(size -> json.put("residentMegabytes", size));
+    ArrayNode totals = json.putArray("allTotalSeconds");
+    result.runsOf(engine.engine()).forEach(run -> run.totalSeconds().ifPresent(totals::add));
     ArrayNode queries = json.putArray("queries");
     engine.queries().forEach(query -> write(query, queries.addObject()));
   }

@@ -43,8 +43,14 @@ public final class MarkdownReport {
             .warmUp()
             .map(data -> "after a warm-up at scale " + SuiteData.label(data.scale()))
             .orElse("with no warm-up");
-    return "%s.\nSeconds for one run of each %s, %s.\n"
-        .formatted(Figures.title(benchmark), benchmark.suite().queryNoun(), warmUp);
+    return "%s.\nSeconds for one run of each %s, %s.%s\n"
+        .formatted(
+            Figures.title(benchmark),
+            benchmark.suite().queryNoun(),
+            warmUp,
+            benchmark.runs() > 1
+                ? " Of an engine's " + benchmark.runs() + " runs, this has the median total."
+                : "");
   }
 
   private List<List<String>> rows() {
@@ -59,6 +65,9 @@ public final class MarkdownReport {
       rows.add(row(name, engine -> time(engine.queries().get(index))));
     }
     rows.add(row("Total", engine -> text(engine.totalSeconds(), Figures::seconds)));
+    if (result.benchmark().runs() > 1) {
+      rows.add(row("All totals", this::totals));
+    }
     if (result.spark().isPresent()) {
       rows.add(row("Over Spark", engine -> text(result.speedUp(engine), Figures::ratio)));
       rows.add(row("Answers equal", MarkdownReport::equalAnswers));
@@ -67,11 +76,24 @@ public final class MarkdownReport {
       rows.add(row("Fully native", MarkdownReport::nativeQueries));
       rows.add(row("Replays", MarkdownReport::replays));
     }
+    if (result.engines().stream().anyMatch(engine -> engine.residentMegabytes().isPresent())) {
+      rows.add(
+          row(
+              "Resident MB",
+              engine ->
+                  text(engine.residentMegabytes(), size -> String.valueOf(Math.round(size)))));
+    }
     return rows;
   }
 
   private List<String> row(String label, Function<EngineResult, String> cell) {
     return Stream.concat(Stream.of(label), result.engines().stream().map(cell)).toList();
+  }
+
+  private String totals(EngineResult engine) {
+    return result.runsOf(engine.engine()).stream()
+        .map(run -> text(run.totalSeconds(), Figures::seconds))
+        .collect(joining(", "));
   }
 
   private static String time(QueryResult query) {

@@ -3,9 +3,11 @@ package dev.bellows.benchmarks.run;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.bellows.benchmarks.answer.AnswerRow;
+import dev.bellows.benchmarks.etl.PySparkEtl;
 import dev.bellows.benchmarks.rules.RuleResult;
 import dev.bellows.benchmarks.rules.Workload;
 import dev.bellows.benchmarks.suite.Query;
+import dev.bellows.benchmarks.suite.Storage;
 import dev.bellows.benchmarks.suite.SuiteData;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -41,14 +44,15 @@ public final class BenchmarkRunner {
    */
   public static BenchmarkResult run(Benchmark benchmark, Path logs, Consumer<String> progress)
       throws IOException {
-    // In the enum's order Spark is first, so its answers are there for the others.
-    return withData(
-        benchmark,
-        logs,
-        progress,
-        runner ->
-            new BenchmarkResult(
-                benchmark, benchmark.engines().stream().sorted().map(runner::measure).toList()));
+    return withData(benchmark, logs, progress, BenchmarkRunner::measureAll);
+  }
+
+  private BenchmarkResult measureAll() {
+    List<EngineResult> runs = new ArrayList<>();
+    for (int run = 0; run < benchmark.runs(); run++) {
+      benchmark.engines().forEach(engine -> runs.add(measure(engine)));
+    }
+    return new BenchmarkResult(benchmark, runs);
   }
 
   /** Runs each workload with its rule off and on. */
@@ -111,8 +115,11 @@ public final class BenchmarkRunner {
   }
 
   private void generateData() throws IOException {
+    boolean needsLoading = !(benchmark.resources().storage() instanceof Storage.Local);
     List<SuiteData> incomplete =
-        benchmark.dataSets().stream().filter(data -> !data.missingTables().isEmpty()).toList();
+        benchmark.dataSets().stream()
+            .filter(data -> needsLoading || !data.missingTables().isEmpty())
+            .toList();
     if (incomplete.isEmpty()) {
       return;
     }
@@ -155,7 +162,9 @@ public final class BenchmarkRunner {
             engine.toString(),
             new Job.RunQueries(engine, benchmark.resources(), benchmark.suite(), steps),
             event -> {
-              progress.accept(labels.get(events.size()) + " " + describe(event));
+              if (!(event instanceof Event.Ended)) {
+                progress.accept(labels.get(events.size()) + " " + describe(event));
+              }
               events.add(event);
             });
 
@@ -167,7 +176,14 @@ public final class BenchmarkRunner {
               ? result(engine, query, events.get(step))
               : new QueryResult.Failed(query, crash.orElse("its JVM ended early")));
     }
-    return new EngineResult(engine, results);
+    OptionalDouble resident =
+        events.stream()
+            .filter(Event.Ended.class::isInstance)
+            .mapToDouble(event -> ((Event.Ended) event).residentMegabytes())
+            // A submitted job has ended by then.
+            .filter(size -> !Double.isNaN(size) && !(benchmark.suite() instanceof PySparkEtl))
+            .findAny();
+    return new EngineResult(engine, results, resident);
   }
 
   private static String describe(Event event) {
@@ -183,9 +199,11 @@ public final class BenchmarkRunner {
     if (!(event instanceof Event.Answered answer)) {
       return new QueryResult.Failed(query, ((Event.Failed) event).error());
     }
-    Verdict verdict = verdict(query, answer.rows());
+    Verdict verdict = new Verdict.NotCompared();
     if (engine == Engine.SPARK) {
       sparkAnswers.put(query, answer);
+    } else {
+      verdict = verdict(query, answer.rows());
     }
     return new QueryResult.Finished(
         query, answer.seconds(), answer.rowCount(), verdict, Optional.ofNullable(answer.offload()));

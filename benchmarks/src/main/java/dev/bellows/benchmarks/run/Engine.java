@@ -27,7 +27,7 @@ public enum Engine {
     return switch (this) {
       case SPARK -> resources.megabytes();
       case DUCKDB -> resources.megabytes() / 14;
-      default -> resources.megabytes() * 4 / 14;
+      default -> resources.pluginHeapMegabytes();
     };
   }
 
@@ -37,7 +37,7 @@ public enum Engine {
 
   /** The settings that tell this engine from the others. */
   public Map<String, String> settings(Resources resources) {
-    String nativeMemory = nativeMegabytes(resources) + "m";
+    String nativeMemory = resources.share(nativeMegabytes(resources)) + "m";
     Map<String, String> offHeap =
         Map.of("spark.memory.offHeap.enabled", "true", "spark.memory.offHeap.size", nativeMemory);
     return switch (this) {

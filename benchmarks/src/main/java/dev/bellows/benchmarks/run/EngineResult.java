@@ -4,8 +4,14 @@ import dev.bellows.benchmarks.run.QueryResult.Finished;
 import java.util.List;
 import java.util.OptionalDouble;
 
-/** One engine's results, in the order of the benchmark's queries. */
-public record EngineResult(Engine engine, List<QueryResult> queries) {
+/**
+ * One run of one engine.
+ *
+ * @param queries in the benchmark's order
+ * @param residentMegabytes the peak, if it is known
+ */
+public record EngineResult(
+    Engine engine, List<QueryResult> queries, OptionalDouble residentMegabytes) {
   public List<Finished> finished() {
     return queries.stream().filter(Finished.class::isInstance).map(Finished.class::cast).toList();
   }

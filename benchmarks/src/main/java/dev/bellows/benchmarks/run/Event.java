@@ -16,6 +16,9 @@ sealed interface Event {
       double seconds, long rowCount, List<AnswerRow> rows, Leeway leeway, @Nullable Offload offload)
       implements Event {}
 
+  /** After the last step. The size is the sum of the peaks of the JVM and its executors. */
+  record Ended(double residentMegabytes) implements Event {}
+
   record Uncut(List<AnswerRow> rows) implements Event {}
 
   record Compared(RuleResult result) implements Event {}

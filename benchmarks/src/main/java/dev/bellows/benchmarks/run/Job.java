@@ -16,7 +16,7 @@ sealed interface Job {
 
   Resources resources();
 
-  /** Writes the tables that are missing. */
+  /** Writes the tables that are missing, and loads the storage. */
   record Generate(Resources resources, List<SuiteData> dataSets) implements Job {}
 
   record RunQueries(Engine engine, Resources resources, Suite suite, List<Step> steps)

@@ -3,6 +3,7 @@ package dev.bellows.benchmarks.run;
 import dev.bellows.benchmarks.answer.AnswerRow;
 import dev.bellows.benchmarks.answer.QueryShape;
 import dev.bellows.benchmarks.suite.SqlSuite;
+import dev.bellows.benchmarks.suite.Storage;
 import dev.bellows.benchmarks.suite.SuiteData;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -14,17 +15,19 @@ import org.apache.spark.sql.execution.SparkPlan;
 final class SparkRunner implements QueryRunner {
   private final SqlSuite suite;
   private final Engine engine;
+  private final Storage storage;
   private final SparkSession spark;
 
   SparkRunner(SqlSuite suite, Engine engine, Resources resources) {
     this.suite = suite;
     this.engine = engine;
+    this.storage = resources.storage();
     this.spark = LocalSpark.start(engine, resources);
   }
 
   @Override
   public void use(SuiteData data) {
-    data.registerViews(spark);
+    storage.registerViews(spark, data);
   }
 
   @Override

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.apache.spark.sql.classic.SparkSession;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,6 +60,7 @@ final class Worker {
           data.write(spark, table);
           send(new Event.TableWritten(data.scale(), table));
         }
+        job.resources().storage().load(spark, data);
       }
     }
   }
@@ -74,6 +76,12 @@ final class Worker {
         }
         send(attempt(runner, step));
       }
+      ProcessHandle self = ProcessHandle.current();
+      send(
+          new Event.Ended(
+              Stream.concat(Stream.of(self), self.children())
+                  .mapToDouble(Resident::peakMegabytes)
+                  .sum()));
     }
   }
 

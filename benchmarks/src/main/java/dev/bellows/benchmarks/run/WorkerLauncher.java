@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.spark.launcher.JavaModuleOptions;
@@ -24,7 +25,9 @@ import org.apache.spark.launcher.JavaModuleOptions;
  * @param scratch the JVM's working directory
  */
 record WorkerLauncher(Path scratch, Path logs) {
-  private static final String LOG_SETTINGS = "dev/bellows/benchmarks/run/worker-log4j2.properties";
+  static final String LOG_OPTION =
+      "-Dlog4j2.configurationFile=classpath:dev/bellows/benchmarks/run/worker-log4j2.properties";
+  private static final long DRIVER_MEGABYTES = 2048;
 
   /** Hands on each event as it comes. Returns what went wrong if the JVM did not end well. */
   Optional<String> run(String name, Job job, Consumer<Event> listener) {
@@ -36,7 +39,20 @@ record WorkerLauncher(Path scratch, Path logs) {
           new ProcessBuilder(command(job, jobFile))
               .directory(scratch.toFile())
               .redirectError(Redirect.appendTo(log.toFile()));
-      builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+      // Executors need a Spark home, though all their jars come from the class path.
+      Files.createDirectories(scratch.resolve("jars"));
+      builder
+          .environment()
+          .putAll(
+              Map.of(
+                  "SPARK_HOME",
+                  scratch.toString(),
+                  "SPARK_SCALA_VERSION",
+                  "2.13",
+                  "SPARK_LOCAL_IP",
+                  "127.0.0.1",
+                  "SPARK_LOCAL_HOSTNAME",
+                  "127.0.0.1"));
       int status = follow(builder.start(), log, listener);
       return status == 0
           ? Optional.empty()
@@ -70,10 +86,14 @@ record WorkerLauncher(Path scratch, Path logs) {
   private List<String> command(Job job, Path jobFile) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.add("-Xmx" + job.engine().heapMegabytes(job.resources()) + "m");
+    boolean isOnlyDriver = job.resources().executors() > 0 && job.engine() != Engine.DUCKDB;
+    command.add(
+        "-Xmx"
+            + (isOnlyDriver ? DRIVER_MEGABYTES : job.engine().heapMegabytes(job.resources()))
+            + "m");
     command.addAll(List.of(JavaModuleOptions.defaultModuleOptionArray()));
     command.add("-XX:ErrorFile=" + logs.resolve("crash-%p.log"));
-    command.add("-Dlog4j2.configurationFile=classpath:" + LOG_SETTINGS);
+    command.add(LOG_OPTION);
     command.addAll(List.of("-cp", classPath(job.engine())));
     command.addAll(List.of(Worker.class.getName(), jobFile.toString()));
     return command;

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** A suite of numbered SQL queries over Parquet tables, in the wording of Spark's own tests. */
+/**
+ * A suite of SQL queries over Parquet tables, by default numbered and in the wording of Spark's own
+ * tests.
+ */
 public interface SqlSuite extends Suite {
   /** The text that the build unpacked. */
   default String sql(Query query, double scale) {
@@ -24,6 +27,11 @@ public interface SqlSuite extends Suite {
   /** Whether the table's files are in a subfolder for each value of a column. */
   default boolean isPartitioned(String table, double scale) {
     return false;
+  }
+
+  /** How a message names all the queries. */
+  default String choices() {
+    return "from 1 to " + queries().get(queries().size() - 1).name().substring(1);
   }
 
   /** The queries that a user means by {@code 3}, {@code q14a}, or {@code 14} for both its parts. */

@@ -20,6 +20,7 @@ import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.Stream;
 import javax.xml.xpath.XPathExpressionException;
 import javax.xml.xpath.XPathFactory;
@@ -142,6 +143,22 @@ class ReportsTest {
     assertThat(number(svg, "/*/@height - //*[.='q99']/@y")).isBetween(0.0, 44.0);
   }
 
+  @Test
+  void reportsTheMedianRunUnlessOneWentWrong() {
+    EngineResult quick =
+        engine(Engine.BELLOWS, ran(Q1, 1, EQUAL, NATIVE), ran(Q6, 1, EQUAL, NATIVE));
+    EngineResult slow =
+        engine(Engine.BELLOWS, ran(Q1, 9, EQUAL, NATIVE), ran(Q6, 1, EQUAL, NATIVE));
+    EngineResult wrong =
+        engine(Engine.BELLOWS, ran(Q1, 9, DIFFERENT, NATIVE), ran(Q6, 1, EQUAL, NATIVE));
+
+    assertThat(MarkdownReport.render(result(BELLOWS, slow, quick)))
+        .containsPattern("Total +\\| +5.00")
+        .containsPattern("All totals +\\| 2.00, 5.00, 10.00");
+    assertThat(result(BELLOWS, wrong, quick).failure())
+        .contains("an answer of bellows differs from Spark's");
+  }
+
   private static double number(String xml, String path) throws XPathExpressionException {
     return XPathFactory.newInstance()
         .newXPath()
@@ -153,7 +170,7 @@ class ReportsTest {
   }
 
   private static EngineResult engine(Engine engine, QueryResult... queries) {
-    return new EngineResult(engine, List.of(queries));
+    return new EngineResult(engine, List.of(queries), OptionalDouble.empty());
   }
 
   private static BenchmarkResult result(EngineResult... engines) {
@@ -164,7 +181,8 @@ class ReportsTest {
             Optional.of(SuiteData.under(root, new Tpch(), 0.1)),
             Stream.of(engines).map(EngineResult::engine).toList(),
             List.of(Q1, Q6),
-            new Resources(2, 14 * 1024, 16)),
+            new Resources(2, 14 * 1024, 16),
+            (int) Stream.of(engines).filter(run -> run.engine() == engines[0].engine()).count()),
         List.of(engines));
   }
 }

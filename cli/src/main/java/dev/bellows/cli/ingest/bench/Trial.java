@@ -1,16 +1,14 @@
 package dev.bellows.cli.ingest.bench;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.bellows.benchmarks.run.Resident;
 import dev.bellows.cli.ingest.Sandbox;
 import dev.bellows.lake.pipeline.Pipeline;
 import dev.bellows.lake.table.Catalogs;
 import dev.bellows.lake.table.FileRows;
 import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 
 /** One contender's run on a backlog, in a JVM of its own. */
 record Trial(long rows, long files, double seconds, double processorSeconds, double peakMegabytes) {
@@ -44,21 +42,14 @@ record Trial(long rows, long files, double seconds, double processorSeconds, dou
             catalog ->
                 FileRows.files(Catalogs.load(catalog, pipeline.destination().table())).size());
     return new Trial(
-        Sandbox.rows(pipeline), files, seconds, processorSeconds, peakResidentMegabytes());
+        Sandbox.rows(pipeline),
+        files,
+        seconds,
+        processorSeconds,
+        Resident.peakMegabytes(ProcessHandle.current()));
   }
 
   private static Duration processorTime() {
     return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
-  }
-
-  /** Only Linux tells it. */
-  private static double peakResidentMegabytes() throws IOException {
-    Path status = Path.of("/proc/self/status");
-    return (Files.exists(status) ? Files.readAllLines(status) : List.<String>of())
-        .stream()
-            .filter(line -> line.startsWith("VmHWM:"))
-            .mapToDouble(line -> Double.parseDouble(line.replaceAll("\\D", "")) / 1024)
-            .findFirst()
-            .orElse(Double.NaN);
   }
 }

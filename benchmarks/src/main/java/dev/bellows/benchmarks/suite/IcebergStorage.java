@@ -1,0 +1,41 @@
+package dev.bellows.benchmarks.suite;
+
+import org.apache.spark.sql.SparkSession;
+
+/** Unpartitioned tables that Iceberg writes with its defaults, beside the generated files. */
+public record IcebergStorage() implements Storage {
+  @Override
+  public String title() {
+    return "Iceberg tables";
+  }
+
+  @Override
+  public void load(SparkSession spark, SuiteData data) {
+    String catalog = openCatalog(spark, data);
+    data.registerViews(spark);
+    for (String table : data.suite().tableNames()) {
+      String name = catalog + "." + table;
+      // Creating a table from a query is one commit, so one that exists is whole.
+      if (!spark.catalog().tableExists(name)) {
+        spark.sql("CREATE TABLE " + name + " AS TABLE " + table);
+      }
+    }
+  }
+
+  @Override
+  public void registerViews(SparkSession spark, SuiteData data) {
+    String catalog = openCatalog(spark, data);
+    for (String table : data.suite().tableNames()) {
+      spark.table(catalog + "." + table).createOrReplaceTempView(table);
+    }
+  }
+
+  private static String openCatalog(SparkSession spark, SuiteData data) {
+    String name = "scale_" + SuiteData.label(data.scale()).replace('.', '_');
+    String key = "spark.sql.catalog." + name;
+    spark.conf().set(key, "org.apache.iceberg.spark.SparkCatalog");
+    spark.conf().set(key + ".type", "hadoop");
+    spark.conf().set(key + ".warehouse", data.directory().resolve("iceberg").toString());
+    return name;
+  }
+}
