@@ -129,15 +129,27 @@
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-aws</artifactId>
     </dependency>
+    <!-- What S3A needs beyond Iceberg's bundle. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>s3-transfer-manager</artifactId>
       <version>${aws.version}</version>
       <scope>test</scope>
-      <!-- Iceberg's bundle has the rest. -->
       <exclusions>
         <exclusion>
-          <groupId>*</groupId>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache-client</artifactId>
+      <version>${aws.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>

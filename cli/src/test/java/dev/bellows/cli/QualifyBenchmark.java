@@ -16,6 +16,7 @@ import dev.bellows.translate.SupportedNames;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
@@ -58,11 +59,17 @@ class QualifyBenchmark {
                   .forEach(
                       (query, onSpark) -> {
                         String name = query + " at scale " + report.path("scale").asDouble();
-                        List<Qualification.Saving> parts =
+                        List<Qualification.Saving> named =
                             savings.stream()
                                 .filter(saving -> saving.name().equals(name))
+                                .sorted(Comparator.comparingLong(Qualification.QuerySaving::id))
                                 .map(Qualification.QuerySaving::saving)
                                 .toList();
+                        // A warm-up on the same data has the same names, and comes first.
+                        List<Qualification.Saving> parts =
+                            report.path("warmUpScale").equals(report.path("scale"))
+                                ? named.subList(named.size() / 2, named.size())
+                                : named;
                         assertThat(parts).as(name).isNotEmpty();
                         ToDoubleFunction<ToLongFunction<Qualification.Saving>> without =
                             part -> onSpark - parts.stream().mapToLong(part).sum() / 1e3;

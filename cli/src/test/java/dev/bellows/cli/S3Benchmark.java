@@ -19,6 +19,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,11 +43,15 @@ class S3Benchmark {
 
     @Override
     public void load(SparkSession spark, SuiteData data) throws IOException {
+      Configuration hadoop = spark.sparkContext().hadoopConfiguration();
       for (String table : data.suite().tableNames()) {
         var target = new org.apache.hadoop.fs.Path(url(data, table));
-        target
-            .getFileSystem(spark.sparkContext().hadoopConfiguration())
-            .copyFromLocalFile(new org.apache.hadoop.fs.Path(data.folder(table).toUri()), target);
+        FileUtil.copy(
+            data.folder(table).toFile(),
+            target.getFileSystem(hadoop),
+            target,
+            /* deleteSource= */ false,
+            hadoop);
       }
     }
 

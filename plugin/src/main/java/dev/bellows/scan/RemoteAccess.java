@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.filter2.predicate.FilterPredicate;
+import org.apache.parquet.filter2.predicate.LogicalInverseRewriter;
 import org.apache.parquet.filter2.statisticslevel.StatisticsFilter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
@@ -55,6 +56,8 @@ record RemoteAccess(Broadcast<SerializableConfiguration> hadoop, List<Filter> fi
     List<FilterPredicate> tests =
         filters.stream()
             .flatMap(filter -> Scala.optional(converter.createFilter(filter)).stream())
+            // Parquet's test of bounds refuses a NOT.
+            .map(LogicalInverseRewriter::rewrite)
             .toList();
     return group ->
         tests.stream().noneMatch(test -> StatisticsFilter.canDrop(test, group.getColumns()));

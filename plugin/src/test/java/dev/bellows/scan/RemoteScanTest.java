@@ -35,6 +35,8 @@ class RemoteScanTest {
             "SELECT struct IS NULL, struct.a, count(*), max(list[0].x) FROM remote GROUP BY ALL",
             "SELECT max(text), min(day) FROM remote WHERE id < 50 OR id > 29000",
             "SELECT count(*) FROM remote WHERE id < 0",
+            "SELECT count(*) FROM remote WHERE id <> 7 AND text NOT LIKE 'a%' AND struct.a NOT IN (0, 2)",
+            "SELECT count(*) FROM remote WHERE NOT struct.a <=> 3 AND (day <> '2024-01-05' OR id < 9)",
             "SELECT count(*), max(a.day) FROM remote a JOIN remote b ON a.text = b.text AND b.p = 1")) {
       assertThatQuery(query).with("spark.sql.files.maxPartitionBytes", 200_000).isNative();
     }
