@@ -38,8 +38,8 @@ final class EventParser {
     return Optional.ofNullable(
         switch (type) {
           case "SparkListenerTaskEnd" -> TaskJson.ended(parser);
-          case "SparkListenerStageSubmitted" -> new Event.StageSubmitted(JobJson.stage(parser));
-          case "SparkListenerStageCompleted" -> new Event.StageCompleted(JobJson.stage(parser));
+          case "SparkListenerStageSubmitted" -> new Event.StageSubmitted(StageJson.read(parser));
+          case "SparkListenerStageCompleted" -> new Event.StageCompleted(StageJson.read(parser));
           case "SparkListenerJobStart" -> JobJson.started(parser);
           case "SparkListenerJobEnd" -> JobJson.ended(parser);
           case SQL + "SQLExecutionStart" -> new QueryJson(parser, withBellows).started();

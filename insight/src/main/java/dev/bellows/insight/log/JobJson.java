@@ -3,15 +3,12 @@ package dev.bellows.insight.log;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bellows.insight.event.Event;
-import dev.bellows.insight.event.StageFacts;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Reads the events of jobs and stages. */
+/** Reads the events of jobs. */
 final class JobJson {
   private static final Fields JOB =
       Fields.named(
@@ -28,21 +25,6 @@ final class JobJson {
           "Result",
           "Exception",
           "Message");
-  private static final Fields STAGE =
-      Fields.named(
-          "Stage Info",
-          "Stage ID",
-          "Stage Attempt ID",
-          "Stage Name",
-          "Number of Tasks",
-          "Submission Time",
-          "Completion Time",
-          "Failure Reason",
-          "RDD Info",
-          "Name",
-          "Accumulables",
-          "ID",
-          "Value");
 
   private JobJson() {}
 
@@ -72,22 +54,5 @@ final class JobJson {
             ? Optional.of(result.path("Exception").path("Message").asText())
             : Optional.empty(),
         json.path("Completion Time").asLong(Event.NONE));
-  }
-
-  static StageFacts stage(JsonParser parser) throws IOException {
-    JsonNode json = STAGE.rest(parser).path("Stage Info");
-    Map<Long, Long> metrics = new HashMap<>();
-    json.path("Accumulables")
-        .forEach(metric -> metrics.put(metric.path("ID").asLong(), metric.path("Value").asLong()));
-    return new StageFacts(
-        json.path("Stage ID").asInt(),
-        json.path("Stage Attempt ID").asInt(),
-        json.path("Stage Name").asText(),
-        json.path("Number of Tasks").asInt(),
-        json.path("Submission Time").asLong(Event.NONE),
-        json.path("Completion Time").asLong(Event.NONE),
-        Optional.ofNullable(json.path("Failure Reason").textValue()),
-        json.path("RDD Info").findValuesAsText("Name"),
-        metrics);
   }
 }
