@@ -39,20 +39,10 @@ record WorkerLauncher(Path scratch, Path logs) {
           new ProcessBuilder(command(job, jobFile))
               .directory(scratch.toFile())
               .redirectError(Redirect.appendTo(log.toFile()));
-      // Executors need a Spark home, though all their jars come from the class path.
-      Files.createDirectories(scratch.resolve("jars"));
-      builder
-          .environment()
-          .putAll(
-              Map.of(
-                  "SPARK_HOME",
-                  scratch.toString(),
-                  "SPARK_SCALA_VERSION",
-                  "2.13",
-                  "SPARK_LOCAL_IP",
-                  "127.0.0.1",
-                  "SPARK_LOCAL_HOSTNAME",
-                  "127.0.0.1"));
+      builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+      if (job.resources().executors() > 0) {
+        builder.environment().putAll(emptySparkHome());
+      }
       int status = follow(builder.start(), log, listener);
       return status == 0
           ? Optional.empty()
@@ -60,6 +50,18 @@ record WorkerLauncher(Path scratch, Path logs) {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Executors need one, though all their jars come from the class path. */
+  private Map<String, String> emptySparkHome() throws IOException {
+    Files.createDirectories(scratch.resolve("jars"));
+    return Map.of(
+        "SPARK_HOME",
+        scratch.toString(),
+        "SPARK_SCALA_VERSION",
+        "2.13",
+        "SPARK_LOCAL_HOSTNAME",
+        "127.0.0.1");
   }
 
   private static int follow(Process process, Path log, Consumer<Event> listener)
