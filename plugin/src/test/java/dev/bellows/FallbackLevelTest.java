@@ -81,7 +81,7 @@ class FallbackLevelTest {
                     .agg(Map.of("id", "sum")))
         .with(LEVEL, "operator")
         .onlyIn(FUSED, QueryAssert.STAGED_WITHOUT_AQE)
-        .succeeds(outcome -> assertOnlyTheScanIsOnSpark(outcome.report(), "Scan " + format));
+        .succeeds(outcome -> assertOnlyTheScanIsOnSpark(outcome.report(), "^Scan " + format));
   }
 
   @ParameterizedTest
@@ -116,8 +116,8 @@ class FallbackLevelTest {
     rows.unpersist();
   }
 
-  private static void assertOnlyTheScanIsOnSpark(PlanReport report, String scan) {
-    assertThat(report.fallbacks()).singleElement().asString().contains(scan);
+  private static void assertOnlyTheScanIsOnSpark(PlanReport report, String pattern) {
+    assertThat(report.fallbacks()).singleElement().asString().containsPattern(pattern);
     assertThat(report.replays()).isZero();
   }
 

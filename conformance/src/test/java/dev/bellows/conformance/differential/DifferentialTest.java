@@ -47,13 +47,6 @@ class DifferentialTest {
         index - FIRST, valid, faults.size(), share, share.reasons(15));
 
     assertThat(faults).isEmpty();
-    // One query reproduces a fault, and has no shares to judge.
-    if (QUERIES > 1) {
-      assertBroadAndNative(share);
-    }
-  }
-
-  private void assertBroadAndNative(NativeShare share) {
     assertThat(valid).as("valid queries").isGreaterThanOrEqualTo(QUERIES * 9 / 10);
     assertThat(successes.size()).as("runs that succeed on Spark").isGreaterThan(QUERIES / 2);
     assertThat(share.full()).as("fully native share").isGreaterThanOrEqualTo(0.3);
