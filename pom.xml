@@ -32,8 +32,13 @@
     <maven.compiler.release>17</maven.compiler.release>
 
     <spark.version>4.1.4</spark.version>
+    <!-- These three name the plug-in's folders of shims. -->
     <spark.line>4.1</spark.line>
+    <spark.major>4</spark.major>
+    <spark.minor>before-4.3</spark.minor>
     <scala.version>2.13.17</scala.version>
+    <scala.line>2.13</scala.line>
+    <iceberg.spark.line>${spark.line}</iceberg.spark.line>
     <!-- These four are the versions that Spark brings. -->
     <arrow.version>18.3.0</arrow.version>
     <jackson.version>2.21.2</jackson.version>
@@ -69,7 +74,7 @@
       </dependency>
       <dependency>
         <groupId>org.apache.spark</groupId>
-        <artifactId>spark-sql_2.13</artifactId>
+        <artifactId>spark-sql_${scala.line}</artifactId>
         <version>${spark.version}</version>
       </dependency>
       <dependency>
@@ -152,9 +157,28 @@
             <environmentVariables>
               <JAVA_TOOL_OPTIONS>${test.jit.options}</JAVA_TOOL_OPTIONS>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
-              <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
+              <SPARK_SCALA_VERSION>${scala.line}</SPARK_SCALA_VERSION>
             </environmentVariables>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.5.4</version>
+          <configuration>
+            <environmentVariables>
+              <JAVA_TOOL_OPTIONS>${test.jit.options}</JAVA_TOOL_OPTIONS>
+              <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+              <SPARK_SCALA_VERSION>${scala.line}</SPARK_SCALA_VERSION>
+            </environmentVariables>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>integration-test</goal>
+                <goal>verify</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -262,7 +286,54 @@
         <maven.test.skip>true</maven.test.skip>
       </properties>
     </profile>
-    <!-- With -pl plugin -am, this builds the plug-in for another Spark. -->
+    <!-- With -pl plugin -am, these build the plug-in for another Spark. -->
+    <profile>
+      <id>other-spark</id>
+      <activation>
+        <property>
+          <name>spark</name>
+        </property>
+      </activation>
+      <properties>
+        <spark.line>${spark}</spark.line>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/spark-${spark}</directory>
+      </build>
+    </profile>
+    <profile>
+      <id>spark-3.5</id>
+      <activation>
+        <property>
+          <name>spark</name>
+          <value>3.5</value>
+        </property>
+      </activation>
+      <properties>
+        <spark.version>3.5.10</spark.version>
+        <spark.major>3.5</spark.major>
+        <scala.version>2.12.18</scala.version>
+        <scala.line>2.12</scala.line>
+        <arrow.version>12.0.1</arrow.version>
+        <jackson.version>2.15.2</jackson.version>
+        <hadoop.version>3.3.4</hadoop.version>
+      </properties>
+    </profile>
+    <profile>
+      <id>spark-4.0</id>
+      <activation>
+        <property>
+          <name>spark</name>
+          <value>4.0</value>
+        </property>
+      </activation>
+      <properties>
+        <spark.version>4.0.5</spark.version>
+        <arrow.version>18.1.0</arrow.version>
+        <jackson.version>2.18.2</jackson.version>
+        <hadoop.version>3.4.1</hadoop.version>
+      </properties>
+    </profile>
     <profile>
       <id>spark-4.3</id>
       <activation>
@@ -272,16 +343,14 @@
         </property>
       </activation>
       <properties>
-        <spark.line>4.3</spark.line>
         <spark.version>4.3.0</spark.version>
+        <spark.minor>4.3</spark.minor>
         <scala.version>2.13.18</scala.version>
         <arrow.version>19.0.0</arrow.version>
         <!-- Iceberg has no runtime for this Spark. -->
+        <iceberg.spark.line>4.1</iceberg.spark.line>
         <excludedGroups>long,iceberg,before-4.3</excludedGroups>
       </properties>
-      <build>
-        <directory>${project.basedir}/target/spark-4.3</directory>
-      </build>
     </profile>
     <profile>
       <id>release</id>
@@ -307,6 +376,7 @@
       <properties>
         <test>*CasesTest,S3Test</test>
         <it.test>PySparkIT</it.test>
+        <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
       </properties>
     </profile>

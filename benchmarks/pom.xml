@@ -15,7 +15,7 @@
     <!-- Spark is first, so that its versions of shared libraries win. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.13</artifactId>
+      <artifactId>spark-sql_${scala.line}</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.bellows</groupId>
@@ -61,7 +61,7 @@
               <artifactItems>
                 <artifactItem>
                   <groupId>org.apache.spark</groupId>
-                  <artifactId>spark-sql_2.13</artifactId>
+                  <artifactId>spark-sql_${scala.line}</artifactId>
                   <version>${spark.version}</version>
                   <classifier>tests</classifier>
                 </artifactItem>
@@ -76,27 +76,30 @@
       </plugin>
       <!-- These tests need the plug-in's finished jar. -->
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>../plugin/src/submit/java</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.5.4</version>
         <configuration>
           <!-- The profile "cases" names it, and so runs it. -->
           <excludes>
             <exclude>**/PySparkIT.java</exclude>
           </excludes>
-          <environmentVariables>
-            <JAVA_TOOL_OPTIONS>${test.jit.options}</JAVA_TOOL_OPTIONS>
-            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
-            <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
-          </environmentVariables>
         </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

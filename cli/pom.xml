@@ -15,7 +15,7 @@
     <!-- Spark is first, so that its versions of shared libraries win. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.13</artifactId>
+      <artifactId>spark-sql_${scala.line}</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.bellows</groupId>

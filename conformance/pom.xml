@@ -15,7 +15,7 @@
     <!-- Spark is first, so that its versions of shared libraries win. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.13</artifactId>
+      <artifactId>spark-sql_${scala.line}</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -48,7 +48,7 @@
               <artifactItems>
                 <artifactItem>
                   <groupId>org.apache.spark</groupId>
-                  <artifactId>spark-sql_2.13</artifactId>
+                  <artifactId>spark-sql_${scala.line}</artifactId>
                   <version>${spark.version}</version>
                   <classifier>tests</classifier>
                   <destFileName>spark-tests.jar</destFileName>

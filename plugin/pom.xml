@@ -29,8 +29,24 @@
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.13</artifactId>
+      <artifactId>spark-sql_${scala.line}</artifactId>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.4.8-jre</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>failureaccess</artifactId>
+      <version>1.0.3</version>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
@@ -40,7 +56,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+      <artifactId>iceberg-spark-runtime-${iceberg.spark.line}_${scala.line}</artifactId>
       <version>${iceberg.version}</version>
       <scope>provided</scope>
     </dependency>
@@ -100,6 +116,8 @@
             <configuration>
               <sources>
                 <source>src/main/spark-${spark.line}</source>
+                <source>src/main/spark-${spark.major}</source>
+                <source>src/main/spark-${spark.minor}</source>
               </sources>
             </configuration>
           </execution>
@@ -111,6 +129,7 @@
             <configuration>
               <sources>
                 <source>src/servers/java</source>
+                <source>src/submit/java</source>
               </sources>
             </configuration>
           </execution>
@@ -151,6 +170,14 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <build>${project.build.directory}</build>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.0</version>
         <executions>
@@ -167,6 +194,11 @@
                 <relocation>
                   <pattern>com.google.protobuf</pattern>
                   <shadedPattern>dev.bellows.shaded.protobuf</shadedPattern>
+                </relocation>
+                <!-- Before 4.1, Spark brings a Guava from 2013. -->
+                <relocation>
+                  <pattern>com.google.common</pattern>
+                  <shadedPattern>dev.bellows.shaded.guava</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>io.substrait</pattern>
@@ -187,7 +219,9 @@
                     <!-- The job's DriverManager must not load the engine's library. -->
                     <exclude>META-INF/services/java.sql.Driver</exclude>
                     <exclude>module-info.class</exclude>
+                    <exclude>META-INF/versions/*/module-info.class</exclude>
                     <exclude>google/**</exclude>
+                    <exclude>com/google/thirdparty/**</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -197,4 +231,29 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>scala-2.12</id>
+      <activation>
+        <property>
+          <name>spark</name>
+          <value>3.5</value>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>net.alchim31.maven</groupId>
+            <artifactId>scala-maven-plugin</artifactId>
+            <!-- This scalac cannot parse records, so it reads only the Java files that the shells name. -->
+            <configuration>
+              <sendJavaToScalac>false</sendJavaToScalac>
+              <addScalacArgs>-sourcepath|${project.build.sourceDirectory}</addScalacArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -8,6 +8,7 @@ import dev.bellows.offload.OffloadExtensions;
 import dev.bellows.optimizer.store.CteMaterialization;
 import dev.bellows.scaling.Autoscaler;
 import dev.bellows.settings.Capacity;
+import dev.bellows.settings.ExecutorRequest;
 import dev.bellows.settings.Settings;
 import dev.bellows.ui.BellowsTab;
 import java.util.Arrays;
@@ -41,6 +42,7 @@ public final class BellowsPlugin implements SparkPlugin {
         SparkConf conf = context.conf();
         Settings.check(conf);
         Capacity.reserve(conf);
+        ExecutorRequest.refresh(context);
         append(conf, "spark.sql.extensions", OffloadExtensions.class);
         append(conf, "spark.sql.extendedExplainProviders", FallbackExplainer.class);
         conf.setIfMissing("spark.sql.cache.serializer", CacheEncoder.class.getName());

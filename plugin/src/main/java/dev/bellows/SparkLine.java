@@ -12,7 +12,7 @@ import org.apache.spark.package$;
 
 /** Whether this jar was built for the Spark that loaded it. It calls only what every Spark has. */
 final class SparkLine {
-  private static final List<String> ALL = List.of("4.1", "4.3");
+  private static final List<String> ALL = List.of("3.5", "4.0", "4.1", "4.3");
 
   private SparkLine() {}
 
@@ -28,7 +28,7 @@ final class SparkLine {
                 built,
                 running,
                 ALL.contains(running)
-                    ? "use bellows-spark-" + running + "_2.13"
+                    ? "use bellows-spark-" + running + (running.equals("3.5") ? "_2.12" : "_2.13")
                     : "there are jars only for Spark " + String.join(", ", ALL)));
   }
 

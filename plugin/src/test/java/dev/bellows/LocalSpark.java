@@ -1,5 +1,6 @@
 package dev.bellows;
 
+import dev.bellows.interop.Scala;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -10,6 +11,7 @@ import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.spark.SparkConf;
+import org.apache.spark.package$;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -33,9 +35,17 @@ public final class LocalSpark {
         .set("spark.sql.ui.explainMode", "simple")
         .set("spark.sql.artifact.isolation.enabled", "false")
         .set("spark.hadoop.parquet.hadoop.vectored.io.enabled", "false")
+        // These three are the defaults from Spark 4.
+        .set("spark.sql.ansi.enabled", "true")
+        .set("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED")
+        .set("spark.sql.parquet.int96RebaseModeInWrite", "CORRECTED")
         .set("spark.sql.shuffle.partitions", "3")
         .set("spark.sql.session.timeZone", "America/Los_Angeles")
         .set("spark.sql.warehouse.dir", newFolder().toString());
+  }
+
+  public static boolean isSpark3() {
+    return package$.MODULE$.SPARK_VERSION().startsWith("3.");
   }
 
   public static SparkSession spark() {
@@ -57,8 +67,7 @@ public final class LocalSpark {
   }
 
   public static <T> T with(Map<String, String> settings, Supplier<T> action) {
-    Map<String, String> before =
-        scala.jdk.javaapi.CollectionConverters.asJava(spark().conf().getAll());
+    Map<String, String> before = Scala.map(spark().conf().getAll());
     settings.forEach(spark().conf()::set);
     try {
       return action.get();

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.bellows.execution.SharedEngine;
+import dev.bellows.interop.Scala;
+import dev.bellows.offload.FallbackExplainer;
 import dev.bellows.offload.PlanReport;
 import dev.bellows.scan.LocalCopies;
 import java.time.Duration;
@@ -21,6 +23,7 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SimpleMode$;
 import org.apache.spark.sql.execution.SparkPlan;
 
@@ -186,15 +189,16 @@ public final class QueryAssert {
         rows,
         error,
         result.queryExecution().executedPlan(),
-        result.queryExecution().explainString(SimpleMode$.MODULE$),
+        explained(result.queryExecution()),
         traffic);
   }
 
+  @SuppressWarnings("deprecation") // Spark 3.5 has no other name for it.
   private static String condition(Exception failure) {
     String innermost = null;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof SparkThrowable error && error.getCondition() != null) {
-        innermost = error.getCondition();
+      if (cause instanceof SparkThrowable error && error.getErrorClass() != null) {
+        innermost = error.getErrorClass();
       }
     }
     if (innermost == null || innermost.startsWith("INTERNAL_ERROR")) {
@@ -203,12 +207,20 @@ public final class QueryAssert {
     return innermost;
   }
 
+  /** Spark 3.5 lets no plug-in add to {@code explain()}. */
+  private static String explained(QueryExecution query) {
+    return query.explainString(SimpleMode$.MODULE$)
+        + (LocalSpark.isSpark3()
+            ? new FallbackExplainer().generateExtendedInfo(query.executedPlan())
+            : "");
+  }
+
   private static String text(Object value) {
     if (value instanceof byte[] bytes) {
       return HexFormat.of().formatHex(bytes);
     }
     if (value instanceof scala.collection.Seq<?> items) {
-      return items.map(QueryAssert::text).toString();
+      return Scala.stream(items).map(QueryAssert::text).toList().toString();
     }
     if (!(value instanceof Row row)) {
       return String.valueOf(value);

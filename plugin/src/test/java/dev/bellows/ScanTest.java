@@ -24,8 +24,6 @@ import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.apache.parquet.io.LocalInputFile;
-import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.spark.sql.Dataset;
@@ -81,7 +79,7 @@ class ScanTest {
   void skipsColumnsAndRowGroupsThatItDoesNotNeed() throws IOException {
     Path file = onlyFile(withRowGroups());
     List<BlockMetaData> groups;
-    try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(file))) {
+    try (ParquetFileReader reader = ParquetFileReader.open(ParquetFiles.input(file))) {
       groups = reader.getRowGroups();
     }
     assertThat(groups).hasSizeGreaterThan(3);
@@ -249,7 +247,7 @@ class ScanTest {
         MessageTypeParser.parseMessageType(
             "message m { required int32 a (UINT_8); required int32 b (UINT_16); required int32 c (UINT_32); required int64 d (UINT_64); }");
     try (ParquetWriter<Group> writer =
-        ExampleParquetWriter.builder(new LocalOutputFile(folder.resolve("f.parquet")))
+        ExampleParquetWriter.builder(ParquetFiles.output(folder.resolve("f.parquet")))
             .withType(schema)
             .build()) {
       writer.write(

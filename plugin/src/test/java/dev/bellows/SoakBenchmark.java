@@ -8,8 +8,6 @@ import com.sun.management.UnixOperatingSystemMXBean;
 import dev.bellows.offload.PlanReport;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -48,13 +46,14 @@ class SoakBenchmark {
 
   private static void print(int queries) throws IOException {
     System.gc();
-    List<String> status = Files.readAllLines(Path.of("/proc/self/status"));
+
     System.out.printf(
-        "%d queries: %d MB of live heap, %d open files, %s%n",
+        "%d queries: %d MB of live heap, %d open files, %d MB resident, %d threads%n",
         queries,
         ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20,
         ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
             .getOpenFileDescriptorCount(),
-        status.stream().filter(line -> line.matches("(VmRSS|Threads):.*")).toList());
+        ProcessStatus.read("VmRSS") >> 10,
+        ProcessStatus.read("Threads"));
   }
 }

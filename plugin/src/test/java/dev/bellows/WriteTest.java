@@ -26,7 +26,6 @@ import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.internal.column.columnindex.ColumnIndex;
-import org.apache.parquet.io.LocalInputFile;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -37,9 +36,12 @@ import org.apache.spark.sql.util.QueryExecutionListener;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each test writes the same rows with and without Bellows, and compares the files. */
 class WriteTest {
+  private static final String DATE_MODE = "spark.sql.parquet.datetimeRebaseModeInWrite";
+  private static final String INT96_MODE = "spark.sql.parquet.int96RebaseModeInWrite";
   private static final String ALL_TYPES =
       """
    SELECT id, id % 3 = 0 AS z, tinyint(id % 99 - 50) AS y, nullif(smallint(-id), -7S) AS h, hash(id) AS i, xxhash64(id % 900) AS l,
@@ -59,11 +61,13 @@ class WriteTest {
 
   @ParameterizedTest
   @CsvSource({
-    "INT96, snappy, true",
-    "TIMESTAMP_MICROS, zstd, true",
-    "TIMESTAMP_MILLIS, none, false"
+    "INT96, snappy, true, CORRECTED",
+    "INT96, snappy, true, LEGACY",
+    "TIMESTAMP_MICROS, zstd, true, CORRECTED",
+    "TIMESTAMP_MILLIS, none, false, LEGACY"
   })
-  void writesWhatSparkWrites(String timestamps, String codec, boolean dictionary) throws Exception {
+  void writesWhatSparkWrites(String timestamps, String codec, boolean dictionary, String calendar)
+      throws Exception {
     Map<String, String> options =
         Map.of(
             "compression",
@@ -76,14 +80,38 @@ class WriteTest {
             "9000");
     Written files =
         write(
-            Map.of("spark.sql.parquet.outputTimestampType", timestamps),
+            Map.of(
+                "spark.sql.parquet.outputTimestampType",
+                timestamps,
+                DATE_MODE,
+                calendar,
+                INT96_MODE,
+                calendar),
             () -> rows().write().options(options));
     assertThat(files.plan.toString()).contains("BellowsWriteFiles");
     assertThat(describe(files.actual)).isEqualTo(describe(files.expected));
     QueryAssert.assertThatQuery(
             () -> spark().read().parquet(files.actual.toString()).drop("broken").where("id > 2999"))
         .onlyIn(QueryAssert.STAGED)
-        .isNative();
+        .succeeds(
+            outcome ->
+                assertThat(outcome.report().isFullyNative())
+                    .isEqualTo(calendar.equals("CORRECTED")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"day", "t"})
+  void refusesAncientValuesWhereSparkDoes(String column) throws Exception {
+    Map<String, String> refusing = Map.of(DATE_MODE, "EXCEPTION", INT96_MODE, "EXCEPTION");
+    assertThat(
+            write(refusing, () -> rows().where("id > 2999").select(column).write()).plan.toString())
+        .contains("BellowsWriteFiles");
+    LocalSpark.with(
+        refusing,
+        () ->
+            assertThatThrownBy(() -> rows().select(column).write().parquet(newFolder() + "/table"))
+                .hasStackTraceContaining("WRITE_ANCIENT_DATETIME")
+                .hasStackTraceContaining("dev.bellows.write.Calendars"));
   }
 
   @Test
@@ -91,7 +119,7 @@ class WriteTest {
     Written files = write(Map.of(), () -> rows().write().option("parquet.block.size", 200_000));
     try (ParquetFileReader file =
         ParquetFileReader.open(
-            new LocalInputFile(files.actual.resolve(names(files.actual).get(0))))) {
+            ParquetFiles.input(files.actual.resolve(names(files.actual).get(0))))) {
       assertThat(file.getRowGroups())
           .hasSizeGreaterThan(2)
           .allMatch(group -> group.getCompressedSize() < 220_000);
@@ -127,7 +155,6 @@ class WriteTest {
   @ParameterizedTest
   @CsvSource({
     "spark.sql.parquet.writeLegacyFormat, true, the legacy format",
-    "spark.sql.parquet.int96RebaseModeInWrite, LEGACY, rebase mode",
     "parquet.bloom.filter.enabled#id, true, the option parquet.bloom"
   })
   void leavesOtherFormsToSpark(String setting, String value, String reason) throws Exception {
@@ -199,7 +226,7 @@ class WriteTest {
   /** The schema, the metadata and all that readers skip rows by. */
   private static List<Object> describe(Path folder) throws IOException {
     try (ParquetFileReader file =
-        ParquetFileReader.open(new LocalInputFile(folder.resolve(names(folder).get(0))))) {
+        ParquetFileReader.open(ParquetFiles.input(folder.resolve(names(folder).get(0))))) {
       FileMetaData header = file.getFileMetaData();
       List<Object> facts =
           new ArrayList<>(List.of(header.getSchema(), header.getKeyValueMetaData()));

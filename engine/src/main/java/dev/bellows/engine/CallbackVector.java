@@ -5,6 +5,8 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.ReferenceManager;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.duckdb.RawScalarFunction;
 
@@ -18,6 +20,10 @@ public final class CallbackVector {
   private static final int STRING_BYTES = 16;
 
   private static final int MAX_INLINED = 12;
+
+  /** A view in which an index is an address. Spark 3.5's Arrow has no other access by address. */
+  private static final ArrowBuf MEMORY =
+      new ArrowBuf(ReferenceManager.NO_OP, null, Long.MAX_VALUE, 0);
 
   private final RawScalarFunction.Vector vector;
   private final ValueType type;
@@ -78,27 +84,27 @@ public final class CallbackVector {
   }
 
   public boolean isNull(int row) {
-    return validity != 0 && (MemoryUtil.getByte(validity + (row >>> 3)) >> (row & 7) & 1) == 0;
+    return validity != 0 && (MEMORY.getByte(validity + (row >>> 3)) >> (row & 7) & 1) == 0;
   }
 
   /** A value of fixed width in the low bytes; of a decimal of over 18 digits, the lower half. */
   public long bits(int row) {
     long at = slot(row);
     return switch (width) {
-      case Byte.BYTES -> MemoryUtil.getByte(at);
-      case Short.BYTES -> MemoryUtil.getShort(at);
-      case Integer.BYTES -> MemoryUtil.getInt(at);
-      default -> MemoryUtil.getLong(at);
+      case Byte.BYTES -> MEMORY.getByte(at);
+      case Short.BYTES -> MEMORY.getShort(at);
+      case Integer.BYTES -> MEMORY.getInt(at);
+      default -> MEMORY.getLong(at);
     };
   }
 
   public long upperBits(int row) {
-    return MemoryUtil.getLong(slot(row) + Long.BYTES);
+    return MEMORY.getLong(slot(row) + Long.BYTES);
   }
 
   /** Of text or binary. */
   public int length(int row) {
-    return MemoryUtil.getInt(slot(row));
+    return MEMORY.getInt(slot(row));
   }
 
   public long address(int row) {
@@ -110,31 +116,31 @@ public final class CallbackVector {
       validity = MemoryUtil.getByteBufferAddress(vector.writableValidity(rows));
     }
     long at = validity + (row >>> 3);
-    MemoryUtil.putByte(at, (byte) (MemoryUtil.getByte(at) & ~(1 << (row & 7))));
-    MemoryUtil.setMemory(slot(row), width, (byte) 0);
+    MEMORY.setByte(at, (byte) (MEMORY.getByte(at) & ~(1 << (row & 7))));
+    MEMORY.setZero(slot(row), width);
   }
 
   public void setBits(int row, long bits) {
     long at = slot(row);
     switch (width) {
-      case Byte.BYTES -> MemoryUtil.putByte(at, (byte) bits);
-      case Short.BYTES -> MemoryUtil.putShort(at, (short) bits);
-      case Integer.BYTES -> MemoryUtil.putInt(at, (int) bits);
-      default -> MemoryUtil.putLong(at, bits);
+      case Byte.BYTES -> MEMORY.setByte(at, (byte) bits);
+      case Short.BYTES -> MEMORY.setShort(at, (short) bits);
+      case Integer.BYTES -> MEMORY.setInt(at, (int) bits);
+      default -> MEMORY.setLong(at, bits);
     }
   }
 
   public void setUpperBits(int row, long bits) {
-    MemoryUtil.putLong(slot(row) + Long.BYTES, bits);
+    MEMORY.setLong(slot(row) + Long.BYTES, bits);
   }
 
   /** Text must be valid UTF-8. */
   public void setBytes(int row, byte[] bytes, int from, int length) {
     long at = slot(row);
-    MemoryUtil.putLong(at, length);
+    MEMORY.setLong(at, length);
     boolean inlined = length <= MAX_INLINED;
     setUpperBits(row, inlined ? 0 : longStrings.size());
-    MemoryUtil.copyToMemory(bytes, from, at + Integer.BYTES, inlined ? length : Integer.BYTES);
+    MEMORY.setBytes(at + Integer.BYTES, bytes, from, inlined ? length : Integer.BYTES);
     if (!inlined) {
       longStrings.write(bytes, from, length);
     }
@@ -143,7 +149,7 @@ public final class CallbackVector {
   /** A result may arrive with the nulls of an earlier use. */
   void clearNulls() {
     if (validity != 0) {
-      MemoryUtil.setMemory(validity, (rows + 7) / Byte.SIZE, (byte) -1);
+      MEMORY.setOne(validity, (rows + 7L) / Byte.SIZE);
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.bellows.engine;
 
 import com.google.protobuf.UnsafeByteOperations;
-import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.memory.util.MemoryUtil;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.apache.arrow.vector.VarCharVector;
 
 /** Checks a column of text. */
@@ -14,28 +14,29 @@ final class Utf8 {
   static boolean isValid(VarCharVector text) {
     int rows = text.getValueCount();
     int length = rows == 0 ? 0 : text.getEndOffset(rows - 1);
-    ArrowBuf data = text.getDataBuffer();
-    if (isAscii(data.memoryAddress(), length)) {
+    ByteBuffer data = text.getDataBuffer().nioBuffer(0, length).order(ByteOrder.nativeOrder());
+    if (isAscii(data)) {
       return true;
     }
     // Valid as a whole, and no value starts in the middle of a character.
     for (int row = 0; row < rows; row++) {
       int start = text.getStartOffset(row);
-      if (start < length && (data.getByte(start) & 0xC0) == 0x80) {
+      if (start < length && (data.get(start) & 0xC0) == 0x80) {
         return false;
       }
     }
-    return UnsafeByteOperations.unsafeWrap(data.nioBuffer(0, length)).isValidUtf8();
+    return UnsafeByteOperations.unsafeWrap(data).isValidUtf8();
   }
 
-  private static boolean isAscii(long address, int length) {
+  private static boolean isAscii(ByteBuffer data) {
+    int length = data.limit();
     long bits = 0;
     int position = 0;
-    for (; position + Long.BYTES <= length; position += Long.BYTES) {
-      bits |= MemoryUtil.getLong(address + position);
+    for (; position < length - Long.BYTES; position += Long.BYTES) {
+      bits |= data.getLong(position);
     }
     for (; position < length; position++) {
-      bits |= MemoryUtil.getByte(address + position);
+      bits |= data.get(position);
     }
     return (bits & HIGH_BITS) == 0;
   }

@@ -4,9 +4,10 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
+import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
 
 /** The compressed pages of some rows, on the heap until they are written to a file. */
@@ -14,10 +15,12 @@ public final class RowGroup {
   private final ColumnChunkPageWriteStore pages;
   private final List<ColumnChunk> chunks;
 
-  public RowGroup(MessageType schema, BytesInputCompressor compressor, PageLayout layout) {
+  @SuppressWarnings("deprecation") // Spark 3.5's Parquet has only this constructor.
+  public RowGroup(
+      MessageType schema, CodecFactory codecs, CompressionCodecName codec, PageLayout layout) {
     pages =
         new ColumnChunkPageWriteStore(
-            compressor,
+            codecs.getCompressor(codec),
             schema,
             HeapByteBufferAllocator.getInstance(),
             ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH);
@@ -46,6 +49,5 @@ public final class RowGroup {
       pages.flushToFileWriter(file);
       file.endBlock();
     }
-    pages.close();
   }
 }

@@ -22,10 +22,19 @@ import org.apache.spark.storage.StorageLevel;
 import scala.collection.immutable.Seq;
 
 /** Spark's cache with other builders for some columns. Spark makes it by its name. */
+@SuppressWarnings("MissingOverride") // Which form overrides depends on Scala's version.
 public final class CacheEncoder extends DefaultCachedBatchSerializer {
   private static final long serialVersionUID = 1L;
 
-  @Override
+  /** As Scala 2.12 declares it. */
+  public RDD<CachedBatch> convertInternalRowToCachedBatch(
+      RDD<InternalRow> input,
+      scala.collection.Seq<Attribute> schema,
+      StorageLevel level,
+      SQLConf conf) {
+    return convertInternalRowToCachedBatch(input, Scala.seq(Scala.list(schema)), level, conf);
+  }
+
   public RDD<CachedBatch> convertInternalRowToCachedBatch(
       RDD<InternalRow> input, Seq<Attribute> schema, StorageLevel level, SQLConf conf) {
     if (!Settings.isEnabled(conf) || !conf.useCompression()) {

@@ -1,5 +1,6 @@
 package dev.bellows.cache;
 
+import dev.bellows.interop.Shim;
 import dev.bellows.pages.PlainValues;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -43,7 +44,7 @@ final class CachedColumn implements ColumnBuilder {
       return Optional.of(new CachedColumn(new LongColumnStats()));
     }
     return type instanceof StringType text
-        ? Optional.of(new CachedColumn(new StringColumnStats(text)))
+        ? Optional.of(new CachedColumn(Shim.stringStats(text)))
         : Optional.empty();
   }
 

@@ -5,6 +5,7 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Simple;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -24,9 +25,7 @@ import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.TimeType;
 import org.apache.spark.sql.types.UserDefinedType;
-import org.apache.spark.sql.types.VariantType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +71,7 @@ public final class Types {
   public static boolean isComparable(DataType type) {
     return isPlain(type)
         || type instanceof AnsiIntervalType
-        || type instanceof TimeType
+        || Shim.isTime(type)
         || type instanceof NullType;
   }
 
@@ -87,7 +86,7 @@ public final class Types {
       return carrier(user.sqlType());
     } else if (type instanceof YearMonthIntervalType) {
       return DataTypes.IntegerType;
-    } else if (type instanceof DayTimeIntervalType || type instanceof TimeType) {
+    } else if (type instanceof DayTimeIntervalType || Shim.isTime(type)) {
       return DataTypes.LongType;
     } else if (type instanceof StringType) {
       return DataTypes.StringType;
@@ -96,7 +95,7 @@ public final class Types {
     } else if (type instanceof StructType
         || type instanceof ArrayType
         || type instanceof MapType
-        || type instanceof VariantType
+        || Shim.isVariant(type)
         || type instanceof CalendarIntervalType) {
       return DataTypes.BinaryType;
     }
@@ -129,7 +128,7 @@ public final class Types {
       throw unsupported(type);
     }
     if (value instanceof UTF8String text) {
-      if (!text.isValid()) {
+      if (!Shim.isValid(text)) {
         throw new UnsupportedPlanException("a string that is not valid UTF-8");
       }
       return new Constant(of(type), text.toString());

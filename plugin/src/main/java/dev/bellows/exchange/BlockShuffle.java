@@ -1,7 +1,5 @@
 package dev.bellows.exchange;
 
-import static scala.jdk.javaapi.CollectionConverters.asJava;
-
 import dev.bellows.columnar.Block;
 import dev.bellows.interop.Scala;
 import java.util.Arrays;
@@ -68,8 +66,8 @@ public final class BlockShuffle {
 
   public static Map<String, SQLMetric> metrics(SparkContext context) {
     java.util.Map<String, SQLMetric> all = new HashMap<>();
-    all.putAll(asJava(SQLShuffleWriteMetricsReporter.createShuffleWriteMetrics(context)));
-    all.putAll(asJava(SQLShuffleReadMetricsReporter.createShuffleReadMetrics(context)));
+    all.putAll(Scala.map(SQLShuffleWriteMetricsReporter.createShuffleWriteMetrics(context)));
+    all.putAll(Scala.map(SQLShuffleReadMetricsReporter.createShuffleReadMetrics(context)));
     all.put(ROWS, SQLMetrics.createMetric(context, "number of output rows"));
     all.put(ROW_BYTES, SQLMetrics.createSizeMetric(context, "data size", -1));
     return Scala.map(all);

@@ -4,12 +4,12 @@ import dev.bellows.columnar.Block;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.SparkPlan;
-import scala.collection.immutable.Seq;
+import scala.collection.immutable.List;
 
 /** A plan node that makes blocks, so that a native consumer need not go through rows. */
 public interface BlockSource {
   RDD<Block> blocks(Router router);
 
   /** A node with the same rows and at least these columns, which may be cheaper to run. */
-  SparkPlan narrowedTo(Seq<Attribute> columns);
+  SparkPlan narrowedTo(List<Attribute> columns);
 }

@@ -2,12 +2,11 @@ package dev.bellows.exchange;
 
 import dev.bellows.columnar.Batch;
 import java.io.Serializable;
-import java.util.Arrays;
 
 /** Decides which partition each row goes to. */
 public interface Router extends Serializable {
   /** Sends everything to partition 0, in order. */
-  Router SINGLE = new Single();
+  Router SINGLE = new SingleRouter();
 
   int partitions();
 
@@ -18,18 +17,5 @@ public interface Router extends Serializable {
   interface Assigner {
     /** Puts the partition of each row of the batch into {@code partitions}. */
     void assign(Batch batch, int[] partitions);
-  }
-
-  /** The type of {@link #SINGLE}. */
-  record Single() implements Router {
-    @Override
-    public int partitions() {
-      return 1;
-    }
-
-    @Override
-    public Assigner open(int mapPartition) {
-      return (batch, partitions) -> Arrays.fill(partitions, 0);
-    }
   }
 }

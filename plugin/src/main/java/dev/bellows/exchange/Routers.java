@@ -65,7 +65,9 @@ public final class Routers {
 
   private static Router range(RangePartitioning range, SparkPlan input) {
     SparkPlan sampled =
-        input instanceof BlockSource source ? source.narrowedTo(range.references().toSeq()) : input;
+        input instanceof BlockSource source
+            ? source.narrowedTo(Scala.seq(Scala.list(range.references().toSeq())))
+            : input;
     List<Expression> keys = new ArrayList<>();
     List<Expression> sampledKeys = new ArrayList<>();
     List<SortOrder> order = new ArrayList<>();

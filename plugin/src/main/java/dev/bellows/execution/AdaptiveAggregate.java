@@ -8,7 +8,7 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.optimizer.PartialBypass;
 import dev.bellows.settings.OptimizerSettings;
-import dev.bellows.translate.Operators;
+import dev.bellows.translate.Translation;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -29,15 +29,13 @@ record AdaptiveAggregate(Program probe, Program bypass, int minRows, double maxR
 
   /** {@code usual} is the translation of the operators, which must feed a shuffle. */
   static Optional<AdaptiveAggregate> of(
-      SparkPlan operators,
-      Operators.Translation usual,
-      Function<SparkPlan, Operators.Translation> translate) {
+      SparkPlan operators, Translation usual, Function<SparkPlan, Translation> translate) {
     try {
       return PartialBypass.of(operators)
           .flatMap(
               plans -> {
-                Operators.Translation sizes = translate.apply(plans.probe());
-                Operators.Translation bypass = translate.apply(plans.bypass());
+                Translation sizes = translate.apply(plans.probe());
+                Translation bypass = translate.apply(plans.bypass());
                 if (bypass.calls().size() > usual.calls().size()
                     || !bypass.relation().types().equals(usual.relation().types())) {
                   return Optional.empty();
@@ -53,8 +51,7 @@ record AdaptiveAggregate(Program probe, Program bypass, int minRows, double maxR
                                 AggregateFunction.SUM, ValueType.Simple.INT64, groups.fields())));
                 return Optional.of(
                     new AdaptiveAggregate(
-                        Program.of(
-                                new Operators.Translation(totals, sizes.leaves(), sizes.calls())),
+                        Program.of(new Translation(totals, sizes.leaves(), sizes.calls())),
                             Program.of(bypass),
                         OptimizerSettings.aggregationRows(operators.conf()),
                             OptimizerSettings.aggregationRatio(operators.conf())));

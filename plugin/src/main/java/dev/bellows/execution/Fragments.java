@@ -11,12 +11,14 @@ import dev.bellows.interop.Trees;
 import dev.bellows.scan.TableScan;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.Subqueries;
+import dev.bellows.translate.Translation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.spark.Partition;
+import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
@@ -24,6 +26,7 @@ import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -53,10 +56,10 @@ public final class Fragments {
       BellowsFragmentExec fragment, SparkPlan operators, Subqueries subqueries, Router router) {
     StageReplay replay = new StageReplay(operators, fragment.session());
     FragmentMetrics metrics = FragmentMetrics.of(fragment);
-    Operators.Translation translation;
+    Translation translation;
     NativePlan plan;
     try {
-      Function<SparkPlan, Operators.Translation> translate =
+      Function<SparkPlan, Translation> translate =
           root ->
               Operators.translate(
                   root, fragment.order(), BellowsInputExec.class::isInstance, subqueries);
@@ -129,5 +132,10 @@ public final class Fragments {
     int number = upstream.size();
     upstream.add(blocks);
     return task -> new Source.Upstream(number, blocks.partitions()[task], types);
+  }
+
+  /** Scala 2.12 cannot read the source of a record, so the shells ask here. */
+  static scala.collection.immutable.Map<String, SQLMetric> metrics(SparkContext context) {
+    return FragmentMetrics.create(context);
   }
 }

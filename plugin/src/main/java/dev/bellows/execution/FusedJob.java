@@ -13,6 +13,7 @@ import dev.bellows.scan.Slices;
 import dev.bellows.scan.TableScan;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.Subqueries;
+import dev.bellows.translate.Translation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -49,7 +50,7 @@ public final class FusedJob {
     try {
       // Beside shares of a scan, a second copy of it would be the whole table in every task.
       SparkPlan pruned =
-          fused.fusion() instanceof Fusion.AllCores ? GroupPruning.apply(operators) : operators;
+          fused.fusion() instanceof AllCores ? GroupPruning.apply(operators) : operators;
       result =
           runNatively(
               fused,
@@ -62,11 +63,11 @@ public final class FusedJob {
     return result.orElseGet(() -> replay(fused, operators));
   }
 
-  private static Optional<RDD<Block>> runNatively(
-      BellowsFusedExec fused, Operators.Translation translation) throws Exception {
+  private static Optional<RDD<Block>> runNatively(BellowsFusedExec fused, Translation translation)
+      throws Exception {
     SparkContext context = fused.sparkContext();
-    int shares = fused.fusion() instanceof Fusion.Shares split ? split.tasks() : 1;
-    boolean allCores = fused.fusion() instanceof Fusion.AllCores;
+    int shares = fused.fusion() instanceof Shares split ? split.tasks() : 1;
+    boolean allCores = fused.fusion() instanceof AllCores;
     int outputs = allCores ? fused.conf().defaultNumShufflePartitions() : shares;
     FusedRdd tasks =
         new FusedRdd(
@@ -88,7 +89,7 @@ public final class FusedJob {
   }
 
   private static List<FusedRdd.Task> tasks(List<SparkPlan> scans, int shares) {
-    int largest = Fusion.Shares.largest(scans);
+    int largest = Shares.largest(scans);
     List<List<Slices>> parts =
         IntStream.range(0, scans.size())
             .mapToObj(i -> TableScan.of(scans.get(i)).shares(i == largest ? shares : 1))
@@ -106,7 +107,7 @@ public final class FusedJob {
     try {
       return job.result(Duration.Inf(), null);
     } catch (InterruptedException e) {
-      job.cancel(Option.apply("the query was interrupted"));
+      job.cancel();
       throw e;
     }
   }

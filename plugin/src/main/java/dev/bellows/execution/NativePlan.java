@@ -15,7 +15,7 @@ import dev.bellows.exchange.BlockSplitter;
 import dev.bellows.exchange.Router;
 import dev.bellows.interop.Trees;
 import dev.bellows.scan.ParquetInputs;
-import dev.bellows.translate.Operators;
+import dev.bellows.translate.Translation;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -47,10 +47,7 @@ record NativePlan(
   private static final Logger LOG = LoggerFactory.getLogger(NativePlan.class);
 
   static NativePlan of(
-      SparkPlan operators,
-      Operators.Translation translation,
-      Router router,
-      FragmentMetrics metrics) {
+      SparkPlan operators, Translation translation, Router router, FragmentMetrics metrics) {
     Relation relation = translation.relation();
     boolean hasTotal =
         Trees.any(

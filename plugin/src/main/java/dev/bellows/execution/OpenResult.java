@@ -4,6 +4,7 @@ import dev.bellows.columnar.Layout;
 import dev.bellows.columnar.NestedTypes;
 import dev.bellows.engine.CallbackVector;
 import dev.bellows.engine.plan.ValueType;
+import dev.bellows.interop.Shim;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,7 +106,7 @@ final class OpenResult {
 
   /** For text or binary that lies on the heap. */
   static void writeText(UTF8String bytes, CallbackVector result, int row) {
-    if (result.type() == ValueType.Simple.STRING && !bytes.isValid()) {
+    if (result.type() == ValueType.Simple.STRING && !Shim.isValid(bytes)) {
       throw new IllegalArgumentException("a string is not valid UTF-8");
     }
     int from = (int) (bytes.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET);

@@ -2,6 +2,7 @@ package dev.bellows.execution;
 
 import dev.bellows.interop.Columns;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.scan.TableScan;
 import java.util.Arrays;
@@ -14,12 +15,10 @@ import org.apache.spark.sql.catalyst.expressions.DynamicPruningSubquery;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
-import scala.Option;
 
 /**
  * Prunes the partitions of a fused fragment's scans by the keys that its joins will look for. Spark
@@ -52,16 +51,14 @@ final class PartitionPruning {
     boolean pays =
         sourceBytes
             <= Math.max(TableScan.of(scan).bytes(), scan.conf().autoBroadcastJoinThreshold());
-    if (!pays || !source.deterministic() || pruning.broadcastKeyIndices().size() != 1) {
+    List<Expression> tested = Shim.testedKeys(pruning);
+    if (!pays || !source.deterministic() || tested.size() != 1) {
       return Literal.TrueLiteral();
     }
-    Expression key = pruning.buildKeys().apply((Integer) pruning.broadcastKeyIndices().head());
+    Expression key = tested.get(0);
     LogicalPlan distinct =
-        new Aggregate(
-            Scala.seq(List.of(key)),
-            Scala.seq(List.of(Columns.as(key, Columns.fresh(key.dataType())))),
-            source,
-            Option.empty());
+        Shim.aggregate(
+            List.of(key), List.of(Columns.as(key, Columns.fresh(key.dataType()))), source);
     Set<Object> keys =
         keysByQuery.computeIfAbsent(distinct.canonicalized(), same -> collect(distinct, scan));
     return new InSet(pruning.pruningKey(), Scala.seq(List.copyOf(keys)).toSet());

@@ -1,5 +1,6 @@
 package dev.bellows.execution;
 
+import dev.bellows.interop.Shim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -52,7 +53,7 @@ final class RowFunction {
     return arguments -> {
       List<Object> rows = new ArrayList<>();
       long bytes = 0;
-      for (var generated = generator.eval(arguments).iterator(); generated.hasNext(); ) {
+      for (var generated = Shim.generate(generator, arguments); generated.hasNext(); ) {
         UnsafeRow row = packRow.apply(generated.next()).copy();
         bytes += row.getSizeInBytes();
         checkSize(bytes);

@@ -1,17 +1,17 @@
 package dev.bellows.execution;
 
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import dev.bellows.settings.Settings;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.ApplyColumnarRulesAndInsertTransitions;
 import org.apache.spark.sql.execution.CommandExecutionMode;
-import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.QueryExecution$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveExecutionContext;
@@ -24,7 +24,7 @@ final class SparkReplay {
 
   /** {@code operators} are the fragment's, with the results of its subqueries. */
   static RDD<InternalRow> rows(BellowsFusedExec fused, SparkPlan operators) {
-    SparkSession plain = fused.session().cloneSession();
+    var plain = fused.session().cloneSession();
     Settings.disable(plain.sessionState().conf());
     // Only from its logical plan does it get AQE, which may drop the side of a join that holds the
     // error.
@@ -41,18 +41,17 @@ final class SparkReplay {
   private static SparkPlan adaptive(LogicalPlan query, SparkSession plain) {
     AdaptiveExecutionContext context =
         new AdaptiveExecutionContext(
-            plain, plain.sessionState().executePlan(query, CommandExecutionMode.SKIP()));
+            Shim.classic(plain),
+            plain.sessionState().executePlan(query, CommandExecutionMode.SKIP()));
     return prepare(
-        QueryExecution.createSparkPlan(plain.sessionState().planner(), query),
-        plain,
-        Option.apply(new InsertAdaptiveSparkPlan(context)));
+        Shim.plan(plain, query), plain, Option.apply(new InsertAdaptiveSparkPlan(context)));
   }
 
   private static SparkPlan prepare(
       SparkPlan plan, SparkSession plain, Option<InsertAdaptiveSparkPlan> adaptive) {
     SparkPlan prepared = plan;
     for (Rule<SparkPlan> rule :
-        Scala.list(QueryExecution$.MODULE$.preparations(plain, adaptive, false))) {
+        Scala.list(QueryExecution$.MODULE$.preparations(Shim.classic(plain), adaptive, false))) {
       prepared =
           rule instanceof ApplyColumnarRulesAndInsertTransitions
               ? new ApplyColumnarRulesAndInsertTransitions(Scala.seq(List.of()), false)

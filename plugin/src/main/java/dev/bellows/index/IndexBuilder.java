@@ -20,8 +20,8 @@ import org.apache.spark.paths.SparkPath;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
-import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.datasources.DataSource;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
@@ -44,9 +44,9 @@ public final class IndexBuilder {
   /** What an index covers after a change. */
   public record Summary(List<String> columns, int files, int filesRead) {}
 
-  public IndexBuilder(org.apache.spark.sql.SparkSession session, String folder) throws IOException {
-    this.session = (SparkSession) session;
-    storage = new Path(folder).getFileSystem(this.session.sessionState().newHadoopConf());
+  public IndexBuilder(SparkSession session, String folder) throws IOException {
+    this.session = session;
+    storage = new Path(folder).getFileSystem(session.sessionState().newHadoopConf());
     table = storage.makeQualified(new Path(folder));
     if (!storage.exists(table) || !storage.getFileStatus(table).isDirectory()) {
       throw new IllegalArgumentException(

@@ -112,7 +112,7 @@ public final class IndexLookup {
     if (test instanceof InSet in
         && in.child() instanceof Attribute column
         && in.hset().size() <= MAX_KEYS) {
-      return Scala.list(in.hset().toList().map(value -> new Literal(value, column.dataType())));
+      return Scala.stream(in.hset()).map(value -> new Literal(value, column.dataType())).toList();
     }
     List<Literal> literals =
         parts.stream().filter(Literal.class::isInstance).map(Literal.class::cast).toList();

@@ -11,9 +11,16 @@ import org.apache.spark.sql.types.StructType;
 import scala.collection.immutable.Seq;
 
 /** A table's files, less those that its index has ruled out for one scan. */
+@SuppressWarnings("MissingOverride") // Which form overrides depends on Scala's version.
 record IndexedFiles(FileIndex all, Path table, Set<FileVersion> skipped, long sizeInBytes)
     implements FileIndex {
-  @Override
+  /** As Scala 2.12 declares it. */
+  public Seq<PartitionDirectory> listFiles(
+      scala.collection.Seq<Expression> partitionFilters,
+      scala.collection.Seq<Expression> dataFilters) {
+    return listFiles(Scala.seq(Scala.list(partitionFilters)), Scala.seq(Scala.list(dataFilters)));
+  }
+
   public Seq<PartitionDirectory> listFiles(
       Seq<Expression> partitionFilters, Seq<Expression> dataFilters) {
     return Scala.seq(
@@ -33,7 +40,7 @@ record IndexedFiles(FileIndex all, Path table, Set<FileVersion> skipped, long si
 
   @Override
   public Seq<Path> rootPaths() {
-    return all.rootPaths();
+    return Scala.seq(Scala.list(all.rootPaths()));
   }
 
   @Override

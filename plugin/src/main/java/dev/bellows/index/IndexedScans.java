@@ -66,7 +66,7 @@ public final class IndexedScans extends SparkStrategy {
               : IndexLookup.of(
                   table.get(),
                   files.sparkSession().sessionState().newHadoopConfWithOptions(files.options()));
-      Seq<SparkPlan> planned = index.isEmpty() ? none : FileSourceStrategy.apply(plan);
+      var planned = index.isEmpty() ? none : FileSourceStrategy.apply(plan);
       if (planned.nonEmpty()
           && planned.head().collectLeaves().head() instanceof FileSourceScanExec scan) {
         SparkPlan pruned =
@@ -95,7 +95,7 @@ public final class IndexedScans extends SparkStrategy {
   }
 
   private static Optional<Path> folder(LogicalRelation logical, HadoopFsRelation files) {
-    Seq<Path> roots = files.location().rootPaths();
+    var roots = files.location().rootPaths();
     return Scala.optional(logical.catalogTable())
         .flatMap(table -> Scala.optional(table.storage().locationUri()))
         .map(Path::new)

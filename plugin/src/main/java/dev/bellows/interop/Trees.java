@@ -18,7 +18,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
-import scala.PartialFunction;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 
 /** Walks and rewrites Spark's plans and expressions. */
 public final class Trees {
@@ -58,12 +58,12 @@ public final class Trees {
 
   /** Rewrites every expression of every operator, parents first. */
   public static SparkPlan mapExpressions(SparkPlan root, UnaryOperator<Expression> rewrite) {
-    return root.transformAllExpressions(PartialFunction.fromFunction(rewrite::apply));
+    return root.transformAllExpressions(Scala.rule(rewrite));
   }
 
   /** Rewrites an expression and its parts, parents first. */
   public static Expression rewrite(Expression root, UnaryOperator<Expression> rewrite) {
-    return root.transformDown(PartialFunction.fromFunction(rewrite::apply));
+    return root.transformDown(Scala.rule(rewrite));
   }
 
   /** The most nodes on a path down from the root. */
@@ -77,12 +77,12 @@ public final class Trees {
 
   /** Rewrites an expression and its parts, children first. */
   public static Expression rewriteUpward(Expression root, UnaryOperator<Expression> rewrite) {
-    return root.transformUp(PartialFunction.fromFunction(rewrite::apply));
+    return root.transformUp(Scala.rule(rewrite));
   }
 
   /** Rewrites a plan and its operators, children first. It does not enter subqueries. */
   public static <T extends TreeNode<T>> T rewritePlan(T root, UnaryOperator<T> rewrite) {
-    return root.transformUp(PartialFunction.fromFunction(rewrite::apply));
+    return root.transformUp(Scala.rule(rewrite));
   }
 
   /** Plans that are equal may still be two places in a query. */
@@ -90,6 +90,11 @@ public final class Trees {
     Set<T> set = Collections.newSetFromMap(new IdentityHashMap<>());
     set.addAll(nodes);
     return set;
+  }
+
+  public static boolean isMaterialized(LogicalQueryStage stage) {
+    return any(
+        stage.physicalPlan(), node -> node instanceof QueryStageExec ran && ran.isMaterialized());
   }
 
   /** The aggregate that an operator helps compute, even after AQE has planned it again. */

@@ -1,11 +1,10 @@
 package dev.bellows.offload;
 
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.execution.EmptyRelationExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
-import org.apache.spark.sql.execution.OneRowRelationExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
@@ -25,8 +24,8 @@ enum Conversion {
 
   static Conversion of(SparkPlan source) {
     boolean hasFewRows =
-        source instanceof EmptyRelationExec
-            || source instanceof OneRowRelationExec
+        Shim.isEmptyRelation(source)
+            || Shim.isOneRow(source)
             || source instanceof LocalTableScanExec;
     return hasFewRows ? NONE : UNPAID;
   }

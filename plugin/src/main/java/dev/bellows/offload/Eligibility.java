@@ -3,6 +3,7 @@ package dev.bellows.offload;
 import dev.bellows.exchange.BlockRdds;
 import dev.bellows.execution.BellowsFragmentExec;
 import dev.bellows.execution.BellowsFusedExec;
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.scan.TableScan;
 import dev.bellows.settings.FallbackLevel;
@@ -17,7 +18,6 @@ import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
 import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
-import org.apache.spark.sql.execution.EmptyRelationExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
@@ -142,8 +142,8 @@ final class Eligibility {
         continue;
       }
       if (isSparkSource(child)) {
-        readsSparkSource |= !(child instanceof EmptyRelationExec);
-        readsColumns |= child instanceof EmptyRelationExec;
+        readsSparkSource |= !Shim.isEmptyRelation(child);
+        readsColumns |= Shim.isEmptyRelation(child);
         conversion = conversion.and(Conversion.of(child));
         continue;
       }

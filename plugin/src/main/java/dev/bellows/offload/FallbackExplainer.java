@@ -1,18 +1,18 @@
 package dev.bellows.offload;
 
+import dev.bellows.interop.Explainer;
+import dev.bellows.interop.Shim;
 import java.util.stream.Collectors;
-import org.apache.spark.sql.ExtendedExplainGenerator;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
-import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 
 /**
  * Adds to {@code explain()} what the optimizer did, and what stays on Spark and why. Spark makes it
  * by its name.
  */
-public final class FallbackExplainer implements ExtendedExplainGenerator {
+public final class FallbackExplainer implements Explainer {
   /** Spark's UI asks again after every stage, and gets the first answer until the last one. */
   private static final TreeNodeTag<String> FORECAST = new TreeNodeTag<>("bellows.forecast");
 
@@ -34,7 +34,7 @@ public final class FallbackExplainer implements ExtendedExplainGenerator {
 
   private static boolean isUnderWay(SparkPlan plan) {
     return plan instanceof AdaptiveSparkPlanExec adaptive
-        && !(adaptive.executedPlan() instanceof QueryStageExec)
+        && !Shim.hasLastStage(adaptive)
         && plan.sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()) != null;
   }
 

@@ -1,6 +1,8 @@
 package dev.bellows.offload;
 
+import dev.bellows.execution.AllCores;
 import dev.bellows.execution.Fusion;
+import dev.bellows.execution.Shares;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.SharedWork;
@@ -57,13 +59,13 @@ final class FusionCost {
       return Optional.empty();
     }
     if (hasOneExecutor(context)) {
-      return Optional.of(new Fusion.AllCores());
+      return Optional.of(new AllCores());
     }
     long allBytes = TableScan.bytesUnder(operators);
     if (allBytes <= ONE_CORE_BYTES) {
-      return Optional.of(new Fusion.Shares(1));
+      return Optional.of(new Shares(1));
     }
-    SparkPlan largest = scans.get(Fusion.Shares.largest(scans));
+    SparkPlan largest = scans.get(Shares.largest(scans));
     long smallBytes = allBytes - TableScan.of(largest).bytes();
     int tasks = context.defaultParallelism();
     Capacity capacity = Capacity.of(context.conf());
@@ -72,9 +74,7 @@ final class FusionCost {
         smallBytes * tasks <= TableScan.of(largest).bytes()
             && smallBytes * HASH_TABLE_GROWTH <= capacity.memoryBytes() / capacity.cores()
             && Trees.any(operators, ShuffledJoin.class::isInstance);
-    return pays && splits(operators, largest)
-        ? Optional.of(new Fusion.Shares(tasks))
-        : Optional.empty();
+    return pays && splits(operators, largest) ? Optional.of(new Shares(tasks)) : Optional.empty();
   }
 
   /** Whether the results over the shares of a scan add up to the result over all of it. */

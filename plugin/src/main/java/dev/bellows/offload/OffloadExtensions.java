@@ -4,7 +4,6 @@ import dev.bellows.optimizer.OptimizerRules;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.SparkPlan;
 import scala.runtime.BoxedUnit;
@@ -14,7 +13,7 @@ public final class OffloadExtensions implements SparkSessionExtensionsProvider {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     OptimizerRules.addTo(extensions);
-    extensions.injectPlannerStrategy(session -> new Fuser((SparkSession) session));
+    extensions.injectPlannerStrategy(session -> new Fuser(session));
     extensions.injectColumnar(
         session ->
             new ColumnarRule() {

@@ -8,6 +8,7 @@ import dev.bellows.execution.BellowsInputExec;
 import dev.bellows.execution.FragmentMetrics;
 import dev.bellows.execution.NativeExec;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.Notes;
 import dev.bellows.optimizer.filter.Hold;
@@ -21,12 +22,10 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import org.apache.spark.sql.catalyst.plans.logical.EmptyRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.BaseSubqueryExec;
 import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
-import org.apache.spark.sql.execution.EmptyRelationExec;
 import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.ReusedSubqueryExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -125,7 +124,7 @@ public record PlanReport(
     if (node instanceof AdaptiveSparkPlanExec adaptive) {
       SparkPlan current = adaptive.executedPlan();
       return List.of(
-          current instanceof QueryStageExec
+          Shim.hasLastStage(adaptive)
               ? current
               : new FragmentCutter().apply(Hold.removeAll(current)));
     } else if (node instanceof QueryStageExec stage) {
@@ -134,8 +133,8 @@ public record PlanReport(
       return List.of(reused.child());
     } else if (node instanceof ReusedSubqueryExec reused) {
       return List.of(reused.child());
-    } else if (node instanceof EmptyRelationExec empty) {
-      return stagesIn(empty.logical());
+    } else if (Shim.isEmptyRelation(node)) {
+      return stagesIn(Shim.emptied(node));
     }
     return Trees.children(node);
   }
@@ -147,9 +146,7 @@ public record PlanReport(
           .filter(QueryStageExec.class::isInstance)
           .toList();
     }
-    List<LogicalPlan> below =
-        plan instanceof EmptyRelation empty ? List.of(empty.logical()) : Trees.children(plan);
-    return below.stream().flatMap(child -> stagesIn(child).stream()).toList();
+    return Shim.beneath(plan).stream().flatMap(child -> stagesIn(child).stream()).toList();
   }
 
   private static boolean onlyMovesRows(SparkPlan node) {
@@ -164,7 +161,7 @@ public record PlanReport(
         || node instanceof BellowsWriteFilesExec
         || node instanceof DataWritingCommandExec
         || node instanceof CollectLimitExec
-        || node instanceof EmptyRelationExec
+        || Shim.isEmptyRelation(node)
         || node instanceof ColumnarToRowExec
         || node instanceof WholeStageCodegenExec
         || node instanceof InputAdapter;

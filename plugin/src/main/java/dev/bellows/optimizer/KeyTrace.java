@@ -1,6 +1,7 @@
 package dev.bellows.optimizer;
 
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +18,6 @@ import org.apache.spark.sql.catalyst.plans.LeftAnti$;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 import org.apache.spark.sql.catalyst.plans.RightOuter$;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -31,7 +31,7 @@ import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.IntegralType;
-import scala.collection.immutable.Seq;
+import scala.collection.Seq;
 
 /**
  * Follows a join key down to the leaf columns that hold each of its values, and whose rows affect
@@ -50,7 +50,7 @@ record KeyTrace(Predicate<SparkPlan> isLeaf, Predicate<SparkPlan> mayCross) {
     // Equal floats and collated strings may differ in their bits.
     if (!(key instanceof Attribute column)
         || !plan.outputSet().contains(column)
-        || !UnsafeRowUtils.isBinaryStable(key.dataType())
+        || !Shim.isBinaryStable(key.dataType())
         || List.of(DataTypes.FloatType, DataTypes.DoubleType).contains(key.dataType())) {
       return List.of();
     }

@@ -11,7 +11,6 @@ import dev.bellows.optimizer.store.CteMaterialization;
 import dev.bellows.settings.Switch;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.SparkPlan;
 
@@ -21,8 +20,7 @@ public final class OptimizerRules {
 
   public static void addTo(SparkSessionExtensions extensions) {
     // Before Spark inlines the CTEs.
-    extensions.injectPlanNormalizationRule(
-        session -> new CteMaterialization((SparkSession) session));
+    extensions.injectPlanNormalizationRule(session -> new CteMaterialization(session));
     // After filters are pushed down, and before scans are planned and partitions pruned.
     extensions.injectPreCBORule(session -> new LogicalRule(Switch.SCAN_ONCE, ScanOnce::apply));
     extensions.injectPreCBORule(session -> new LogicalRule(Switch.CTE_REUSE, CteReuse::apply));

@@ -4,10 +4,10 @@ import dev.bellows.columnar.NestedTypes;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
+import dev.bellows.interop.Shim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.spark.sql.execution.datasources.VariantMetadata;
 import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -28,7 +28,7 @@ public final class FlatColumns {
 
   /** The columns that one of Spark's is read as. Throws if the engine cannot read one of them. */
   public static List<DataType> of(DataType type) {
-    if (!(type instanceof StructType struct) || VariantMetadata.isVariantStruct(struct)) {
+    if (!(type instanceof StructType struct) || Shim.isVariantStruct(struct)) {
       check(type, MAX_LEVELS);
       return List.of(type);
     }
@@ -55,7 +55,7 @@ public final class FlatColumns {
     else if (levels > 0
         && type instanceof StructType struct
         && !struct.isEmpty()
-        && !VariantMetadata.isVariantStruct(struct)) {
+        && !Shim.isVariantStruct(struct)) {
       Stream.of(struct.fields()).forEach(field -> check(field.dataType(), levels - 1));
     } else if (!(Types.isPlain(type)
         || type instanceof StringType

@@ -8,16 +8,17 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.bytes.BytesUtils;
-import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 
 /** The end of a Parquet file: its metadata, their length and the format's mark. */
-final class Footer {
+public final class Footer {
   static final byte[] MARK = "PAR1".getBytes(US_ASCII);
 
   private static final int TRAILER_BYTES = Integer.BYTES + MARK.length;
@@ -26,8 +27,8 @@ final class Footer {
   private static final int GUESS_BYTES = 32 << 10;
 
   /** Without options, Parquet 1.17 reads no footer. */
-  private static final ParquetReadOptions OPTIONS =
-      ParquetReadOptions.builder(new PlainParquetConfiguration()).build();
+  public static final ParquetReadOptions OPTIONS =
+      HadoopReadOptions.builder(new Configuration(false)).build();
 
   private final long fileLength;
   private final byte[] tail;

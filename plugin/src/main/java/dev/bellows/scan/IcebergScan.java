@@ -27,6 +27,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.DynamicPruningExpression;
 import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.catalyst.util.V2ExpressionBuilder;
+import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
@@ -146,8 +147,9 @@ final class IcebergScan implements TableScan {
       var test = filter instanceof DynamicPruningExpression pruning ? pruning.child() : filter;
       if (test instanceof InSet && hasCurrentNames()) {
         Optional<Expression> keys =
-            Scala.optional(new V2ExpressionBuilder(test, true).buildPredicate())
-                .map(SparkV2Filters::convert);
+            Scala.optional(new V2ExpressionBuilder(test, true).build())
+                .filter(Predicate.class::isInstance)
+                .map(built -> SparkV2Filters.convert((Predicate) built));
         all = Expressions.and(all, keys.orElse(Expressions.alwaysTrue()));
       }
     }

@@ -7,6 +7,7 @@ import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.Window;
+import dev.bellows.interop.Shim;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -125,7 +126,7 @@ final class AggregateTable {
 
   private static Aggregator sum(Sum sum) {
     ValueType type = plain(sum.dataType());
-    boolean wraps = Arithmetic.wraps(sum.evalContext().evalMode()) && type.isInteger();
+    boolean wraps = Arithmetic.wraps(Shim.evalMode(sum)) && type.isInteger();
     return type instanceof ValueType.Decimal
         ? new Aggregator.DecimalSum(type)
         : new Aggregator.Folding(

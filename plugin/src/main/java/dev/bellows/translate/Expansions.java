@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.ExpandExec;
-import scala.collection.immutable.Seq;
 
 /**
  * Translates the operator that copies each row once for each grouping set or distinct aggregate.
@@ -21,7 +20,8 @@ final class Expansions {
   private Expansions() {}
 
   static Relation translate(ExpandExec expand, Relation input, Scopes scopes) {
-    List<Seq<Expression>> copies = Scala.list(expand.projections());
+    List<List<Expression>> copies =
+        Scala.list(expand.projections()).stream().map(Scala::list).toList();
     if (copies.isEmpty()) {
       throw new UnsupportedPlanException("an empty list of grouping sets");
     }
@@ -36,7 +36,7 @@ final class Expansions {
     for (int column = 0; column < expand.output().size(); column++) {
       Map<Scalar, List<Scalar>> copiesByValue = new LinkedHashMap<>();
       for (int number = 0; number < copies.size(); number++) {
-        Scalar value = scope.translate(copies.get(number).apply(column));
+        Scalar value = scope.translate(copies.get(number).get(column));
         copiesByValue
             .computeIfAbsent(value, same -> new ArrayList<>())
             .add(Conditions.integer(number));

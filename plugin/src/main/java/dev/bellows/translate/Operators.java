@@ -72,14 +72,6 @@ public final class Operators {
           WindowExec.class,
           WindowGroupLimitExec.class);
 
-  /**
-   * A translated tree.
-   *
-   * @param leaves the scans and inputs, by the numbers under which the relation reads them
-   * @param calls what Spark's code computes, by the numbers under which the relation calls it
-   */
-  public record Translation(Relation relation, List<SparkPlan> leaves, List<SparkCall> calls) {}
-
   /** Which order the result must have. */
   public enum Order {
     /** All that Spark's plan promises, which includes the order of a sort-merge join. */
@@ -132,7 +124,8 @@ public final class Operators {
 
   /** The order in which the translation of this tree gives its rows. */
   public static Seq<SortOrder> ordering(SparkPlan root, Order order) {
-    return order == Order.SPARKS || isSorted(root) ? root.outputOrdering() : Scala.seq(List.of());
+    return Scala.seq(
+        order == Order.SPARKS || isSorted(root) ? Scala.list(root.outputOrdering()) : List.of());
   }
 
   private static boolean isSorted(SparkPlan plan) {

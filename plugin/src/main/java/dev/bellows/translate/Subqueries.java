@@ -4,6 +4,7 @@ import dev.bellows.interop.Trees;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -48,7 +49,9 @@ public interface Subqueries {
       if (subquery instanceof PlanExpression<?> planned) {
         results.put(
             planned.exprId(),
-            subquery instanceof ScalarSubquery scalar ? scalar.toLiteral() : subquery);
+            subquery instanceof ScalarSubquery scalar
+                ? Literal.create(scalar.eval(InternalRow.empty()), scalar.dataType())
+                : subquery);
       }
     }
     return expression ->

@@ -45,7 +45,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 import org.apache.spark.sql.types.IntegralType;
-import scala.collection.immutable.Seq;
+import scala.collection.Seq;
 
 /** Translates window operators. */
 final class Windows {

@@ -4,13 +4,9 @@ import dev.bellows.insight.page.HtmlWriter;
 import dev.bellows.insight.report.NativeReport;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Shim;
-import jakarta.servlet.http.HttpServletRequest;
 import org.apache.spark.SparkContext;
 import org.apache.spark.ui.SparkUI;
 import org.apache.spark.ui.SparkUITab;
-import org.apache.spark.ui.WebUIPage;
-import scala.collection.immutable.Seq;
-import scala.xml.Node;
 import scala.xml.Unparsed;
 
 /** The tab of Spark's UI that tells, for each query, what ran natively and why the rest did not. */
@@ -35,13 +31,10 @@ public final class BellowsTab extends SparkUITab {
     BellowsTab tab = new BellowsTab(ui);
     TabStore store = new TabStore(ui.store().store());
     tab.attachPage(
-        new WebUIPage("") {
-          @Override
-          public Seq<Node> render(HttpServletRequest request) {
-            Node content = new Unparsed(HtmlWriter.fragment(NativeReport.tab(store.newestFirst())));
-            return Shim.page(request, "Bellows", content, tab);
-          }
-        });
+        Shim.page(
+            "Bellows",
+            () -> new Unparsed(HtmlWriter.fragment(NativeReport.tab(store.newestFirst()))),
+            tab));
     ui.attachTab(tab);
   }
 }

@@ -1,6 +1,8 @@
 package dev.bellows.write;
 
+import dev.bellows.interop.Shim;
 import dev.bellows.pages.RowGroup;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -61,8 +63,9 @@ final class ParquetFile extends OutputWriter {
             ParquetFileWriter.Mode.CREATE,
             layout.rowGroupBytes(),
             ParquetWriter.MAX_PADDING_SIZE_DEFAULT,
-            null,
-            ParquetProperties.builder().build());
+            ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH,
+            ParquetProperties.DEFAULT_STATISTICS_TRUNCATE_LENGTH,
+            ParquetProperties.DEFAULT_PAGE_WRITE_CHECKSUM_ENABLED);
     file.start();
     OPEN_FILES.incrementAndGet();
   }
@@ -85,7 +88,8 @@ final class ParquetFile extends OutputWriter {
   /** Spark closes the file of a failed task too, before it deletes it. */
   @Override
   public void close() {
-    try (file) {
+    Closeable stream = Shim.stream(file);
+    try (stream) {
       if (!failed) {
         finishGroup();
         file.end(header.getExtraMetaData());
@@ -117,7 +121,7 @@ final class ParquetFile extends OutputWriter {
   }
 
   private Group newGroup() {
-    RowGroup pages = new RowGroup(header.getSchema(), codecs.getCompressor(codec), layout.pages());
+    RowGroup pages = new RowGroup(header.getSchema(), codecs, codec, layout.pages());
     return new Group(pages, Shredder.ofRows(rowType, header.getSchema(), pages.chunks()));
   }
 

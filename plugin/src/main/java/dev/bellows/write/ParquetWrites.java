@@ -36,11 +36,7 @@ public final class ParquetWrites {
     if (conf.writeLegacyParquetFormat()) {
       return Optional.of("Bellows does not write the legacy format");
     }
-    if (!Stream.of(
-            SQLConf.PARQUET_REBASE_MODE_IN_WRITE(), SQLConf.PARQUET_INT96_REBASE_MODE_IN_WRITE())
-        .allMatch(mode -> conf.getConfString(mode.key()).equalsIgnoreCase("CORRECTED"))) {
-      return Optional.of("Bellows writes dates only in the rebase mode CORRECTED");
-    }
+
     Stream<String> types =
         Scala.list(write.child().output()).stream()
             .map(Attribute::dataType)

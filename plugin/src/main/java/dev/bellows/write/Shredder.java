@@ -7,6 +7,8 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
@@ -24,12 +26,14 @@ import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 
@@ -166,22 +170,40 @@ final class Shredder {
       return (holder, i, repetition) ->
           addText(column, repetition, UTF8String.fromBytes(holder.getBinary(i)));
     }
-    if (column.type().getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation time
-        && time.getUnit() == TimeUnit.MILLIS) {
+    if (type instanceof DateType) {
+      IntUnaryOperator calendar = Calendars.dates();
       return (holder, i, repetition) ->
-          column.addLong(repetition, DateTimeUtils.microsToMillis(holder.getLong(i)));
+          column.addInt(repetition, calendar.applyAsInt(holder.getInt(i)));
+    }
+    if (type instanceof TimestampType) {
+      return timestamp(column);
     }
     return switch (column.type().getPrimitiveTypeName()) {
       case BOOLEAN ->
           (holder, i, repetition) -> column.addBoolean(repetition, holder.getBoolean(i));
       case INT32 -> (holder, i, repetition) -> column.addInt(repetition, holder.getInt(i));
       case INT64 -> (holder, i, repetition) -> column.addLong(repetition, holder.getLong(i));
-      case INT96 -> (holder, i, repetition) -> addInt96(column, repetition, holder.getLong(i));
+      case INT96 -> timestamp(column);
       case FLOAT -> (holder, i, repetition) -> column.addFloat(repetition, holder.getFloat(i));
       case DOUBLE -> (holder, i, repetition) -> column.addDouble(repetition, holder.getDouble(i));
       case BINARY, FIXED_LEN_BYTE_ARRAY ->
           (holder, i, repetition) -> addText(column, repetition, holder.getUTF8String(i));
     };
+  }
+
+  private static Value timestamp(ColumnChunk column) {
+    if (!(column.type().getLogicalTypeAnnotation()
+        instanceof TimestampLogicalTypeAnnotation time)) {
+      LongUnaryOperator calendar = Calendars.int96Timestamps();
+      return (holder, i, repetition) ->
+          addInt96(column, repetition, calendar.applyAsLong(holder.getLong(i)));
+    }
+    LongUnaryOperator stored =
+        time.getUnit() == TimeUnit.MILLIS
+            ? Calendars.timestamps().andThen(DateTimeUtils::microsToMillis)
+            : Calendars.timestamps();
+    return (holder, i, repetition) ->
+        column.addLong(repetition, stored.applyAsLong(holder.getLong(i)));
   }
 
   private static void addText(ColumnChunk column, int repetition, UTF8String text) {

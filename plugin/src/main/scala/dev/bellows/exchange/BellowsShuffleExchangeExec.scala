@@ -29,7 +29,7 @@ case class BellowsShuffleExchangeExec(
   override def supportsColumnar: Boolean = Types.arePlain(this)
   override def numMappers: Int = shuffle.mappers
   override def numPartitions: Int = shuffle.partitions
-  override def shuffleId: Int = shuffle.dependency.shuffleId
+  def shuffleId: Int = shuffle.dependency.shuffleId
   override def runtimeStatistics: Statistics = BlockShuffle.statistics(metrics)
 
   override def getShuffleRDD(parts: Array[ShufflePartitionSpec]): RDD[_] =

@@ -18,7 +18,7 @@ case class BellowsFragmentExec(
     children: Seq[SparkPlan])
     extends NativeExec {
 
-  override lazy val metrics: Map[String, SQLMetric] = FragmentMetrics.create(sparkContext)
+  override lazy val metrics: Map[String, SQLMetric] = Fragments.metrics(sparkContext)
 
   override def outputPartitioning: Partitioning = operators.outputPartitioning
   override def outputOrdering: Seq[SortOrder] = Operators.ordering(operators, order)
@@ -26,7 +26,7 @@ case class BellowsFragmentExec(
 
   override def blocks(router: Router): RDD[Block] = executeQuery(Fragments.blocks(this, router))
 
-  override def narrowedTo(columns: Seq[Attribute]): SparkPlan =
+  override def narrowedTo(columns: List[Attribute]): SparkPlan =
     copy(operators = ProjectExec(columns, operators), order = Operators.Order.SORTED)
 
   override protected def doCanonicalize(): SparkPlan =

@@ -18,7 +18,7 @@ case class BellowsFusedExec(
     with LeafExecNode {
 
   override lazy val metrics: Map[String, SQLMetric] =
-    BlockShuffle.metrics(sparkContext) ++ FragmentMetrics.create(sparkContext)
+    BlockShuffle.metrics(sparkContext) ++ Fragments.metrics(sparkContext)
 
   @transient private lazy val result = FusedJob.run(this)
 
@@ -30,7 +30,7 @@ case class BellowsFusedExec(
   override def blocks(router: Router): RDD[Block] =
     executeQuery(BlockRdds.reroute(result, this, router))
 
-  override def narrowedTo(columns: Seq[Attribute]): SparkPlan = this
+  override def narrowedTo(columns: List[Attribute]): SparkPlan = this
 
   override protected def doCanonicalize(): SparkPlan =
     BellowsFusedExec(operators.canonicalized, fusion, Nil)

@@ -2,65 +2,73 @@ package dev.bellows.interop;
 
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
-import org.apache.parquet.schema.MessageType;
-import org.apache.spark.TaskContext;
-import org.apache.spark.rdd.MapPartitionsRDD;
-import org.apache.spark.rdd.RDD;
+import java.util.function.Supplier;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
-import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.PREFER_SHUFFLE_HASH$;
-import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
-import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec;
-import org.apache.spark.sql.classic.SparkSession;
-import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
+import org.apache.spark.sql.execution.OneRowRelationExec;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFilters;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceRDDPartition;
-import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.TimeType;
 import org.apache.spark.ui.SparkUITab;
 import org.apache.spark.ui.UIUtils;
-import scala.Function3;
+import org.apache.spark.ui.WebUIPage;
+import scala.Enumeration;
 import scala.Option;
-import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
-import scala.reflect.ClassTag;
 import scala.xml.Node;
 
 /** The calls that differ between versions of Spark, as Spark 4.1 spells them. */
-public final class Shim {
+public final class Shim extends MajorShim {
   private Shim() {}
 
-  public static JoinStrategyHint hashJoinHint() {
-    return PREFER_SHUFFLE_HASH$.MODULE$;
+  public static boolean isTime(DataType type) {
+    return type instanceof TimeType;
+  }
+
+  public static boolean isOneRow(SparkPlan source) {
+    return source instanceof OneRowRelationExec;
+  }
+
+  public static Enumeration.Value evalMode(Sum sum) {
+    return sum.evalContext().evalMode();
   }
 
   public static CTERelationDef cte(LogicalPlan body, long id) {
     return new CTERelationDef(body, id, Option.empty(), false, Option.empty());
   }
 
+  public static LogicalPlan reader(CTERelationDef cte, List<Attribute> columns, Statistics size) {
+    return new SizedReference(
+        cte.id(),
+        true,
+        Scala.seq(columns),
+        false,
+        Option.apply(size),
+        false,
+        Option.empty(),
+        false);
+  }
+
   public static LogicalPlan withCtesInlined(LogicalPlan plan) {
     return new InlineCTE(true, false).apply(plan);
   }
 
-  public static LogicalPlan withCachedData(SparkSession session, LogicalPlan plan) {
-    return session.sharedState().cacheManager().useCachedData(plan);
+  public static SparkPlan plan(SparkSession session, LogicalPlan query) {
+    return QueryExecution.createSparkPlan(session.sessionState().planner(), query);
   }
 
   public static SparkPlan noRows() {
     return new LocalTableScanExec(Scala.seq(List.of()), Scala.seq(List.of()), Option.empty());
-  }
-
-  public static SparkPlan shuffle(Partitioning partitioning, SparkPlan input) {
-    return new ShuffleExchangeExec(
-        partitioning, input, ENSURE_REQUIREMENTS$.MODULE$, Option.empty());
   }
 
   static FileSourceScanExec scan(
@@ -81,34 +89,21 @@ public final class Shim {
         scan.disableBucketedScan());
   }
 
-  public static List<InputPartition> inputs(DataSourceRDDPartition task) {
-    return Scala.list(task.inputPartitions());
-  }
-
-  public static ParquetFilters parquetFilters(
-      MessageType schema, SQLConf conf, boolean caseSensitive, RebaseSpec calendar) {
-    return new ParquetFilters(
-        schema,
-        conf.parquetFilterPushDownDate(),
-        conf.parquetFilterPushDownTimestamp(),
-        conf.parquetFilterPushDownDecimal(),
-        conf.parquetFilterPushDownStringPredicate(),
-        conf.parquetFilterPushDownInFilterThreshold(),
-        caseSensitive,
-        calendar);
-  }
-
-  public static <T, U> RDD<U> mapPartitions(
-      RDD<T> input,
-      Function3<TaskContext, Object, Iterator<T>, Iterator<U>> function,
-      ClassTag<U> tag) {
-    return new MapPartitionsRDD<>(
-        input, function, false, false, false, tag, input.elementClassTag());
-  }
-
-  public static Seq<Node> page(
-      HttpServletRequest request, String title, Node content, SparkUITab tab) {
-    return UIUtils.headerSparkPage(
-        request, title, () -> Scala.seq(List.of(content)), tab, Option.empty(), false, false);
+  public static WebUIPage page(String title, Supplier<Node> content, SparkUITab tab) {
+    return new WebUIPage("") {
+      @Override
+      public Seq<Node> render(HttpServletRequest request) {
+        return Scala.seq(
+            Scala.list(
+                UIUtils.headerSparkPage(
+                    request,
+                    title,
+                    () -> Scala.seq(List.of(content.get())),
+                    tab,
+                    Option.empty(),
+                    false,
+                    false)));
+      }
+    };
   }
 }

@@ -6,11 +6,10 @@ import dev.bellows.insight.model.Recorder;
 import dev.bellows.interop.Scala;
 import java.util.List;
 import org.apache.spark.Success$;
-import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.util.JsonProtocol;
 import org.junit.jupiter.api.Test;
-import scala.Option;
 
 class RecordingListenerTest {
   @Test
@@ -19,7 +18,9 @@ class RecordingListenerTest {
     listener.onEvent(
         new SparkListenerTaskEnd(0, 0, "ResultTask", Success$.MODULE$, null, null, null));
     listener.onEvent(new SparkListenerJobStart(0, 1000, Scala.seq(List.of()), null));
-    listener.onEvent(new SparkListenerApplicationEnd(3000, Option.empty()));
+    listener.onEvent(
+        JsonProtocol.sparkEventFromJson(
+            "{\"Event\": \"SparkListenerApplicationEnd\", \"Timestamp\": 3000}"));
     assertThat(listener.summary().orElseThrow())
         .contains("could not be recorded: 1", "Jobs: 1", "Total time: 2.0 s");
   }

@@ -3,6 +3,7 @@ package dev.bellows.benchmarks.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import dev.bellows.submit.SparkHome;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystem;
@@ -23,7 +24,7 @@ class SubmitIT {
 
   @BeforeEach
   void install() throws IOException {
-    spark = new SparkHome(folder.resolve("spark"));
+    spark = new SparkHome(folder.resolve("spark"), "target/classes", "target/test-classes");
   }
 
   @Test
@@ -88,6 +89,7 @@ class SubmitIT {
   }
 
   @Test
+  @Tag("long")
   void runsAnUnchangedJobNatively() throws IOException, InterruptedException {
     assertThat(spark.submit("local[2]", JAR, SmallJob.class, folder.resolve("table")))
         .contains("sum(id) = [[4950]]", "max(id) = [[99]]", "Native fragments: 1, replays: 0")

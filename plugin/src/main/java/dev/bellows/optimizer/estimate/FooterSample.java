@@ -2,6 +2,7 @@ package dev.bellows.optimizer.estimate;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.bellows.scan.Footer;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,10 +19,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.EncodingStats;
 import org.apache.parquet.column.statistics.Statistics;
-import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -96,9 +95,7 @@ final class FooterSample {
     List<BlockMetaData> groups = FOOTERS.getIfPresent(version);
     if (groups == null) {
       try (SeekableInputStream stream = file.newStream()) {
-        ParquetReadOptions options =
-            ParquetReadOptions.builder(new PlainParquetConfiguration()).build();
-        groups = ParquetFileReader.readFooter(file, options, stream).getBlocks();
+        groups = ParquetFileReader.readFooter(file, Footer.OPTIONS, stream).getBlocks();
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

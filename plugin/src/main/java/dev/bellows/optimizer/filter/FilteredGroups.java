@@ -16,7 +16,7 @@ import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.joins.ShuffledJoin;
-import scala.collection.immutable.Seq;
+import scala.collection.Seq;
 
 /**
  * Ends a stage after a {@code HAVING} whose groups go straight into a join. Only the result of a
@@ -53,7 +53,8 @@ final class FilteredGroups {
             && filter.child() instanceof BaseAggregateExec
             && Selectivity.isSelective(filter.condition());
     // The join needs the same partitions on both sides.
-    HashPartitioning same = new HashPartitioning(keys, side.conf().numShufflePartitions());
+    HashPartitioning same =
+        new HashPartitioning(Scala.seq(Scala.list(keys)), side.conf().numShufflePartitions());
     if (!having
         || !(side.outputPartitioning() instanceof HashPartitioning given
             && given.semanticEquals(same))) {

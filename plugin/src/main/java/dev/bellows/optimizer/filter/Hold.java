@@ -17,7 +17,6 @@ import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.jspecify.annotations.Nullable;
 import scala.concurrent.Future;
-import scala.jdk.javaapi.FutureConverters;
 
 /**
  * Keeps the stage of one scan from starting. AQE plans again whenever a stage ends, and a hold ends
@@ -87,7 +86,7 @@ public final class Hold {
     if (!watched.getAndSet(true)) {
       watch(context, Duration.ZERO, Duration.ZERO);
     }
-    return FutureConverters.asScala(ended);
+    return Scala.future(ended);
   }
 
   private static Optional<Hold> existing(SparkPlan table) {

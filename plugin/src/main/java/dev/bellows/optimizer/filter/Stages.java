@@ -48,7 +48,7 @@ final class Stages {
             .flatMap(plan -> Trees.nodes(plan).stream())
             .flatMap(
                 node ->
-                    node instanceof LogicalQueryStage inner && !inner.isMaterialized()
+                    node instanceof LogicalQueryStage inner && !Trees.isMaterialized(inner)
                         ? Trees.nodes(inner.logicalPlan()).stream()
                         : Stream.of(node))
             .mapToDouble(node -> Scala.optional(node.getTagValue(KEPT)).orElse(1.0))

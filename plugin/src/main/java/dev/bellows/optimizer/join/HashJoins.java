@@ -79,7 +79,8 @@ public final class HashJoins {
   /** It is a broadcast already, or a stage whose size is still to be seen. */
   private static boolean isUndecided(LogicalPlan side) {
     return side instanceof LogicalQueryStage stage
-        && (!stage.isMaterialized() || stage.physicalPlan() instanceof BroadcastQueryStageExec);
+        && (!Trees.isMaterialized(stage)
+            || stage.physicalPlan() instanceof BroadcastQueryStageExec);
   }
 
   private static boolean fits(LogicalPlan side, double share) {

@@ -3,6 +3,7 @@ package dev.bellows.optimizer.share;
 import dev.bellows.interop.Columns;
 import dev.bellows.interop.Logic;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,7 +36,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Expand;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
@@ -79,7 +79,7 @@ final class AggregateMerger {
               // Which of its spellings a collated key shows depends on the rows of its group.
               if (!keys.stream()
                   .flatMap(List::stream)
-                  .allMatch(key -> UnsafeRowUtils.isBinaryStable(key.dataType()))) {
+                  .allMatch(key -> Shim.isBinaryStable(key.dataType()))) {
                 return Optional.empty();
               }
               if (keys.stream().map(PlanMerger::canonical).distinct().count() == 1) {
@@ -176,11 +176,10 @@ final class AggregateMerger {
     }
     List<Expression> grouping = keys.all().stream().map(key -> ((Alias) key).child()).toList();
     Aggregate merged =
-        new Aggregate(
-            Scala.seq(grouping),
-            Scala.seq(Stream.concat(keys.all().stream(), results.all().stream()).toList()),
-            input.plan(),
-            Option.empty());
+        Shim.aggregate(
+            grouping,
+            Stream.concat(keys.all().stream(), results.all().stream()).toList(),
+            input.plan());
     boolean resolves =
         views.stream()
             .flatMap(view -> view.columns().values().stream())

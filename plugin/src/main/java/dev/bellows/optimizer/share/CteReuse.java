@@ -3,6 +3,7 @@ package dev.bellows.optimizer.share;
 import dev.bellows.interop.Columns;
 import dev.bellows.interop.Logic;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.Notes;
 import dev.bellows.optimizer.SharedWork;
@@ -44,7 +45,6 @@ import org.apache.spark.sql.execution.command.DataWritingCommand;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.AtomicType;
 import scala.Option;
-import scala.PartialFunction;
 import scala.math.BigInt;
 
 /**
@@ -231,16 +231,7 @@ public final class CteReuse {
     for (int i = 0; i < cluster.members().size(); i++) {
       LogicalPlan copy = cluster.members().get(i);
       // For other columns Spark would copy the plan, which breaks the partition pruning in it.
-      LogicalPlan reference =
-          new SizedReference(
-              cte.id(),
-              true,
-              work.output(),
-              false,
-              Option.apply(size),
-              false,
-              Option.empty(),
-              false);
+      LogicalPlan reference = Shim.reader(cte, Scala.list(work.output()), size);
       View view = cluster.merged().views().get(i).map(View.of(used, reference)::rewrite);
       readers.put(
           copy,
@@ -274,7 +265,7 @@ public final class CteReuse {
     }
     return Trees.mapChildren(plan, this::withReaders)
         .transformExpressionsUp(
-            PartialFunction.fromFunction(
+            Scala.rule(
                 part ->
                     isPlainSubquery(part) && part instanceof SubqueryExpression subquery
                         ? subquery.withNewPlan(withReaders(subquery.plan()))

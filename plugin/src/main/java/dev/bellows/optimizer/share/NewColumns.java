@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import scala.collection.immutable.Seq;
+import scala.collection.Seq;
 
 /** The columns of a merged operator, one for each value however many views want it. */
 final class NewColumns {

@@ -2,6 +2,7 @@ package dev.bellows.optimizer.share;
 
 import dev.bellows.interop.Logic;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.Raising;
 import java.util.ArrayList;
@@ -267,12 +268,12 @@ final class PlanMerger {
                       .toList();
               return Optional.of(
                   new Merged(
-                      new Window(
-                          Scala.seq(results.all()),
-                          Scala.seq(keys.rewriteAll(Scala.list(first.partitionSpec()))),
-                          Scala.seq(order),
-                          input.plan(),
-                          first.hint()),
+                      Shim.window(
+                          first,
+                          results.all(),
+                          keys.rewriteAll(Scala.list(first.partitionSpec())),
+                          order,
+                          input.plan()),
                       views));
             });
   }

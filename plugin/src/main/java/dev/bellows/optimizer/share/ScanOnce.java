@@ -3,6 +3,7 @@ package dev.bellows.optimizer.share;
 import dev.bellows.interop.Columns;
 import dev.bellows.interop.Logic;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.Notes;
 import dev.bellows.optimizer.Raising;
@@ -39,7 +40,6 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 import scala.Option;
-import scala.PartialFunction;
 import scala.collection.immutable.Seq;
 
 /**
@@ -206,7 +206,7 @@ public final class ScanOnce {
       }
     }
     return plan.transformAllExpressions(
-        PartialFunction.fromFunction(
+        Scala.rule(
             part ->
                 part instanceof ScalarSubquery scalar
                     ? fields.getOrDefault(scalar.plan(), part)
@@ -226,15 +226,7 @@ public final class ScanOnce {
             cluster.merged().plan());
     LogicalPlan subquery = noted(struct, cluster, "scalar subqueries");
     // Under one id it is also planned once.
-    Expression all =
-        new ScalarSubquery(
-            subquery,
-            Scala.seq(List.of()),
-            NamedExpression$.MODULE$.newExprId(),
-            Scala.seq(List.of()),
-            Option.empty(),
-            Option.empty(),
-            Option.empty());
+    Expression all = Shim.subquery(subquery, NamedExpression$.MODULE$.newExprId());
     for (int i = 0; i < cluster.members().size(); i++) {
       fields.put(cluster.members().get(i), new GetStructField(all, i, Option.empty()));
     }

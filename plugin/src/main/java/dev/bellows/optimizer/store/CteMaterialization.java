@@ -22,9 +22,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.CurrentUserContext;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
@@ -35,8 +34,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
-import org.apache.spark.sql.classic.Dataset;
-import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.datasources.FileIndex;
@@ -49,10 +46,11 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.util.Utils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import scala.Option;
-import scala.PartialFunction;
 
 /** Reads a CTE from the store, and first writes it there if its query is about to run. */
 public final class CteMaterialization extends Rule<LogicalPlan> {
@@ -95,7 +93,7 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
     return session.withActive(
         () ->
             plan.transformDown(
-                PartialFunction.fromFunction(
+                Scala.rule(
                     node ->
                         node instanceof WithCTE query ? withStored(query, location.get()) : node)));
   }
@@ -133,7 +131,8 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
       ResultStore store =
           new ResultStore(
               location,
-              CurrentUserContext.getCurrentUser(),
+              Objects.requireNonNullElseGet(
+                  CurrentUserContext.CURRENT_USER().get(), Utils::getCurrentUserName),
               session.sessionState().newHadoopConf());
       Optional<ResultStore.Held> found = store.find(key);
       return found.isPresent()
@@ -143,7 +142,7 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
       return unstored(cte, String.valueOf(e.getMessage()));
     } catch (Exception e) { // Spark throws checked exceptions without declaring them.
       if (isCancellation(e)) {
-        throw ExceptionUtils.asRuntimeException(e);
+        Platform.throwException(e);
       }
       LOG.warn("Bellows computes a CTE without its store in {}: {}", location, e.toString());
       return unstored(cte, "of " + e.getClass().getSimpleName());
@@ -160,11 +159,7 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
 
   private static boolean isCancellation(Exception failure) {
     return Throwables.getCausalChain(failure).stream()
-        .anyMatch(
-            cause ->
-                cause instanceof InterruptedException
-                    || (cause instanceof SparkThrowable error
-                        && "SPARK_JOB_CANCELLED".equals(error.getCondition())));
+        .anyMatch(cause -> cause instanceof InterruptedException || Shim.isCancelledJob(cause));
   }
 
   /** With the CTEs that it reads written out. */
@@ -205,12 +200,12 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
     if (refusal != null || !isAboutToRun()) {
       throw new Unstorable(Objects.requireNonNullElse(refusal, "its query is not being run"));
     }
-    SparkSession writer = session.cloneSession();
+    SparkSession writer = Shim.classic(session).cloneSession();
     WRITE_SETTINGS.forEach(writer.conf()::set);
     ResultStore.Held held = store.begin(key);
     String failure = "computing or writing all of it failed";
     try {
-      Dataset.ofRows(writer, body)
+      Shim.rows(writer, body)
           .toDF(schema(body).fieldNames())
           .write()
           .parquet(held.data().toString());

@@ -3,6 +3,7 @@ package dev.bellows.optimizer.store;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.Arrays;
@@ -38,7 +39,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Offset;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.plans.logical.Sample;
 import org.apache.spark.sql.catalyst.plans.logical.Tail;
-import org.apache.spark.sql.catalyst.plans.logical.UnionLoop;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
@@ -52,7 +52,6 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 import scala.Enumeration;
 import scala.Product;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** Names a result by its plan, the settings and the versions of its files. */
 final class ResultKey {
@@ -69,7 +68,6 @@ final class ResultKey {
           Tail.class,
           Sample.class,
           CollectMetrics.class,
-          UnionLoop.class,
           First.class,
           Last.class,
           Collect.class,
@@ -91,8 +89,7 @@ final class ResultKey {
     }
     ResultKey key = new ResultKey();
     key.add(plan.canonicalized());
-    SortedMap<String, String> settings =
-        new TreeMap<>(CollectionConverters.asJava(conf.getAllConfs()));
+    SortedMap<String, String> settings = new TreeMap<>(Scala.map(conf.getAllConfs()));
     settings
         .keySet()
         .removeIf(
@@ -116,7 +113,8 @@ final class ResultKey {
         part == null
             ? "null"
             : part instanceof scala.collection.Seq<?> ? "list" : part.getClass().getName());
-    if (UNREPEATABLE.stream().anyMatch(kind -> kind.isInstance(part))) {
+    if (UNREPEATABLE.stream().anyMatch(kind -> kind.isInstance(part))
+        || (part != null && Shim.isRecursion(part))) {
       throw new Unstorable(
           "it depends on " + ((TreeNode<?>) Objects.requireNonNull(part)).nodeName());
     } else if (part == null
@@ -147,7 +145,7 @@ final class ResultKey {
         && !(leaf instanceof OneRowRelation)) {
       throw new Unstorable("the version of its %s is unknown".formatted(leaf.nodeName()));
     } else if (part instanceof scala.collection.Set<?> set) {
-      CollectionConverters.asJava(set).stream().map(ResultKey::plain).sorted().forEach(this::text);
+      Scala.stream(set).map(ResultKey::plain).sorted().forEach(this::text);
     } else if (part instanceof scala.collection.Iterable<?> items) {
       addAll(items.iterator());
     } else if (part instanceof Product fields
@@ -181,8 +179,7 @@ final class ResultKey {
       throw new Unstorable("the version of its %s table is unknown".formatted(table.fileFormat()));
     }
     text(table.fileFormat().getClass().getName()).text(table.schema().json());
-    new TreeMap<>(CollectionConverters.asJava(table.options()))
-        .forEach((name, value) -> text(name).text(value));
+    new TreeMap<>(Scala.map(table.options())).forEach((name, value) -> text(name).text(value));
     SortedMap<FileStatus, InternalRow> files = new TreeMap<>();
     for (PartitionDirectory partition :
         Scala.list(table.location().listFiles(Scala.seq(List.of()), Scala.seq(List.of())))) {

@@ -73,7 +73,7 @@ final class FileMaker implements AutoCloseable {
   }
 
   RowGroup newGroup() {
-    return new RowGroup(stored, codecs.getCompressor(codec), layout);
+    return new RowGroup(stored, codecs, codec, layout);
   }
 
   DataFile write(RowGroup group, long rows, StructLike partition) throws IOException {

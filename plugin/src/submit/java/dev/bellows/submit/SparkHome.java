@@ -1,4 +1,4 @@
-package dev.bellows.benchmarks.conformance;
+package dev.bellows.submit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,10 +13,11 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
 import org.apache.spark.launcher.JavaModuleOptions;
 
 /** A Spark installation made of the jars that Maven resolved, with nothing of Bellows in it. */
-final class SparkHome {
+public final class SparkHome {
   private static final Pattern IN_BELLOWS_JAR =
       Pattern.compile("bellows-.*|duckdb_jdbc-.*|arrow-c-data-.*|core-0\\..*");
   private static final int MOST_MINUTES = 12;
@@ -24,7 +25,8 @@ final class SparkHome {
   private final Path home;
   private List<String> wrapper = List.of();
 
-  SparkHome(Path home) throws IOException {
+  /** The jobs are the classes in those folders. */
+  public SparkHome(Path home, String... classFolders) throws IOException {
     this.home = home;
     Path jars = Files.createDirectories(home.resolve("jars"));
     Files.createFile(home.resolve("RELEASE"));
@@ -36,22 +38,17 @@ final class SparkHome {
         Files.createSymbolicLink(jars.resolve(number++ + "-" + name), Path.of(entry));
       }
     }
-    String[] arguments = {
-      "-cf",
-      application().toString(),
-      "-C",
-      "target/classes",
-      ".",
-      "-C",
-      "target/test-classes",
-      "dev"
-    };
+    String[] arguments =
+        Stream.concat(
+                Stream.of("-cf", application().toString()),
+                Stream.of(classFolders).flatMap(folder -> Stream.of("-C", folder, ".")))
+            .toArray(String[]::new);
     assertThat(ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, arguments))
         .isZero();
   }
 
   /** Jobs then see a small file system at that folder. It needs Linux's user namespaces. */
-  void mount(Path folder, long size) {
+  public void mount(Path folder, long size) {
     wrapper =
         List.of(
             "unshare",
@@ -64,11 +61,12 @@ final class SparkHome {
   }
 
   /** Submits a job with the one setting, asserts that it ends well, and gives all its output. */
-  String submit(String master, Path pluginJar, Class<?> job, Path argument, String... options)
+  public String submit(
+      String master, Path pluginJar, Class<?> job, Path argument, String... options)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(wrapper);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of(JavaModuleOptions.defaultModuleOptionArray()));
+    command.addAll(Splitter.on(' ').splitToList(JavaModuleOptions.defaultModuleOptions()));
     command.add("-Dlong=" + Boolean.getBoolean("long"));
     command.addAll(List.of("-Xmx2g", "-cp", home.resolve("jars") + "/*"));
     command.addAll(List.of("org.apache.spark.deploy.SparkSubmit", "--master", master));

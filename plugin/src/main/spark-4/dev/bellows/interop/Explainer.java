@@ -1,0 +1,6 @@
+package dev.bellows.interop;
+
+import org.apache.spark.sql.ExtendedExplainGenerator;
+
+/** Adds to {@code explain()}. */
+public interface Explainer extends ExtendedExplainGenerator {}
