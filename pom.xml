@@ -317,6 +317,7 @@
         <arrow.version>12.0.1</arrow.version>
         <jackson.version>2.15.2</jackson.version>
         <hadoop.version>3.3.4</hadoop.version>
+        <excludedGroups>long,only-4.1,from-4.0</excludedGroups>
       </properties>
     </profile>
     <profile>
@@ -332,6 +333,7 @@
         <arrow.version>18.1.0</arrow.version>
         <jackson.version>2.18.2</jackson.version>
         <hadoop.version>3.4.1</hadoop.version>
+        <excludedGroups>long,only-4.1</excludedGroups>
       </properties>
     </profile>
     <profile>
@@ -349,7 +351,7 @@
         <arrow.version>19.0.0</arrow.version>
         <!-- Iceberg has no runtime for this Spark. -->
         <iceberg.spark.line>4.1</iceberg.spark.line>
-        <excludedGroups>long,iceberg,before-4.3</excludedGroups>
+        <excludedGroups>long,only-4.1,iceberg,before-4.3</excludedGroups>
       </properties>
     </profile>
     <profile>

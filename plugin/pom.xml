@@ -32,6 +32,13 @@
       <artifactId>spark-sql_${scala.line}</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- Spark's own, which the older one of the tests' S3 client would displace. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.17</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
@@ -75,6 +82,19 @@
       <artifactId>s3-transfer-manager</artifactId>
       <version>${aws.version}</version>
       <scope>test</scope>
+    </dependency>
+    <!-- Its Netty would displace Spark's, and Spark 3.5's Arrow fails on a newer one. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>netty-nio-client</artifactId>
+      <version>${aws.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>

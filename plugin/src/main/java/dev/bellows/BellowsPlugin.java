@@ -1,5 +1,6 @@
 package dev.bellows;
 
+import dev.bellows.interop.Explainer;
 import dev.bellows.cache.CacheEncoder;
 import dev.bellows.execution.SharedEngine;
 import dev.bellows.execution.StageReplay;
@@ -8,7 +9,7 @@ import dev.bellows.offload.OffloadExtensions;
 import dev.bellows.optimizer.store.CteMaterialization;
 import dev.bellows.scaling.Autoscaler;
 import dev.bellows.settings.Capacity;
-import dev.bellows.settings.ExecutorRequest;
+import dev.bellows.settings.EarlySizes;
 import dev.bellows.settings.Settings;
 import dev.bellows.ui.BellowsTab;
 import java.util.Arrays;
@@ -42,9 +43,9 @@ public final class BellowsPlugin implements SparkPlugin {
         SparkConf conf = context.conf();
         Settings.check(conf);
         Capacity.reserve(conf);
-        ExecutorRequest.refresh(context);
+        EarlySizes.refresh(context);
         append(conf, "spark.sql.extensions", OffloadExtensions.class);
-        append(conf, "spark.sql.extendedExplainProviders", FallbackExplainer.class);
+        append(conf, Explainer.SETTING, FallbackExplainer.class);
         conf.setIfMissing("spark.sql.cache.serializer", CacheEncoder.class.getName());
         BellowsListener.addUnlessNamed(context);
         BellowsTab.addTo(context);

@@ -25,7 +25,7 @@ class CacheTest {
         hash(id) AS noise, xxhash64(id) AS long_noise, hash(id % 50) AS few, nullif(xxhash64(id % 33000), xxhash64(1L)) AS many, id DIV 90 * 999 AS runs,
         date_add(DATE'2024-01-01', int(id DIV 700)) AS day, timestamp_micros(id * id) AS t, int(NULL) AS nothing,
         md5(string(id)) AS text, IF(id % 7 = 0, NULL, repeat('é', int(id % 9))) AS words, string(id DIV 500) AS text_runs, '' AS empty,
-        collate(IF(id % 3 = 0, 'a', 'B'), 'UTF8_LCASE') AS collated, id / 3 AS d, array(id) AS list
+        IF(id % 3 = 0, 'a', 'B') COLLATE UTF8_LCASE AS collated, id / 3 AS d, array(id) AS list
       FROM range(0, 70001, 1, 1)""";
 
   @ParameterizedTest
@@ -40,7 +40,7 @@ class CacheTest {
   }
 
   private static List<String> cachedParts() {
-    Dataset<Row> rows = spark().sql(ROWS).cache();
+    Dataset<Row> rows = spark().sql(LocalSpark.isSpark3() ? ROWS.replace("COLLATE UTF8_LCASE", "") : ROWS).cache();
     try {
       var builder = ((InMemoryRelation) rows.queryExecution().withCachedData()).cacheBuilder();
       assertThat(builder.serializer()).isInstanceOf(CacheEncoder.class);

@@ -1,5 +1,6 @@
 package dev.bellows;
 
+import org.junit.jupiter.api.Tag;
 import static dev.bellows.LocalSpark.spark;
 import static dev.bellows.LocalSpark.table;
 import static dev.bellows.QueryAssert.FUSED;
@@ -38,7 +39,7 @@ class CallbackTest {
         "bround(m, 1), round(wide, -3), wide * CAST(d AS DECIMAL(20,10)), ceil(m), string(wide), string(d)",
         "hex(x), unhex(md5(x)), last_day(day), date_trunc('DAY', ts), date_format(ts, 'yyyy-MM-dd HH'), date(ts), hour(ts)",
         "split(s, ' ')[0], get_json_object(to_json(struct(s, m)), '$.s'), aggregate(sequence(0, k), 0L, (a, b) -> a + b * id)",
-        "struct(s, wide) AS a, array(m, NULL), map(id, array(struct(s))), parse_json(string(id)), s COLLATE UTF8_LCASE",
+        "struct(s, wide) AS a, array(m, NULL), map(id, array(struct(s))), soundex(s)",
         "day - DATE'2000-01-01', make_ym_interval(1, int(k)), make_interval(0, 1, 0, int(k)), NULL, IF(z, array(1), NULL)"
       })
   void givesSparksValues(String columns) {
@@ -50,6 +51,12 @@ class CallbackTest {
               assertThat(outcome.explained())
                   .contains("Calls Spark's code: the engine does not support");
             });
+  }
+
+  @Test
+  @Tag("from-4.0")
+  void givesVariantsAndCollatedText() {
+    givesSparksValues("parse_json(string(id)), s COLLATE UTF8_LCASE");
   }
 
   @ParameterizedTest

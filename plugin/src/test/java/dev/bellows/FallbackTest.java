@@ -34,7 +34,7 @@ class FallbackTest {
   static void tables() {
     table(
         "items",
-        "SELECT id, id % 7 AS k, string(id) AS s, parse_json(string(id)) AS a FROM range(0, 500, 1, 2)");
+        "SELECT id, id % 7 AS k, string(id) AS s FROM range(0, 500, 1, 2)");
   }
 
   @ParameterizedTest
@@ -44,8 +44,6 @@ class FallbackTest {
       value = {
         "SELECT k, rand(1) > id FROM items | the function rand",
         "SELECT k, median(id) FROM items GROUP BY k | the aggregate percentile",
-        "SELECT string(a) FROM items | from Parquet",
-        "SELECT DISTINCT s COLLATE UTF8_LCASE FROM items | the engine does not support",
         "SELECT try_sum(id) FROM items | a try_ function",
         "SELECT input_file_name(), id FROM items | the name of the input file",
         "SELECT id FROM items WHERE id < 9 AND rand(1) < id | Spark's scan skips row groups",
@@ -56,8 +54,16 @@ class FallbackTest {
   }
 
   @Test
+  @Tag("from-4.0")
+  void leavesStoredVariantsAndCollatedKeysToSpark() {
+    table("variants", "SELECT parse_json(s) AS a FROM items");
+    assertThatQuery("SELECT string(a) FROM variants").staysOnSpark("from Parquet");
+    assertThatQuery("SELECT DISTINCT s COLLATE UTF8_LCASE FROM items").staysOnSpark("the engine does not support");
+  }
+
+  @Test
   void leavesTheMetadataColumnToSparksScan() {
-    Path folder = table("numbers", "FROM range(5)");
+    Path folder = table("numbers", "SELECT * FROM range(5)");
     assertThatQuery(() -> spark().read().parquet(folder.toString()).select("_metadata.row_index"))
         .staysOnSpark("the _metadata column");
   }

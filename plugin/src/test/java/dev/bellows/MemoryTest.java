@@ -38,7 +38,7 @@ class MemoryTest {
     inApplication(
         conf().set("spark.bellows.memory", "300m"),
         () -> {
-          table("t", "FROM range(0, 10, 1, 1)");
+          table("t", "SELECT * FROM range(0, 10, 1, 1)");
           UDF1<Long, Long> look =
               id -> {
                 RESERVED.set(SparkEnv.get().memoryManager().offHeapExecutionMemoryUsed());

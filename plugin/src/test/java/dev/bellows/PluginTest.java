@@ -38,7 +38,7 @@ class PluginTest {
     inApplication(
         conf().set("spark.sql.extensions", UsersExtension.class.getName()),
         () -> {
-          table("t", "FROM range(10)");
+          table("t", "SELECT * FROM range(10)");
           assertThatQuery(QUERY).isNative();
           assertThat(UsersExtension.APPLIED).isTrue();
         });
@@ -46,7 +46,7 @@ class PluginTest {
 
   @Test
   void showsRowsPerKindOfOperator() {
-    table("t", "FROM range(10)");
+    table("t", "SELECT * FROM range(10)");
     assertThatQuery(QUERY)
         .onlyIn(QueryAssert.FUSED)
         .succeeds(
@@ -60,7 +60,7 @@ class PluginTest {
 
   @Test
   void isSwitchedWithSet() {
-    table("t", "FROM range(10)");
+    table("t", "SELECT * FROM range(10)");
     spark().sql("SET spark.bellows.enabled=false");
     PlanReport report = PlanReport.of(spark().sql(QUERY).queryExecution().executedPlan());
     spark().sql("RESET spark.bellows.enabled");
@@ -83,7 +83,7 @@ class PluginTest {
     inApplication(
         conf().set("spark.bellows.memory", "100m"),
         () -> {
-          table("t", "FROM range(10)");
+          table("t", "SELECT * FROM range(10)");
           assertThatQuery(QUERY)
               .staysOnSpark("the engine has 100 MiB and needs 64 MiB for each of 2 cores");
         });

@@ -1,5 +1,6 @@
 package dev.bellows;
 
+import org.junit.jupiter.api.Tag;
 import static dev.bellows.LocalSpark.newFolder;
 import static dev.bellows.LocalSpark.spark;
 import static dev.bellows.LocalSpark.table;
@@ -227,6 +228,7 @@ class ScanTest {
   }
 
   @Test
+  @Tag("from-4.0")
   void readsCollatedTextAndIntervals() {
     table(
         "carried",

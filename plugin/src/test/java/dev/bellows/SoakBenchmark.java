@@ -46,14 +46,15 @@ class SoakBenchmark {
 
   private static void print(int queries) throws IOException {
     System.gc();
-
+    int javaThreads = ManagementFactory.getThreadMXBean().getThreadCount();
     System.out.printf(
-        "%d queries: %d MB of live heap, %d open files, %d MB resident, %d threads%n",
+        "%d queries: %d MB of live heap, %d open files, %d MB resident, %d Java threads, %d others%n",
         queries,
         ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20,
         ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
             .getOpenFileDescriptorCount(),
         ProcessStatus.read("VmRSS") >> 10,
-        ProcessStatus.read("Threads"));
+        javaThreads, ProcessStatus.read("Threads") - javaThreads);
+    System.out.println(Thread.getAllStackTraces().keySet().stream().collect(java.util.stream.Collectors.groupingBy(t -> t.getName().replaceAll("[0-9]+", ""), java.util.stream.Collectors.counting())).entrySet().stream().filter(e -> e.getValue() > 3).toList()); // PROBE
   }
 }

@@ -1,5 +1,8 @@
 package dev.bellows.scan;
 
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import java.util.function.Predicate;
+import java.util.ArrayList;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Constant;
 import java.util.BitSet;
@@ -37,26 +40,30 @@ record IcebergSlices(@Nullable InputPartition access, List<Piece<FileScanTask>> 
     }
     Table table = (Table) IcebergInternals.get(access, "table");
     FileIO io = (FileIO) IcebergInternals.get(access, "io");
-    StructType schema = IcebergColumns.schema((Schema) IcebergInternals.get(access, "projection"));
+    Schema projection = (Schema) IcebergInternals.get(access, "projection");
+    boolean caseSensitive = (Boolean) IcebergInternals.get(access, "isCaseSensitive");
+    StructType schema = IcebergColumns.schema(projection);
     String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
     FieldKeys ids =
         new IcebergColumns(mapping == null ? null : NameMappingParser.fromJson(mapping));
-    return pieces.stream()
-        .map(
-            piece ->
-                new Slice(
-                    IcebergFile.of(io, piece.file().file()),
-                    piece.start(),
-                    piece.length(),
-                    new WantedColumns(
-                        schema,
-                        partitionValues(piece.file(), schema, ids),
-                        ids,
-                        CALENDAR,
-                        CALENDAR),
-                    file -> group -> true,
-                    () -> deletedRows(piece.file(), io)))
-        .toList();
+    List<Slice> slices = new ArrayList<>();
+    for (Piece<FileScanTask> piece : pieces) {
+      FileScanTask task = piece.file();
+      StoredFile file = IcebergFile.of(io, task.file());
+      Predicate<BlockMetaData> groups =
+          file instanceof StoredFile.Local
+              ? group -> true
+              : new IcebergBounds(task, projection, caseSensitive);
+      slices.add(
+          new Slice(
+              file,
+              piece.start(),
+              piece.length(),
+              new WantedColumns(schema, partitionValues(task, schema, ids), ids, CALENDAR, CALENDAR),
+              footer -> groups,
+              () -> deletedRows(task, io)));
+    }
+    return slices;
   }
 
   private static Map<Integer, Constant> partitionValues(

@@ -16,7 +16,7 @@ public record Capacity(int cores, long memoryBytes) {
   private static final long MIN_HEAP_MIB = 480;
 
   private static final String HEAP = "spark.executor.memory";
-  private static final String OFF_HEAP = "spark.memory.offHeap.size";
+  static final String OFF_HEAP = "spark.memory.offHeap.size";
   private static final String OVERHEAD = "spark.executor.memoryOverhead";
 
   /** Not a setting. It keeps a context that restarts from its old configuration from shrinking. */

@@ -1,5 +1,7 @@
 package dev.bellows.scan;
 
+import org.apache.hadoop.fs.StorageStatistics;
+import org.apache.hadoop.fs.FileSystem;
 import static dev.bellows.LocalSpark.conf;
 import static dev.bellows.LocalSpark.newFolder;
 import static dev.bellows.LocalSpark.spark;
@@ -115,6 +117,30 @@ class IcebergTest {
   }
 
   @Test
+  void fetchesOnlyTheRowGroupsThatAFilterMayPass() {
+    run(
+        """
+        CREATE TABLE far.db.groups USING iceberg
+        TBLPROPERTIES ('write.parquet.row-group-size-bytes' = '60000') AS
+        SELECT int(id) AS id, 'key ' || (100000 + id) AS key, timestamp_seconds(id * 40) AS at,
+          date_from_unix_date(int(id / 10)) AS day, sha2(string(id), 512) AS text
+        FROM range(-10000, 10000, 1, 1)""",
+        "ALTER TABLE far.db.groups RENAME COLUMN key TO name",
+        "ALTER TABLE far.db.groups ALTER COLUMN id TYPE BIGINT");
+    String query = "SELECT count(*), max(text) FROM far.db.groups WHERE ";
+    long whole = bytesFetched(query + "id <> 7 AND name NOT LIKE 'key 1%'");
+
+    for (String filter :
+        List.of(
+            "ID < -9900 OR id IN (0, 9999)",
+            "name LIKE 'key 1050%'",
+            "at > timestamp_seconds(390000)",
+            "NOT day >= date'1967-05-01'")) {
+      assertThat(bytesFetched(query + filter)).as(filter).isBetween(1L, whole / 3);
+    }
+  }
+
+  @Test
   void opensOnlyThePartitionsThatAJoinNeeds() throws IOException {
     run(
         "CREATE TABLE lake.db.sales USING iceberg PARTITIONED BY (shop) AS " + ROWS,
@@ -207,5 +233,13 @@ class IcebergTest {
 
   private static void run(String... statements) {
     Stream.of(statements).forEach(spark()::sql);
+  }
+
+  private static long bytesFetched(String query) {
+    assertThatQuery(query).isNative();
+    StorageStatistics disk = FileSystem.getGlobalStorageStatistics().get("file");
+    long before = disk.getLong("bytesRead");
+    spark().sql(query).collectAsList();
+    return disk.getLong("bytesRead") - before;
   }
 }

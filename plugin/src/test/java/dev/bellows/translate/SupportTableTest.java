@@ -92,7 +92,7 @@ class SupportTableTest {
       """;
 
   @Test
-  @Tag("before-4.3") // The page has the names that Spark 4.1 gives its functions.
+  @Tag("only-4.1") // The page has the names that Spark 4.1 gives its functions.
   void isUpToDate() throws IOException {
     String page =
         TEMPLATE.formatted(
