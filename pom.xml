@@ -317,7 +317,7 @@
         <arrow.version>12.0.1</arrow.version>
         <jackson.version>2.15.2</jackson.version>
         <hadoop.version>3.3.4</hadoop.version>
-        <excludedGroups>long,only-4.1,from-4.0</excludedGroups>
+        <excludedGroups>long,only-4.1,from-4.0,from-4.1</excludedGroups>
       </properties>
     </profile>
     <profile>
@@ -330,10 +330,11 @@
       </activation>
       <properties>
         <spark.version>4.0.5</spark.version>
+        <scala.version>2.13.16</scala.version>
         <arrow.version>18.1.0</arrow.version>
         <jackson.version>2.18.2</jackson.version>
         <hadoop.version>3.4.1</hadoop.version>
-        <excludedGroups>long,only-4.1</excludedGroups>
+        <excludedGroups>long,only-4.1,from-4.1</excludedGroups>
       </properties>
     </profile>
     <profile>
@@ -352,6 +353,16 @@
         <!-- Iceberg has no runtime for this Spark. -->
         <iceberg.spark.line>4.1</iceberg.spark.line>
         <excludedGroups>long,only-4.1,iceberg,before-4.3</excludedGroups>
+      </properties>
+    </profile>
+    <!-- With -Dspark: the linter for its shims, and one job on a real executor. -->
+    <profile>
+      <id>smoke</id>
+      <properties>
+        <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/src/[a-z]+/java/.*</errorprone.options>
+        <spotless.check.skip>true</spotless.check.skip>
+        <test>none</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
       </properties>
     </profile>
     <profile>

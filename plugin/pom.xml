@@ -275,5 +275,34 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <!-- The jar holds all that it needs, so its artifact has no dependencies. -->
+          <plugin>
+            <artifactId>maven-install-plugin</artifactId>
+            <version>3.1.4</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>install-file</goal>
+                </goals>
+                <configuration>
+                  <file>${project.build.directory}/bellows.jar</file>
+                  <groupId>dev.bellows</groupId>
+                  <artifactId>bellows-spark-${spark.line}_${scala.line}</artifactId>
+                  <version>${project.version}</version>
+                  <packaging>jar</packaging>
+                  <generatePom>true</generatePom>
+                  <localRepositoryPath>${project.basedir}/../release/target/repository</localRepositoryPath>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

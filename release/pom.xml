@@ -10,7 +10,7 @@
 
   <artifactId>bellows-release</artifactId>
   <packaging>pom</packaging>
-  <description>The archive with bin/bellows, and a Maven repository with the plug-in's jar.</description>
+  <description>The archive with bin/bellows.</description>
 
   <dependencies>
     <dependency>
@@ -39,28 +39,6 @@
               <descriptors>
                 <descriptor>archive.xml</descriptor>
               </descriptors>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <!-- The jar holds all that it needs, so its artifact has no dependencies. -->
-      <plugin>
-        <artifactId>maven-install-plugin</artifactId>
-        <version>3.1.4</version>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>install-file</goal>
-            </goals>
-            <configuration>
-              <file>../plugin/target/bellows.jar</file>
-              <groupId>dev.bellows</groupId>
-              <artifactId>bellows-spark-${spark.line}_2.13</artifactId>
-              <version>${project.version}</version>
-              <packaging>jar</packaging>
-              <generatePom>true</generatePom>
-              <localRepositoryPath>${project.build.directory}/repository</localRepositoryPath>
             </configuration>
           </execution>
         </executions>

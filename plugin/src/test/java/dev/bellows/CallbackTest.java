@@ -54,7 +54,7 @@ class CallbackTest {
   }
 
   @Test
-  @Tag("from-4.0")
+  @Tag("from-4.1") // Spark 4.0 cannot compute COLLATE by itself, so there it stays on Spark.
   void givesVariantsAndCollatedText() {
     givesSparksValues("parse_json(string(id)), s COLLATE UTF8_LCASE");
   }

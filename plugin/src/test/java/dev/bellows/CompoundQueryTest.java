@@ -35,7 +35,7 @@ class CompoundQueryTest {
   @ValueSource(
       strings = {
         "SELECT k, s FROM east UNION ALL SELECT v, 'west' FROM west UNION ALL SELECT count(*), NULL FROM west WHERE id < 0",
-        "SELECT k, sum(v) FROM (FROM east UNION ALL FROM west) JOIN (SELECT id - 70 AS k FROM west) USING (k) GROUP BY k",
+        "SELECT k, sum(v) FROM (TABLE east UNION ALL TABLE west) JOIN (SELECT id - 70 AS k FROM west) USING (k) GROUP BY k",
         "SELECT k, count(*) FROM (SELECT /*+ REPARTITION(4, k) */ k FROM east UNION ALL SELECT /*+ REPARTITION(4, k) */ k FROM west) GROUP BY k",
         "SELECT sum(n) FROM (SELECT count(*) AS n FROM east UNION ALL SELECT max(id) FROM west)"
       })

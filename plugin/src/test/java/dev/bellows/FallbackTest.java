@@ -69,6 +69,7 @@ class FallbackTest {
   }
 
   @Test
+  @Tag("from-4.0")
   void explainsBeforeTheQueryRuns() {
     Dataset<Row> query = spark().sql("SELECT k, skewness(id) FROM items GROUP BY k");
     String reason =

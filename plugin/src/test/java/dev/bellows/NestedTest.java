@@ -55,7 +55,7 @@ class NestedTest {
         "SELECT id, stack(2, k, 'x', id), 1 FROM carts",
         "SELECT json_tuple(to_json(extra), 'n', 'days', 'none') FROM carts",
         "SELECT k FROM carts EXCEPT ALL SELECT id FROM carts",
-        "SELECT k, sort_array(collect_list(extra.n)), sort_array(collect_list(struct(id, price))), collect_set(string(id % 30)) FROM carts GROUP BY k",
+        "SELECT k, sort_array(collect_list(extra.n)), sort_array(collect_list(struct(id, price))) FROM carts GROUP BY k",
         "SELECT collect_list(id), collect_set(price) FROM carts WHERE hash(id) = 1",
         "SELECT k, count(DISTINCT extra.n), size(collect_list(id) FILTER (WHERE id > 4000)), max_by(id, struct(price)) FROM carts GROUP BY k",
         "SELECT k, min_by(numbers, id), max_by(extra.n, price), min_by(id, struct(extra.n, -id)), max(struct(extra.n, price)), min_by(-0.0F * id, string(id)) FROM carts GROUP BY k",
@@ -130,5 +130,14 @@ class NestedTest {
         "SELECT count(n), max(n) FROM carts LATERAL VIEW explode(transform(sequence(1, %d), n -> nullif(mod(n, 9), k))) AS n WHERE id < 50";
     assertThatQuery(sql.formatted(5000)).onlyIn(FUSED).isNative();
     assertThatQuery(sql.formatted(200_000)).onlyIn(FUSED).isReplayed();
+  }
+
+  /** In Scala 2.12 a set's order follows that of the rows. */
+  @Test
+  void collectsASetInSparksOrder() {
+    String set = "collect_set(string(id % 30))";
+    assertThatQuery(
+            "SELECT k, %s FROM carts GROUP BY k".formatted(LocalSpark.isSpark3() ? "sort_array(" + set + ")" : set))
+        .isNative();
   }
 }

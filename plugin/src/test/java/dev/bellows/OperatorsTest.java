@@ -1,5 +1,6 @@
 package dev.bellows;
 
+import org.junit.jupiter.api.Tag;
 import static dev.bellows.LocalSpark.spark;
 import static dev.bellows.LocalSpark.table;
 import static dev.bellows.QueryAssert.assertThatQuery;
@@ -52,7 +53,6 @@ class OperatorsTest {
         "SELECT g, count(*), count(d), sum(d), avg(d), min(s), max(s), sum(k), avg(k) FROM big GROUP BY g",
         "SELECT sum(small), avg(small), min(d), max(f), count(NULLIF(1, 1)) FROM big",
         "SELECT count(*), sum(d), avg(d), avg(k), max(s) FROM none",
-        "SELECT g, sum(d) FROM none GROUP BY g",
         "SELECT f, s, count(*) FROM big GROUP BY f, s",
         "SELECT g, count(DISTINCT k), sum(d), avg(d) FROM big GROUP BY g",
         "SELECT sum(DISTINCT d), count(*) FROM big",
@@ -73,6 +73,12 @@ class OperatorsTest {
       })
   void aggregatesAndSubqueries(String query) {
     assertThatQuery(query).isNative();
+  }
+
+  @Test
+  @Tag("from-4.0") // Before, a plan that AQE finds empty forgets the stages that ran.
+  void groupsNoRows() {
+    assertThatQuery("SELECT g, sum(d) FROM none GROUP BY g").isNative();
   }
 
   @Test

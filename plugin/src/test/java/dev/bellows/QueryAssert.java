@@ -36,6 +36,8 @@ public final class QueryAssert {
   public static final Map<String, String> FUSED_WITHOUT_AQE =
       Map.of("spark.bellows.fuse", "auto", "spark.sql.adaptive.enabled", "false");
 
+  private static final String NOT_PARQUET = "is not a Parquet file";
+
   /** One run. A failed one has Spark's error condition in place of rows. */
   public record Outcome(
       List<String> rows, String error, SparkPlan plan, String explained, Traffic traffic) {
@@ -122,6 +124,15 @@ public final class QueryAssert {
     agrees(outcome -> assertThat(outcome.error()).as(name).startsWith(condition));
   }
 
+  /** Spark 3.5 has no one name for this error. */
+  public void failsToReadAFile() {
+    agrees(
+        outcome ->
+            assertThat(outcome.error())
+                .as(name)
+                .matches(LocalSpark.isSpark3() ? "_LEGACY_ERROR_TEMP_20..|" + NOT_PARQUET : "FAILED_READ_FILE.*"));
+  }
+
   public void succeeds(Consumer<Outcome> check) {
     agrees(
         outcome -> {
@@ -199,6 +210,8 @@ public final class QueryAssert {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof SparkThrowable error && error.getErrorClass() != null) {
         innermost = error.getErrorClass();
+      } else if (LocalSpark.isSpark3() && String.valueOf(cause.getMessage()).contains(NOT_PARQUET)) {
+        innermost = NOT_PARQUET;
       }
     }
     if (innermost == null || innermost.startsWith("INTERNAL_ERROR")) {

@@ -106,7 +106,7 @@ class ScanTest {
                             .skippedBytes()
                             .value())
                     .isBetween(file.toFile().length() / 2, file.toFile().length() - 1));
-    assertThatQuery("SELECT max(s) FROM groups").failsWith("FAILED_READ_FILE");
+    assertThatQuery("SELECT max(s) FROM groups").failsToReadAFile();
   }
 
   @Test
@@ -220,11 +220,15 @@ class ScanTest {
             "SELECT tinyint(-id) AS y, int(id) AS i, int(id) AS j, float(id / 3) AS f, CAST(id / 3 AS DECIMAL(5,2)) AS m FROM range(5)");
     Function<String, Dataset<Row>> as =
         schema -> spark().read().schema(schema).parquet(narrow.toString());
-    assertThatQuery(
-            () -> as.apply("y INT, i BIGINT, j DOUBLE, f DOUBLE, m DECIMAL(22,4)").where("i > 1"))
-        .onlyIn(STAGED)
-        .isNative();
-    assertThatQuery(() -> as.apply("m DECIMAL(5,1)")).onlyIn(STAGED).failsWith("FAILED_READ_FILE");
+    List<String> wider = List.of("i BIGINT", "j DOUBLE", "f DOUBLE", "m DECIMAL(22,4)");
+    if (LocalSpark.isSpark3()) {
+      wider.forEach(column -> assertThatQuery(() -> as.apply(column)).onlyIn(STAGED).failsToReadAFile());
+    } else {
+      assertThatQuery(() -> as.apply("y INT, " + String.join(", ", wider)).where("i > 1"))
+          .onlyIn(STAGED)
+          .isNative();
+    }
+    assertThatQuery(() -> as.apply("m DECIMAL(5,1)")).onlyIn(STAGED).failsToReadAFile();
   }
 
   @Test
@@ -306,7 +310,7 @@ class ScanTest {
         .schema("id BIGINT")
         .parquet(folder.toString())
         .createOrReplaceTempView("damaged");
-    assertThatQuery("SELECT sum(id) FROM damaged").failsWith("FAILED_READ_FILE");
+    assertThatQuery("SELECT sum(id) FROM damaged").failsToReadAFile();
     assertThatQuery("SELECT sum(id) FROM damaged")
         .with("spark.sql.files.ignoreCorruptFiles", true)
         .isReplayed();
@@ -327,7 +331,7 @@ class ScanTest {
     }
     assertThatQuery("SELECT sum(id) FROM thinned")
         .onlyIn(STAGED, QueryAssert.FUSED)
-        .failsWith("FAILED_READ_FILE");
+        .failsToReadAFile();
     assertThatQuery("SELECT sum(id) FROM thinned")
         .with("spark.sql.files.ignoreMissingFiles", true)
         .onlyIn(STAGED, QueryAssert.FUSED)

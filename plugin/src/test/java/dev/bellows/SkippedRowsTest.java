@@ -51,7 +51,7 @@ class SkippedRowsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"ratios", "(FROM ratios ORDER BY id LIMIT 9)"})
+  @ValueSource(strings = {"ratios", "(SELECT * FROM ratios ORDER BY id LIMIT 9)"})
   void aReplayGivesTheRowsBeforeItsError(String rows) {
     Dataset<Row> ratios = spark().sql("SELECT 10 / x FROM " + rows + " WHERE id >= 0");
 

@@ -1,5 +1,6 @@
 package dev.bellows;
 
+import java.io.IOException;
 import static dev.bellows.LocalSpark.spark;
 import static dev.bellows.LocalSpark.table;
 import static dev.bellows.QueryAssert.FUSED;
@@ -28,7 +29,7 @@ public final class SmokeJob {
 
   private SmokeJob() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     try (SparkSession session = SparkSession.builder().getOrCreate()) {
       JavaSparkContext context = JavaSparkContext.fromSparkContext(session.sparkContext());
       queries(Path.of(args[0]));

@@ -79,7 +79,7 @@ class WindowTest {
 
   @Test
   void leavesARangeThatOverflowsToSpark() {
-    table("limits", "FROM VALUES (2147483647), (2147483646), (0) AS t(i)");
+    table("limits", "SELECT * FROM VALUES (2147483647), (2147483646), (0) AS t(i)");
     String query =
         "SELECT i, count(*) OVER (ORDER BY i RANGE BETWEEN CURRENT ROW AND 5 FOLLOWING) FROM limits";
     assertThatQuery(query).ansi(false).onlyIn(FUSED, STAGED).isReplayed();

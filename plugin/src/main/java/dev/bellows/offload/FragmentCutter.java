@@ -1,5 +1,9 @@
 package dev.bellows.offload;
 
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
+import dev.bellows.exchange.BellowsBatchesExec;
+import dev.bellows.interop.Shim;
 import dev.bellows.columnar.Types;
 import dev.bellows.exchange.BellowsShuffleExchangeExec;
 import dev.bellows.exchange.BlockRdds;
@@ -45,6 +49,19 @@ import scala.Option;
 final class FragmentCutter extends Rule<SparkPlan> {
   @Override
   public SparkPlan apply(SparkPlan plan) {
+    SparkPlan cut = cut(plan);
+    return Shim.checksEveryTransition() ? Trees.rewritePlan(cut, FragmentCutter::shielded) : cut;
+  }
+
+  /** The canonical form of a stage is Spark's own shuffle, which gives no batches. */
+  private static SparkPlan shielded(SparkPlan plan) {
+    return plan instanceof ColumnarToRowExec rows
+            && (rows.child() instanceof AQEShuffleReadExec || rows.child() instanceof ShuffleQueryStageExec)
+        ? Trees.mapChildren(plan, BellowsBatchesExec::new)
+        : plan;
+  }
+
+  private static SparkPlan cut(SparkPlan plan) {
     Optional<String> reason = Fallback.ofWhole(plan);
     if (reason.isPresent()) {
       Trees.nodes(plan).forEach(operator -> Fallback.record(operator, reason.get()));

@@ -1,5 +1,6 @@
 package dev.bellows.offload;
 
+import dev.bellows.exchange.BellowsBatchesExec;
 import dev.bellows.exchange.BellowsCollectExec;
 import dev.bellows.exchange.BellowsShuffleExchangeExec;
 import dev.bellows.execution.BellowsFragmentExec;
@@ -157,7 +158,8 @@ public record PlanReport(
         || node instanceof BaseSubqueryExec
         || node instanceof BellowsShuffleExchangeExec
         || node instanceof BroadcastExchangeExec
-        || node instanceof BellowsCollectExec
+        || node instanceof BellowsBatchesExec
+ || node instanceof BellowsCollectExec
         || node instanceof BellowsWriteFilesExec
         || node instanceof DataWritingCommandExec
         || node instanceof CollectLimitExec

@@ -1,5 +1,7 @@
 package dev.bellows.scan;
 
+import org.apache.iceberg.Schema;
+import java.util.List;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import java.lang.reflect.Method;
 import org.apache.iceberg.common.DynMethods;
@@ -8,14 +10,19 @@ import org.apache.iceberg.common.DynMethods;
 final class IcebergInternals {
   private IcebergInternals() {}
 
-  static Object get(Object owner, String getter) {
+  /** The columns that a scan or its partition reads. The runtimes before Spark 4.1 have the second name. */
+  static Schema projection(Object owner) {
+    return (Schema) get(owner, "projection", "expectedSchema");
+  }
+
+  static Object get(Object owner, String... names) {
     for (Class<?> type = owner.getClass(); type != null; type = type.getSuperclass()) {
       for (Method method : type.getDeclaredMethods()) {
-        if (method.getName().equals(getter) && method.getParameterCount() == 0) {
-          return DynMethods.builder(getter).hiddenImpl(type).build(owner).invoke();
+        if (List.of(names).contains(method.getName()) && method.getParameterCount() == 0) {
+          return DynMethods.builder(method.getName()).hiddenImpl(type).build(owner).invoke();
         }
       }
     }
-    throw new UnsupportedPlanException("this version of Iceberg, which lacks " + getter + "()");
+    throw new UnsupportedPlanException("this version of Iceberg, which lacks " + names[0] + "()");
   }
 }

@@ -220,6 +220,6 @@ final class IcebergScan implements TableScan {
   }
 
   private Schema projection() {
-    return (Schema) IcebergInternals.get(node.scan(), "projection");
+    return IcebergInternals.projection(node.scan());
   }
 }

@@ -40,7 +40,7 @@ record IcebergSlices(@Nullable InputPartition access, List<Piece<FileScanTask>> 
     }
     Table table = (Table) IcebergInternals.get(access, "table");
     FileIO io = (FileIO) IcebergInternals.get(access, "io");
-    Schema projection = (Schema) IcebergInternals.get(access, "projection");
+    Schema projection = IcebergInternals.projection(access);
     boolean caseSensitive = (Boolean) IcebergInternals.get(access, "isCaseSensitive");
     StructType schema = IcebergColumns.schema(projection);
     String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);

@@ -1,5 +1,6 @@
 package dev.bellows.scan;
 
+import dev.bellows.interop.Shim;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.ParquetSplit;
@@ -240,8 +241,9 @@ final class StoredColumns {
     return place.source();
   }
 
-  private static void check(DataType wanted, Place place) {
-    if (!StoredTypes.readsAs(place.type(), wanted)) {
+  private void check(DataType wanted, Place place) {
+    boolean mayWiden = Shim.widensParquet() || !(read.keys() instanceof FieldKeys.ByName);
+    if (!StoredTypes.readsAs(place.type(), wanted) || (!mayWiden && StoredTypes.widens(place.type(), wanted))) {
       throw new UnsupportedPlanException(
           "reading '"
               + place.type().toString().lines().findFirst().orElse("")

@@ -1,5 +1,6 @@
 package dev.bellows.scan;
 
+import org.apache.spark.sql.types.DecimalType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.dateType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.intType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.stringType;
@@ -71,6 +72,19 @@ final class StoredTypes {
             : instant && isInt96(stored);
       }
     };
+  }
+
+  /** Of the types that it reads as, those that Spark 3.5's own reader may refuse. */
+  static boolean widens(Type stored, DataType wanted) {
+    LogicalTypeAnnotation logical = stored.getLogicalTypeAnnotation();
+    if (wanted instanceof DecimalType wide && logical instanceof DecimalLogicalTypeAnnotation narrow) {
+      return narrow.getPrecision() != wide.precision() || narrow.getScale() != wide.scale();
+    }
+    if (wanted.equals(DataTypes.LongType)) {
+      return signedBits(stored.asPrimitiveType().getPrimitiveTypeName(), logical) <= Integer.SIZE;
+    }
+    return wanted.equals(DataTypes.DoubleType)
+        && stored.asPrimitiveType().getPrimitiveTypeName() != PrimitiveTypeName.DOUBLE;
   }
 
   /** Readers disagree on the forms of lists that came before the standard one of three levels. */

@@ -1,5 +1,6 @@
 package dev.bellows.settings;
 
+import java.util.ArrayList;
 import dev.bellows.interop.Scala;
 import java.util.List;
 import java.util.Locale;
@@ -71,17 +72,17 @@ public final class OptimizerSettings {
 
   private OptimizerSettings() {}
 
-  static void check(SparkConf conf) {
-    SWITCHES.values().forEach(conf::get);
-    List.of(
+  static List<ConfigEntry<?>> all() {
+    List<ConfigEntry<?>> all = new ArrayList<>(SWITCHES.values());
+    all.addAll(List.of(
             FILTER_INDEPENDENCE,
             JOIN_INDEPENDENCE,
             MIN_ROWS,
             POLICY,
             AGGREGATION_ROWS,
             AGGREGATION_RATIO,
-            MAX_SIZE)
-        .forEach(conf::get);
+            MAX_SIZE));
+    return all;
   }
 
   public static boolean isOn(Switch rule, SQLConf conf) {

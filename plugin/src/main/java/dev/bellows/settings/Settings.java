@@ -1,5 +1,6 @@
 package dev.bellows.settings;
 
+import java.util.ArrayList;
 import dev.bellows.interop.Scala;
 import java.util.List;
 import java.util.Locale;
@@ -59,12 +60,16 @@ public final class Settings {
 
   /** Fails, naming the setting, if the application starts with a bad value. */
   public static void check(SparkConf conf) {
-    conf.get(ENABLED);
-    conf.get(FUSE);
-    conf.get(FALLBACK);
-    conf.get(MEMORY);
-    conf.get(COPY_SPACE);
-    OptimizerSettings.check(conf);
+    List<ConfigEntry<?>> all = new ArrayList<>(List.of(ENABLED, FUSE, FALLBACK, MEMORY, COPY_SPACE));
+    all.addAll(OptimizerSettings.all());
+    for (ConfigEntry<?> setting : all) {
+      try {
+        conf.get(setting);
+      } catch (NumberFormatException e) {
+        // Before 4.1, Spark does not say which size it could not read.
+        throw new IllegalArgumentException(setting.key() + ": " + e.getMessage(), e);
+      }
+    }
   }
 
   public static boolean startsEnabled(SparkConf conf) {

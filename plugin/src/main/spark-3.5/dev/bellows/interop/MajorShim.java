@@ -123,4 +123,9 @@ class MajorShim extends MinorShim {
   public static Closeable stream(ParquetFileWriter file) {
     return () -> {};
   }
+
+  /** Whether Spark reads a Parquet column as a wider type than it has. */
+  public static boolean widensParquet() {
+    return false;
+  }
 }

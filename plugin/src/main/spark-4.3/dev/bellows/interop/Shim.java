@@ -31,6 +31,11 @@ import scala.xml.Node;
 public final class Shim extends MajorShim {
   private Shim() {}
 
+  /** Whether even a canonical {@code ColumnarToRowExec} fails if its child gives no batches. */
+  public static boolean checksEveryTransition() {
+    return false;
+  }
+
   public static boolean isTime(DataType type) {
     return type instanceof TimeType;
   }

@@ -77,7 +77,7 @@ class KeyLinkTest {
         "false | a.k IN (SELECT k FROM large GROUP BY k HAVING max(h) > 0)",
         "false | a.v < 3 AND a.k NOT IN (SELECT k FROM large GROUP BY k HAVING count(h) > 6)",
         "false | a.v < 3 AND a.k IN (SELECT min(k) FROM large GROUP BY v)",
-        "false | a.v < 9 AND a.k IN (FROM (SELECT k FROM large GROUP BY k ORDER BY max(h) LIMIT 900))"
+        "false | a.v < 9 AND a.k IN (SELECT * FROM (SELECT k FROM large GROUP BY k ORDER BY max(h) LIMIT 900))"
       })
   void aFusedAggregateSkipsGroupsThatNoJoinKeeps(boolean prunes, String condition) {
     String query = "SELECT * FROM small a WHERE " + condition;

@@ -209,7 +209,7 @@ class IcebergTest {
                 .formatted(totals))) {
       var done = (CommandResultExec) spark().sql(write).queryExecution().executedPlan();
       assertThat(PlanReport.of(done.commandPhysicalPlan()).fragments()).as(write).isPositive();
-      assertThat(plain("FROM lake.db.totals")).containsExactlyInAnyOrderElementsOf(plain(totals));
+      assertThat(plain("TABLE lake.db.totals")).containsExactlyInAnyOrderElementsOf(plain(totals));
     }
   }
 

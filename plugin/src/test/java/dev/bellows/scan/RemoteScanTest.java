@@ -47,7 +47,7 @@ class RemoteScanTest {
     Path folder = remoteTable();
     Path damaged = Files.writeString(folder.resolve("p=1/part-9.parquet"), "not Parquet at all");
     view(folder);
-    assertThatQuery("SELECT sum(id) FROM remote").failsWith("FAILED_READ_FILE");
+    assertThatQuery("SELECT sum(id) FROM remote").failsToReadAFile();
     Files.delete(damaged);
     assertThatQuery("SELECT sum(id) FROM remote")
         .with("spark.sql.files.ignoreMissingFiles", true)
