@@ -1,9 +1,9 @@
 package dev.bellows;
 
-import dev.bellows.interop.Explainer;
 import dev.bellows.cache.CacheEncoder;
 import dev.bellows.execution.SharedEngine;
 import dev.bellows.execution.StageReplay;
+import dev.bellows.interop.Explainer;
 import dev.bellows.offload.FallbackExplainer;
 import dev.bellows.offload.OffloadExtensions;
 import dev.bellows.optimizer.store.CteMaterialization;

@@ -40,7 +40,8 @@ class CacheTest {
   }
 
   private static List<String> cachedParts() {
-    Dataset<Row> rows = spark().sql(LocalSpark.isSpark3() ? ROWS.replace("COLLATE UTF8_LCASE", "") : ROWS).cache();
+    Dataset<Row> rows =
+        spark().sql(LocalSpark.isSpark3() ? ROWS.replace("COLLATE UTF8_LCASE", "") : ROWS).cache();
     try {
       var builder = ((InMemoryRelation) rows.queryExecution().withCachedData()).cacheBuilder();
       assertThat(builder.serializer()).isInstanceOf(CacheEncoder.class);

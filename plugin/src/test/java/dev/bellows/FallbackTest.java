@@ -32,9 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FallbackTest {
   @BeforeAll
   static void tables() {
-    table(
-        "items",
-        "SELECT id, id % 7 AS k, string(id) AS s FROM range(0, 500, 1, 2)");
+    table("items", "SELECT id, id % 7 AS k, string(id) AS s FROM range(0, 500, 1, 2)");
   }
 
   @ParameterizedTest
@@ -58,7 +56,8 @@ class FallbackTest {
   void leavesStoredVariantsAndCollatedKeysToSpark() {
     table("variants", "SELECT parse_json(s) AS a FROM items");
     assertThatQuery("SELECT string(a) FROM variants").staysOnSpark("from Parquet");
-    assertThatQuery("SELECT DISTINCT s COLLATE UTF8_LCASE FROM items").staysOnSpark("the engine does not support");
+    assertThatQuery("SELECT DISTINCT s COLLATE UTF8_LCASE FROM items")
+        .staysOnSpark("the engine does not support");
   }
 
   @Test

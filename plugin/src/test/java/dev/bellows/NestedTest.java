@@ -137,7 +137,8 @@ class NestedTest {
   void collectsASetInSparksOrder() {
     String set = "collect_set(string(id % 30))";
     assertThatQuery(
-            "SELECT k, %s FROM carts GROUP BY k".formatted(LocalSpark.isSpark3() ? "sort_array(" + set + ")" : set))
+            "SELECT k, %s FROM carts GROUP BY k"
+                .formatted(LocalSpark.isSpark3() ? "sort_array(" + set + ")" : set))
         .isNative();
   }
 }

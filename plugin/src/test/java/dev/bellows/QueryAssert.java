@@ -130,7 +130,10 @@ public final class QueryAssert {
         outcome ->
             assertThat(outcome.error())
                 .as(name)
-                .matches(LocalSpark.isSpark3() ? "_LEGACY_ERROR_TEMP_20..|" + NOT_PARQUET : "FAILED_READ_FILE.*"));
+                .matches(
+                    LocalSpark.isSpark3()
+                        ? "_LEGACY_ERROR_TEMP_20..|" + NOT_PARQUET
+                        : "FAILED_READ_FILE.*"));
   }
 
   public void succeeds(Consumer<Outcome> check) {
@@ -210,7 +213,8 @@ public final class QueryAssert {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof SparkThrowable error && error.getErrorClass() != null) {
         innermost = error.getErrorClass();
-      } else if (LocalSpark.isSpark3() && String.valueOf(cause.getMessage()).contains(NOT_PARQUET)) {
+      } else if (LocalSpark.isSpark3()
+          && String.valueOf(cause.getMessage()).contains(NOT_PARQUET)) {
         innermost = NOT_PARQUET;
       }
     }

@@ -1,6 +1,5 @@
 package dev.bellows;
 
-import org.junit.jupiter.api.Tag;
 import static dev.bellows.LocalSpark.newFolder;
 import static dev.bellows.LocalSpark.spark;
 import static dev.bellows.LocalSpark.table;
@@ -32,6 +31,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -222,7 +222,8 @@ class ScanTest {
         schema -> spark().read().schema(schema).parquet(narrow.toString());
     List<String> wider = List.of("i BIGINT", "j DOUBLE", "f DOUBLE", "m DECIMAL(22,4)");
     if (LocalSpark.isSpark3()) {
-      wider.forEach(column -> assertThatQuery(() -> as.apply(column)).onlyIn(STAGED).failsToReadAFile());
+      wider.forEach(
+          column -> assertThatQuery(() -> as.apply(column)).onlyIn(STAGED).failsToReadAFile());
     } else {
       assertThatQuery(() -> as.apply("y INT, " + String.join(", ", wider)).where("i > 1"))
           .onlyIn(STAGED)

@@ -1,6 +1,5 @@
 package dev.bellows;
 
-import java.io.IOException;
 import static dev.bellows.LocalSpark.spark;
 import static dev.bellows.LocalSpark.table;
 import static dev.bellows.QueryAssert.FUSED;
@@ -9,6 +8,7 @@ import static dev.bellows.QueryAssert.assertThatQuery;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bellows.offload.PlanReport;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;

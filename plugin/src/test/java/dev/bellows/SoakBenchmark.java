@@ -54,7 +54,17 @@ class SoakBenchmark {
         ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
             .getOpenFileDescriptorCount(),
         ProcessStatus.read("VmRSS") >> 10,
-        javaThreads, ProcessStatus.read("Threads") - javaThreads);
-    System.out.println(Thread.getAllStackTraces().keySet().stream().collect(java.util.stream.Collectors.groupingBy(t -> t.getName().replaceAll("[0-9]+", ""), java.util.stream.Collectors.counting())).entrySet().stream().filter(e -> e.getValue() > 3).toList()); // PROBE
+        javaThreads,
+        ProcessStatus.read("Threads") - javaThreads);
+    System.out.println(
+        Thread.getAllStackTraces().keySet().stream()
+            .collect(
+                java.util.stream.Collectors.groupingBy(
+                    t -> t.getName().replaceAll("[0-9]+", ""),
+                    java.util.stream.Collectors.counting()))
+            .entrySet()
+            .stream()
+            .filter(e -> e.getValue() > 3)
+            .toList()); // PROBE
   }
 }

@@ -37,6 +37,7 @@ public final class Scala {
     return JavaConverters.asScalaBuffer(List.<T>copyOf(items)).toList();
   }
 
+  @SuppressWarnings("unchecked") // To Java, Scala 2.13's updated() gives a raw map.
   public static <K, V> Map<K, V> map(java.util.Map<K, V> entries) {
     Map<K, V> map = Map$.MODULE$.empty();
     for (java.util.Map.Entry<K, V> entry : entries.entrySet()) {

@@ -1,10 +1,7 @@
 package dev.bellows.offload;
 
-import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
-import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
-import dev.bellows.exchange.BellowsBatchesExec;
-import dev.bellows.interop.Shim;
 import dev.bellows.columnar.Types;
+import dev.bellows.exchange.BellowsBatchesExec;
 import dev.bellows.exchange.BellowsShuffleExchangeExec;
 import dev.bellows.exchange.BlockRdds;
 import dev.bellows.exchange.PackedBroadcast;
@@ -12,6 +9,7 @@ import dev.bellows.exchange.Routers;
 import dev.bellows.execution.BellowsFragmentExec;
 import dev.bellows.execution.BellowsInputExec;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.settings.FallbackLevel;
 import dev.bellows.settings.Settings;
@@ -35,6 +33,8 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
@@ -56,7 +56,8 @@ final class FragmentCutter extends Rule<SparkPlan> {
   /** The canonical form of a stage is Spark's own shuffle, which gives no batches. */
   private static SparkPlan shielded(SparkPlan plan) {
     return plan instanceof ColumnarToRowExec rows
-            && (rows.child() instanceof AQEShuffleReadExec || rows.child() instanceof ShuffleQueryStageExec)
+            && (rows.child() instanceof AQEShuffleReadExec
+                || rows.child() instanceof ShuffleQueryStageExec)
         ? Trees.mapChildren(plan, BellowsBatchesExec::new)
         : plan;
   }

@@ -159,7 +159,7 @@ public record PlanReport(
         || node instanceof BellowsShuffleExchangeExec
         || node instanceof BroadcastExchangeExec
         || node instanceof BellowsBatchesExec
- || node instanceof BellowsCollectExec
+        || node instanceof BellowsCollectExec
         || node instanceof BellowsWriteFilesExec
         || node instanceof DataWritingCommandExec
         || node instanceof CollectLimitExec

@@ -1,16 +1,19 @@
 package dev.bellows.scan;
 
-import org.apache.iceberg.Schema;
-import java.util.List;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import java.lang.reflect.Method;
+import java.util.List;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.common.DynMethods;
 
 /** Iceberg's scans and their partitions are not public, and only they know the planned files. */
 final class IcebergInternals {
   private IcebergInternals() {}
 
-  /** The columns that a scan or its partition reads. The runtimes before Spark 4.1 have the second name. */
+  /**
+   * The columns that a scan or its partition reads. The runtimes before Spark 4.1 have the second
+   * name.
+   */
   static Schema projection(Object owner) {
     return (Schema) get(owner, "projection", "expectedSchema");
   }

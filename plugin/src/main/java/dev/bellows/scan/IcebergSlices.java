@@ -1,14 +1,13 @@
 package dev.bellows.scan;
 
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import java.util.function.Predicate;
-import java.util.ArrayList;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Constant;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -18,6 +17,7 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.spark.SparkUtil;
 import org.apache.iceberg.util.PartitionUtil;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -59,7 +59,8 @@ record IcebergSlices(@Nullable InputPartition access, List<Piece<FileScanTask>> 
               file,
               piece.start(),
               piece.length(),
-              new WantedColumns(schema, partitionValues(task, schema, ids), ids, CALENDAR, CALENDAR),
+              new WantedColumns(
+                  schema, partitionValues(task, schema, ids), ids, CALENDAR, CALENDAR),
               footer -> groups,
               () -> deletedRows(task, io)));
     }

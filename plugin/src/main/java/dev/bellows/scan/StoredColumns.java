@@ -1,11 +1,11 @@
 package dev.bellows.scan;
 
-import dev.bellows.interop.Shim;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.ParquetSplit;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
+import dev.bellows.interop.Shim;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -243,7 +243,8 @@ final class StoredColumns {
 
   private void check(DataType wanted, Place place) {
     boolean mayWiden = Shim.widensParquet() || !(read.keys() instanceof FieldKeys.ByName);
-    if (!StoredTypes.readsAs(place.type(), wanted) || (!mayWiden && StoredTypes.widens(place.type(), wanted))) {
+    if (!StoredTypes.readsAs(place.type(), wanted)
+        || (!mayWiden && StoredTypes.widens(place.type(), wanted))) {
       throw new UnsupportedPlanException(
           "reading '"
               + place.type().toString().lines().findFirst().orElse("")

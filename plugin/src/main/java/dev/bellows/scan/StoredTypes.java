@@ -1,6 +1,5 @@
 package dev.bellows.scan;
 
-import org.apache.spark.sql.types.DecimalType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.dateType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.intType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.stringType;
@@ -20,6 +19,7 @@ import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +77,8 @@ final class StoredTypes {
   /** Of the types that it reads as, those that Spark 3.5's own reader may refuse. */
   static boolean widens(Type stored, DataType wanted) {
     LogicalTypeAnnotation logical = stored.getLogicalTypeAnnotation();
-    if (wanted instanceof DecimalType wide && logical instanceof DecimalLogicalTypeAnnotation narrow) {
+    if (wanted instanceof DecimalType wide
+        && logical instanceof DecimalLogicalTypeAnnotation narrow) {
       return narrow.getPrecision() != wide.precision() || narrow.getScale() != wide.scale();
     }
     if (wanted.equals(DataTypes.LongType)) {

@@ -1,14 +1,13 @@
 package dev.bellows.settings;
 
-import java.util.ArrayList;
 import dev.bellows.interop.Scala;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.SparkConf;
 import org.apache.spark.internal.config.ConfigEntry;
 import org.apache.spark.network.util.ByteUnit;
 import org.apache.spark.sql.internal.SQLConf;
@@ -74,7 +73,8 @@ public final class OptimizerSettings {
 
   static List<ConfigEntry<?>> all() {
     List<ConfigEntry<?>> all = new ArrayList<>(SWITCHES.values());
-    all.addAll(List.of(
+    all.addAll(
+        List.of(
             FILTER_INDEPENDENCE,
             JOIN_INDEPENDENCE,
             MIN_ROWS,

@@ -1,7 +1,7 @@
 package dev.bellows.settings;
 
-import java.util.ArrayList;
 import dev.bellows.interop.Scala;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -60,7 +60,8 @@ public final class Settings {
 
   /** Fails, naming the setting, if the application starts with a bad value. */
   public static void check(SparkConf conf) {
-    List<ConfigEntry<?>> all = new ArrayList<>(List.of(ENABLED, FUSE, FALLBACK, MEMORY, COPY_SPACE));
+    List<ConfigEntry<?>> all =
+        new ArrayList<>(List.of(ENABLED, FUSE, FALLBACK, MEMORY, COPY_SPACE));
     all.addAll(OptimizerSettings.all());
     for (ConfigEntry<?> setting : all) {
       try {

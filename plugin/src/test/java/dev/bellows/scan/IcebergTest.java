@@ -1,7 +1,5 @@
 package dev.bellows.scan;
 
-import org.apache.hadoop.fs.StorageStatistics;
-import org.apache.hadoop.fs.FileSystem;
 import static dev.bellows.LocalSpark.conf;
 import static dev.bellows.LocalSpark.newFolder;
 import static dev.bellows.LocalSpark.spark;
@@ -16,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.StorageStatistics;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
