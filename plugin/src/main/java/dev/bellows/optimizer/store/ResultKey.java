@@ -58,7 +58,7 @@ final class ResultKey {
   /** Of Spark's SQL settings, only these are known to leave every result as it is. */
   private static final Pattern HARMLESS_SETTINGS =
       Pattern.compile(
-          "spark\\.sql\\.(adaptive|shuffle|autoBroadcast|cbo|ui|warehouse|extensions|extendedExplain|queryExecutionListeners|files\\.(max|min|open)).*");
+          "spark\\.sql\\.(adaptive|shuffle|autoBroadcast|cbo|ui|warehouse|extensions|extendedExplain|files\\.(max|min|open)).*");
 
   private static final List<Class<?>> UNREPEATABLE =
       List.of(
