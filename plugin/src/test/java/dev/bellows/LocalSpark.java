@@ -44,6 +44,16 @@ public final class LocalSpark {
         .set("spark.sql.warehouse.dir", newFolder().toString());
   }
 
+  public static SparkConf withIceberg(SparkConf conf, String catalog, String warehouse) {
+    String prefix = "spark.sql.catalog." + catalog;
+    return conf.set(
+            "spark.sql.extensions",
+            "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")
+        .set(prefix, "org.apache.iceberg.spark.SparkCatalog")
+        .set(prefix + ".type", "hadoop")
+        .set(prefix + ".warehouse", warehouse);
+  }
+
   public static boolean isSpark3() {
     return package$.MODULE$.SPARK_VERSION().startsWith("3.");
   }

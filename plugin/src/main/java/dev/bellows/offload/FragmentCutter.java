@@ -16,6 +16,7 @@ import dev.bellows.settings.Settings;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.Subqueries;
 import dev.bellows.write.BellowsWriteFilesExec;
+import dev.bellows.write.IcebergWrites;
 import dev.bellows.write.ParquetWrites;
 import java.util.ArrayList;
 import java.util.List;
@@ -106,6 +107,9 @@ final class FragmentCutter extends Rule<SparkPlan> {
       if (plan instanceof WriteFilesExec write) {
         return write(write, consumer);
       }
+      if (IcebergWrites.isIcebergs(plan)) {
+        return icebergWrite(plan, consumer);
+      }
       if (eligibility.mayStartFragment(plan, consumer)) {
         return fragment(plan, consumer);
       }
@@ -134,6 +138,14 @@ final class FragmentCutter extends Rule<SparkPlan> {
           obstacle.isPresent() ? write : new BellowsWriteFilesExec(write, write.child());
       result.copyTagsFrom(original);
       return result;
+    }
+
+    private SparkPlan icebergWrite(SparkPlan original, Consumer consumer) {
+      SparkPlan write = withChildrenRewritten(original, consumer);
+      Optional<String> obstacle =
+          ForcedFallback.of(original).or(() -> IcebergWrites.obstacle(original));
+      obstacle.ifPresent(reason -> Fallback.record(write, reason));
+      return obstacle.isPresent() ? write : IcebergWrites.withOurEncoder(write);
     }
 
     private SparkPlan shuffle(ShuffleExchangeExec shuffle) {

@@ -18,6 +18,7 @@ import dev.bellows.settings.Switch;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.SparkCall;
 import dev.bellows.write.BellowsWriteFilesExec;
+import dev.bellows.write.IcebergWrites;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -161,6 +162,7 @@ public record PlanReport(
         || node instanceof BellowsBatchesExec
         || node instanceof BellowsCollectExec
         || node instanceof BellowsWriteFilesExec
+        || IcebergWrites.hasOurEncoder(node)
         || node instanceof DataWritingCommandExec
         || node instanceof CollectLimitExec
         || Shim.isEmptyRelation(node)

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mapping gives ids to the columns of files that were written outside Iceberg
  */
-record IcebergColumns(@Nullable NameMapping mapping) implements FieldKeys {
+public record IcebergColumns(@Nullable NameMapping mapping) implements FieldKeys {
   private static final String ID = "id";
   private static final int NO_ID = -1;
 
@@ -43,7 +43,7 @@ record IcebergColumns(@Nullable NameMapping mapping) implements FieldKeys {
           TypeID.BINARY);
 
   /** As Spark's types, each field with its id. Throws for what only Iceberg's reader can give. */
-  static StructType schema(Schema projection) {
+  public static StructType schema(Schema projection) {
     return (StructType) sparkType(projection.asStruct());
   }
 

@@ -2,6 +2,7 @@ package dev.bellows.scan;
 
 import com.google.common.collect.MapMaker;
 import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.interop.IcebergInternals;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Shim;
 import java.util.HashMap;

@@ -2,6 +2,7 @@ package dev.bellows.scan;
 
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Constant;
+import dev.bellows.interop.IcebergInternals;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

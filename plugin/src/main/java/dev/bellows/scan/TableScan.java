@@ -1,5 +1,6 @@
 package dev.bellows.scan;
 
+import dev.bellows.interop.IcebergClasses;
 import dev.bellows.interop.Scala;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +18,8 @@ public sealed interface TableScan permits FileScan, IcebergScan {
     if (plan instanceof FileSourceScanExec files) {
       return Optional.of(new FileScan(files));
     }
-    return plan instanceof BatchScanExec source && isIceberg(source.scan().getClass())
+    return plan instanceof BatchScanExec source
+            && IcebergClasses.is(source.scan().getClass(), "SparkBatchQueryScan")
         ? Optional.of(new IcebergScan(source))
         : Optional.empty();
   }
@@ -63,14 +65,4 @@ public sealed interface TableScan permits FileScan, IcebergScan {
    * All files, cut into this many runs of equal bytes. The scan's filters must hold no subquery.
    */
   List<Slices> shares(int count);
-
-  /** Iceberg is optional, and may be in a class loader that Bellows cannot see. */
-  private static boolean isIceberg(Class<?> scan) {
-    try {
-      return scan.getName().equals("org.apache.iceberg.spark.source.SparkBatchQueryScan")
-          && Class.forName(scan.getName()) == scan;
-    } catch (ClassNotFoundException e) {
-      return false;
-    }
-  }
 }

@@ -10,30 +10,27 @@ import org.apache.spark.sql.internal.SQLConf;
 import scala.Enumeration;
 import scala.Function1;
 
-/**
- * Hands values from before 1900 to Spark, which by its rebase modes keeps them, moves them to the
- * legacy calendar, or refuses them. Spark 3.5 refuses by default.
- */
-final class Calendars {
-  private Calendars() {}
+/** What a file stores for a date or a timestamp. */
+record Calendars(
+    IntUnaryOperator dates, LongUnaryOperator timestamps, LongUnaryOperator int96Timestamps) {
+  static final Calendars PROLEPTIC = new Calendars(day -> day, micros -> micros, micros -> micros);
 
-  static IntUnaryOperator dates() {
+  /**
+   * Hands values from before 1900 to Spark, which by its rebase modes keeps them, moves them to the
+   * legacy calendar, or refuses them. Spark 3.5 refuses by default.
+   */
+  static Calendars ofSession() {
     Function1<Object, Object> rebase =
         DataSourceUtils.createDateRebaseFuncInWrite(
             mode(SQLConf.PARQUET_REBASE_MODE_IN_WRITE()), "Parquet");
     int modern = RebaseDateTime.lastSwitchGregorianDay();
-    return day -> day < modern ? (int) rebase.apply(day) : day;
+    return new Calendars(
+        day -> day < modern ? (int) rebase.apply(day) : day,
+        rebased(SQLConf.PARQUET_REBASE_MODE_IN_WRITE(), "Parquet"),
+        rebased(SQLConf.PARQUET_INT96_REBASE_MODE_IN_WRITE(), "Parquet INT96"));
   }
 
-  static LongUnaryOperator timestamps() {
-    return timestamps(SQLConf.PARQUET_REBASE_MODE_IN_WRITE(), "Parquet");
-  }
-
-  static LongUnaryOperator int96Timestamps() {
-    return timestamps(SQLConf.PARQUET_INT96_REBASE_MODE_IN_WRITE(), "Parquet INT96");
-  }
-
-  private static LongUnaryOperator timestamps(ConfigEntry<?> setting, String format) {
+  private static LongUnaryOperator rebased(ConfigEntry<?> setting, String format) {
     Function1<Object, Object> rebase =
         DataSourceUtils.createTimestampRebaseFuncInWrite(mode(setting), format);
     long modern = RebaseDateTime.lastSwitchGregorianTs();

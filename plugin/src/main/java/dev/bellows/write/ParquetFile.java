@@ -1,31 +1,29 @@
 package dev.bellows.write;
 
-import dev.bellows.interop.Shim;
 import dev.bellows.pages.RowGroup;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetWriter;
-import org.apache.parquet.hadoop.api.WriteSupport;
-import org.apache.parquet.hadoop.codec.CodecConfig;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.hadoop.util.HadoopOutputFile;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.io.OutputFile;
+import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.execution.datasources.OutputWriter;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
-/** Writes one file, with the schema and metadata that Spark's own writer gives it. */
-@SuppressWarnings("deprecation") // CodecFactory names a deprecated type as the one that it returns.
-final class ParquetFile extends OutputWriter {
+/**
+ * Writes one file. It opens it only for its first row group, since a task may fill thousands at
+ * once.
+ */
+final class ParquetFile {
   private static final int MOST_ROWS_BETWEEN_CHECKS = 1000;
 
   /** Open files share this much of the heap, as those of parquet-java do. */
@@ -33,81 +31,87 @@ final class ParquetFile extends OutputWriter {
 
   private static final AtomicInteger OPEN_FILES = new AtomicInteger();
 
+  record Format(
+      StructType rowType,
+      MessageType schema,
+      Map<String, String> metadata,
+      Calendars calendars,
+      FileLayout layout,
+      CodecFactory codecs,
+      CompressionCodecName codec) {}
+
   private record Group(RowGroup pages, Consumer<InternalRow> shredder) {}
 
-  private final String path;
-  private final StructType rowType;
-  private final WriteSupport.WriteContext header;
-  private final FileLayout layout;
-  private final CodecFactory codecs;
-  private final CompressionCodecName codec;
-  private final ParquetFileWriter file;
+  private final ClosableOutput target;
+  private final Format format;
+  private @Nullable ParquetFileWriter file;
   private Group group;
   private long rows;
   private long nextCheck = 1;
-  private boolean failed;
 
-  ParquetFile(String path, StructType rowType, TaskAttemptContext task) throws IOException {
-    Configuration conf = task.getConfiguration();
-    this.path = path;
-    this.rowType = rowType;
-    header = new ParquetWriteSupport().init(conf);
-    layout = FileLayout.of(conf);
-    codecs = new CodecFactory(conf, layout.pages().pageBytes());
-    codec = CodecConfig.from(task).getCodec();
+  /** End it once, with {@link #finish} or {@link #abandon}. */
+  ParquetFile(OutputFile target, Format format) {
+    this.target = new ClosableOutput(target);
+    this.format = format;
     group = newGroup();
-    file =
-        new ParquetFileWriter(
-            HadoopOutputFile.fromPath(new Path(path), conf),
-            header.getSchema(),
-            ParquetFileWriter.Mode.CREATE,
-            layout.rowGroupBytes(),
-            ParquetWriter.MAX_PADDING_SIZE_DEFAULT,
-            ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH,
-            ParquetProperties.DEFAULT_STATISTICS_TRUNCATE_LENGTH,
-            ParquetProperties.DEFAULT_PAGE_WRITE_CHECKSUM_ENABLED);
-    file.start();
     OPEN_FILES.incrementAndGet();
   }
 
-  @Override
-  public String path() {
-    return path;
-  }
-
-  @Override
-  public void write(InternalRow row) {
-    failed = true;
+  void write(InternalRow row) {
     group.shredder().accept(row);
     if (++rows == nextCheck) {
       checkSize();
     }
-    failed = false;
   }
 
-  /** Spark closes the file of a failed task too, before it deletes it. */
-  @Override
-  public void close() {
-    Closeable stream = Shim.stream(file);
-    try (stream) {
-      if (!failed) {
-        finishGroup();
-        file.end(header.getExtraMetaData());
+  /** Those of the rows that are not in the file yet. */
+  long bufferedBytes() {
+    return group.pages().bytes();
+  }
+
+  ParquetMetadata finish() throws IOException {
+    try {
+      finishGroup();
+      opened().end(format.metadata());
+    } catch (IOException | RuntimeException | Error e) {
+      Closeable unfinished = this::abandon;
+      try (unfinished) {
+        throw e;
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } finally {
-      OPEN_FILES.decrementAndGet();
-      codecs.release();
     }
+    OPEN_FILES.decrementAndGet();
+    return opened().getFooter();
+  }
+
+  /** Closes what was written, which the caller must delete. */
+  void abandon() throws IOException {
+    OPEN_FILES.decrementAndGet();
+    target.close();
+  }
+
+  private ParquetFileWriter opened() throws IOException {
+    if (file == null) {
+      file =
+          new ParquetFileWriter(
+              target,
+              format.schema(),
+              ParquetFileWriter.Mode.CREATE,
+              format.layout().rowGroupBytes(),
+              ParquetWriter.MAX_PADDING_SIZE_DEFAULT,
+              ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH,
+              ParquetProperties.DEFAULT_STATISTICS_TRUNCATE_LENGTH,
+              ParquetProperties.DEFAULT_PAGE_WRITE_CHECKSUM_ENABLED);
+      file.start();
+    }
+    return file;
   }
 
   private void checkSize() {
-    long bytes = group.pages().bytes();
+    long bytes = bufferedBytes();
     try {
       long limit =
           Math.min(
-              file.getNextRowGroupSize(),
+              file == null ? format.layout().rowGroupBytes() : file.getNextRowGroupSize(),
               (long) (Runtime.getRuntime().maxMemory() * HEAP_SHARE / OPEN_FILES.get()));
       if (bytes >= limit) {
         finishGroup();
@@ -121,12 +125,15 @@ final class ParquetFile extends OutputWriter {
   }
 
   private Group newGroup() {
-    RowGroup pages = new RowGroup(header.getSchema(), codecs, codec, layout.pages());
-    return new Group(pages, Shredder.ofRows(rowType, header.getSchema(), pages.chunks()));
+    RowGroup pages =
+        new RowGroup(format.schema(), format.codecs(), format.codec(), format.layout().pages());
+    return new Group(
+        pages,
+        Shredder.ofRows(format.rowType(), format.schema(), pages.chunks(), format.calendars()));
   }
 
   private void finishGroup() throws IOException {
-    group.pages().writeTo(file, rows);
+    group.pages().writeTo(opened(), rows);
     rows = 0;
   }
 }

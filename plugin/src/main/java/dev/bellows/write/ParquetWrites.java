@@ -92,7 +92,7 @@ public final class ParquetWrites {
     @Override
     public OutputWriter newInstance(String path, StructType rowType, TaskAttemptContext task) {
       try {
-        return new ParquetFile(path, rowType, task);
+        return new SparkFile(path, rowType, task);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

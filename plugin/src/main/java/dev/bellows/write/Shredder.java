@@ -44,28 +44,32 @@ final class Shredder {
     void write(SpecializedGetters holder, int position, int repetition);
   }
 
+  /**
+   * @param chunks those of all stored columns from here on, in the order of the schema
+   */
+  private record Target(Iterator<ColumnChunk> chunks, Calendars calendars) {}
+
   private final List<ColumnChunk> columns = new ArrayList<>();
   private final boolean optional;
   private final int absentLevel;
   private final Value value;
 
   /**
-   * The stored type must be the one that Spark derives from its own, in Parquet's standard form.
+   * The stored type must be the one that Spark or Iceberg derives from it, in Parquet's standard
+   * form.
    *
    * @param definition the level that says that all above this value are there
    * @param depth the lists and maps around it
-   * @param chunks those of all stored columns from here on, in the order of the schema
    */
-  private Shredder(
-      DataType type, Type stored, int definition, int depth, Iterator<ColumnChunk> chunks) {
+  private Shredder(DataType type, Type stored, int definition, int depth, Target target) {
     optional = stored.isRepetition(Type.Repetition.OPTIONAL);
     absentLevel = definition;
     int present = optional ? definition + 1 : definition;
     if (stored.isPrimitive()) {
-      columns.add(chunks.next());
-      value = primitive(type, columns.get(0));
+      columns.add(target.chunks().next());
+      value = primitive(type, columns.get(0), target.calendars());
     } else if (type instanceof StructType struct) {
-      Shredder[] fields = parts(fieldTypes(struct), stored.asGroupType(), present, depth, chunks);
+      Shredder[] fields = parts(fieldTypes(struct), stored.asGroupType(), present, depth, target);
       Stream.of(fields).forEach(field -> columns.addAll(field.columns));
       value =
           (holder, position, repetition) ->
@@ -77,7 +81,7 @@ final class Shredder {
               : List.of(((ArrayType) type).elementType());
       Shredder[] parts =
           parts(
-              types, stored.asGroupType().getType(0).asGroupType(), present + 1, depth + 1, chunks);
+              types, stored.asGroupType().getType(0).asGroupType(), present + 1, depth + 1, target);
       Stream.of(parts).forEach(part -> columns.addAll(part.columns));
       value =
           type instanceof MapType
@@ -91,8 +95,10 @@ final class Shredder {
     }
   }
 
-  static Consumer<InternalRow> ofRows(StructType type, GroupType stored, List<ColumnChunk> chunks) {
-    Shredder[] fields = parts(fieldTypes(type), stored, 0, 0, chunks.iterator());
+  static Consumer<InternalRow> ofRows(
+      StructType type, GroupType stored, List<ColumnChunk> chunks, Calendars calendars) {
+    Shredder[] fields =
+        parts(fieldTypes(type), stored, 0, 0, new Target(chunks.iterator(), calendars));
     return row -> writeFields(fields, row, 0);
   }
 
@@ -113,14 +119,10 @@ final class Shredder {
   }
 
   private static Shredder[] parts(
-      List<DataType> types,
-      GroupType stored,
-      int definition,
-      int depth,
-      Iterator<ColumnChunk> chunks) {
+      List<DataType> types, GroupType stored, int definition, int depth, Target target) {
     Shredder[] parts = new Shredder[types.size()];
     Arrays.setAll(
-        parts, i -> new Shredder(types.get(i), stored.getType(i), definition, depth, chunks));
+        parts, i -> new Shredder(types.get(i), stored.getType(i), definition, depth, target));
     return parts;
   }
 
@@ -156,7 +158,7 @@ final class Shredder {
     }
   }
 
-  private static Value primitive(DataType type, ColumnChunk column) {
+  private static Value primitive(DataType type, ColumnChunk column, Calendars calendars) {
     if (type instanceof DecimalType decimal) {
       return decimal(decimal.precision(), decimal.scale(), column);
     }
@@ -171,19 +173,19 @@ final class Shredder {
           addText(column, repetition, UTF8String.fromBytes(holder.getBinary(i)));
     }
     if (type instanceof DateType) {
-      IntUnaryOperator calendar = Calendars.dates();
+      IntUnaryOperator calendar = calendars.dates();
       return (holder, i, repetition) ->
           column.addInt(repetition, calendar.applyAsInt(holder.getInt(i)));
     }
     if (type instanceof TimestampType) {
-      return timestamp(column);
+      return timestamp(column, calendars);
     }
     return switch (column.type().getPrimitiveTypeName()) {
       case BOOLEAN ->
           (holder, i, repetition) -> column.addBoolean(repetition, holder.getBoolean(i));
       case INT32 -> (holder, i, repetition) -> column.addInt(repetition, holder.getInt(i));
       case INT64 -> (holder, i, repetition) -> column.addLong(repetition, holder.getLong(i));
-      case INT96 -> timestamp(column);
+      case INT96 -> timestamp(column, calendars);
       case FLOAT -> (holder, i, repetition) -> column.addFloat(repetition, holder.getFloat(i));
       case DOUBLE -> (holder, i, repetition) -> column.addDouble(repetition, holder.getDouble(i));
       case BINARY, FIXED_LEN_BYTE_ARRAY ->
@@ -191,17 +193,17 @@ final class Shredder {
     };
   }
 
-  private static Value timestamp(ColumnChunk column) {
+  private static Value timestamp(ColumnChunk column, Calendars calendars) {
     if (!(column.type().getLogicalTypeAnnotation()
         instanceof TimestampLogicalTypeAnnotation time)) {
-      LongUnaryOperator calendar = Calendars.int96Timestamps();
+      LongUnaryOperator calendar = calendars.int96Timestamps();
       return (holder, i, repetition) ->
           addInt96(column, repetition, calendar.applyAsLong(holder.getLong(i)));
     }
     LongUnaryOperator stored =
         time.getUnit() == TimeUnit.MILLIS
-            ? Calendars.timestamps().andThen(DateTimeUtils::microsToMillis)
-            : Calendars.timestamps();
+            ? calendars.timestamps().andThen(DateTimeUtils::microsToMillis)
+            : calendars.timestamps();
     return (holder, i, repetition) ->
         column.addLong(repetition, stored.applyAsLong(holder.getLong(i)));
   }

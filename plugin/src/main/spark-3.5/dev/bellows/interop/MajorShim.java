@@ -1,9 +1,7 @@
 package dev.bellows.interop;
 
 import com.google.common.base.Utf8;
-import java.io.Closeable;
 import java.util.List;
-import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.spark.SparkException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -117,11 +115,6 @@ class MajorShim extends MinorShim {
   public static boolean isCancelledJob(Throwable failure) {
     return failure instanceof SparkException
         && String.valueOf(failure.getMessage()).matches("(?s)Job [0-9]+ cancelled.*");
-  }
-
-  /** Closes a file that has no end. This Parquet cannot, for Spark either. */
-  public static Closeable stream(ParquetFileWriter file) {
-    return () -> {};
   }
 
   /** Whether Spark reads a Parquet column as a wider type than it has. */

@@ -1,8 +1,6 @@
 package dev.bellows.interop;
 
-import java.io.Closeable;
 import java.util.List;
-import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -129,11 +127,6 @@ class MajorShim extends MinorShim {
   public static boolean isCancelledJob(Throwable failure) {
     return failure instanceof SparkThrowable error
         && "SPARK_JOB_CANCELLED".equals(error.getCondition());
-  }
-
-  /** Closes a file that has no end. */
-  public static Closeable stream(ParquetFileWriter file) {
-    return file::close;
   }
 
   /** Whether Spark reads a Parquet column as a wider type than it has. */

@@ -3,6 +3,7 @@ package dev.bellows.scan;
 import static dev.bellows.LocalSpark.conf;
 import static dev.bellows.LocalSpark.newFolder;
 import static dev.bellows.LocalSpark.spark;
+import static dev.bellows.LocalSpark.withIceberg;
 import static dev.bellows.QueryAssert.FUSED;
 import static dev.bellows.QueryAssert.assertThatQuery;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,6 +24,7 @@ import org.apache.iceberg.data.parquet.GenericParquetWriter;
 import org.apache.iceberg.deletes.EqualityDeleteWriter;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.spark.Spark3Util;
+import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.CommandResultExec;
 import org.junit.jupiter.api.AfterAll;
@@ -43,17 +45,9 @@ class IcebergTest {
 
   @BeforeAll
   static void start() {
+    SparkConf local = withIceberg(conf(), "lake", newFolder().toString());
     LocalSpark.restart(
-        conf()
-            .set(
-                "spark.sql.extensions",
-                "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")
-            .set("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog")
-            .set("spark.sql.catalog.lake.type", "hadoop")
-            .set("spark.sql.catalog.lake.warehouse", newFolder().toString())
-            .set("spark.sql.catalog.far", "org.apache.iceberg.spark.SparkCatalog")
-            .set("spark.sql.catalog.far.type", "hadoop")
-            .set("spark.sql.catalog.far.warehouse", "viewfs://lake/warehouse")
+        withIceberg(local, "far", "viewfs://lake/warehouse")
             .set(
                 "spark.hadoop.fs.viewfs.mounttable.lake.link./warehouse",
                 newFolder().toUri().toString()));

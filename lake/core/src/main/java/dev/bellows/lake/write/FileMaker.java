@@ -1,6 +1,7 @@
 package dev.bellows.lake.write;
 
 import dev.bellows.pages.PageLayout;
+import dev.bellows.pages.ParquetOutput;
 import dev.bellows.pages.RowGroup;
 import java.io.IOException;
 import java.util.Map;
@@ -84,7 +85,7 @@ final class FileMaker implements AutoCloseable {
         spec.isPartitioned() && spec.partitionToPath(partition).length() <= LONGEST_FOLDERS
             ? table.locationProvider().newDataLocation(spec, partition, name)
             : table.locationProvider().newDataLocation(name);
-    ParquetOutput output = new ParquetOutput(table.io().newOutputFile(location));
+    ParquetOutput output = new ParquetOutput(table.io().newOutputFile(location)::create);
     try (ParquetFileWriter file =
         new ParquetFileWriter(
             output,

@@ -1,27 +1,29 @@
-package dev.bellows.lake.write;
+package dev.bellows.pages;
 
 import java.io.BufferedOutputStream;
 import java.io.IOException;
-import org.apache.iceberg.io.OutputFile;
+import java.io.OutputStream;
+import java.util.function.Supplier;
 import org.apache.parquet.io.DelegatingPositionOutputStream;
+import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
 
-/** A new file of Iceberg's, as Parquet wants it. */
-final class ParquetOutput implements org.apache.parquet.io.OutputFile {
-  private final OutputFile file;
+/** A stream to a new file, as Parquet wants it. */
+public final class ParquetOutput implements OutputFile {
+  private final Supplier<OutputStream> file;
   private long length;
 
-  ParquetOutput(OutputFile file) {
+  public ParquetOutput(Supplier<OutputStream> file) {
     this.file = file;
   }
 
-  long length() {
+  public long length() {
     return length;
   }
 
   @Override
   public PositionOutputStream create(long blockSize) {
-    return new DelegatingPositionOutputStream(new BufferedOutputStream(file.create(), 1 << 16)) {
+    return new DelegatingPositionOutputStream(new BufferedOutputStream(file.get(), 1 << 16)) {
       @Override
       public long getPos() {
         return length;
@@ -48,7 +50,7 @@ final class ParquetOutput implements org.apache.parquet.io.OutputFile {
 
   @Override
   public PositionOutputStream createOrOverwrite(long blockSize) {
-    throw new UnsupportedOperationException("ingest never overwrites a file");
+    throw new UnsupportedOperationException("Bellows never overwrites a file");
   }
 
   @Override

@@ -1,0 +1,157 @@
+package dev.bellows.write;
+
+import static dev.bellows.interop.IcebergInternals.field;
+
+import dev.bellows.interop.IcebergClasses;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.PartitionKey;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.common.DynConstructors;
+import org.apache.iceberg.common.DynMethods;
+import org.apache.iceberg.io.ClusteredDataWriter;
+import org.apache.iceberg.io.DataWriteResult;
+import org.apache.iceberg.io.FanoutDataWriter;
+import org.apache.iceberg.io.OutputFileFactory;
+import org.apache.iceberg.io.PartitioningWriter;
+import org.apache.iceberg.types.Types;
+import org.apache.spark.TaskContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.executor.OutputMetrics;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.write.DataWriter;
+import org.apache.spark.sql.connector.write.DataWriterFactory;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.types.StructType;
+
+/** One task of a write. Iceberg's classes deal its rows to files by partition and by size. */
+final class IcebergTask implements DataWriter<InternalRow> {
+  /** A version of Iceberg whose writers take anything else may write what this does not. */
+  private static final Set<String> KNOWN_OPTIONS =
+      Set.of(
+          "tableBroadcast",
+          "format",
+          "outputSpecId",
+          "targetFileSize",
+          "writeSchema",
+          "dsSchema",
+          "useFanoutWriter",
+          "queryId",
+          "writeProperties",
+          "sortOrderId");
+
+  private static final String ROW_VIEW = IcebergClasses.PACKAGE + "InternalRowWrapper";
+
+  /** Takes its options from Iceberg's own factory. */
+  record Factory(DataWriterFactory icebergs) implements DataWriterFactory {
+    @Override
+    public DataWriter<InternalRow> createWriter(int partition, long task) {
+      return new IcebergTask(icebergs, partition, task);
+    }
+  }
+
+  private final PartitionSpec spec;
+  private final PartitionKey key;
+  private final DynMethods.BoundMethod view;
+  private final IcebergFiles files;
+  private final PartitioningWriter<InternalRow, DataWriteResult> writer;
+
+  private IcebergTask(DataWriterFactory options, int partition, long task) {
+    Broadcast<Table> broadcast = field(options, "tableBroadcast");
+    Table table = broadcast.value();
+    Schema schema = field(options, "writeSchema");
+    int specId = field(options, "outputSpecId");
+    int orderId = field(options, "sortOrderId");
+    long fileSize = field(options, "targetFileSize");
+    boolean takesAnyOrder = field(options, "useFanoutWriter");
+    String query = field(options, "queryId");
+    ParquetFile.Format format = IcebergFormat.of(table, options);
+
+    spec = Objects.requireNonNull(table.specs().get(specId));
+    key = new PartitionKey(spec, schema);
+    view = viewOfRows(format.rowType(), schema);
+    files = new IcebergFiles(table, schema, table.sortOrders().get(orderId), format);
+    OutputFileFactory names =
+        OutputFileFactory.builderFor(table, partition, task)
+            .format(FileFormat.PARQUET)
+            .operationId(query + "-0")
+            .build();
+    writer =
+        takesAnyOrder && spec.isPartitioned()
+            ? new FanoutDataWriter<>(files, names, table.io(), fileSize)
+            : new ClusteredDataWriter<>(files, names, table.io(), fileSize);
+  }
+
+  /** Throws if this Iceberg's internals are not the known ones. */
+  static void checkVersion() throws ReflectiveOperationException {
+    Set<String> options =
+        Stream.of(
+                Class.forName(IcebergClasses.PACKAGE + "SparkWrite$WriterFactory")
+                    .getDeclaredFields())
+            .map(Field::getName)
+            .collect(Collectors.toSet());
+    if (!options.equals(KNOWN_OPTIONS)) {
+      throw new NoSuchFieldException("its writers have other options");
+    }
+    viewOfRows(new StructType(), new Schema());
+    message(List.of());
+  }
+
+  @Override
+  public void write(InternalRow row) {
+    if (spec.isUnpartitioned()) {
+      writer.write(row, spec, null);
+    } else {
+      key.partition(view.<StructLike>invoke(row));
+      writer.write(row, spec, key);
+    }
+  }
+
+  @Override
+  public WriterCommitMessage commit() throws IOException {
+    writer.close();
+    List<DataFile> written = writer.result().dataFiles();
+    OutputMetrics output = TaskContext.get().taskMetrics().outputMetrics();
+    output.setBytesWritten(written.stream().mapToLong(DataFile::fileSizeInBytes).sum());
+    output.setRecordsWritten(written.stream().mapToLong(DataFile::recordCount).sum());
+    return message(written);
+  }
+
+  @Override
+  public void abort() throws IOException {
+    files.deleteAll();
+  }
+
+  @Override
+  public void close() {
+    files.release();
+  }
+
+  private static DynMethods.BoundMethod viewOfRows(StructType rowType, Schema schema) {
+    Object view =
+        DynConstructors.builder()
+            .loader(IcebergTask.class.getClassLoader())
+            .hiddenImpl(ROW_VIEW, StructType.class, Types.StructType.class)
+            .build()
+            .newInstance(rowType, schema.asStruct());
+    return DynMethods.builder("wrap").hiddenImpl(view.getClass(), InternalRow.class).build(view);
+  }
+
+  private static WriterCommitMessage message(List<DataFile> written) {
+    return DynConstructors.builder()
+        .loader(IcebergTask.class.getClassLoader())
+        .hiddenImpl(IcebergClasses.PACKAGE + "SparkWrite$TaskCommit", DataFile[].class)
+        .<WriterCommitMessage>build()
+        .newInstance((Object) written.toArray(DataFile[]::new));
+  }
+}

@@ -1,0 +1,98 @@
+package dev.bellows.write;
+
+import com.google.common.reflect.AbstractInvocationHandler;
+import com.google.common.reflect.Reflection;
+import dev.bellows.interop.IcebergClasses;
+import dev.bellows.interop.Scala;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.connector.write.BatchWrite;
+import org.apache.spark.sql.connector.write.DataWriterFactory;
+import org.apache.spark.sql.connector.write.Write;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.v2.AppendDataExec;
+import org.apache.spark.sql.execution.datasources.v2.OverwriteByExpressionExec;
+import org.apache.spark.sql.execution.datasources.v2.OverwritePartitionsDynamicExec;
+import org.apache.spark.sql.execution.datasources.v2.V2ExistingTableWriteExec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives Iceberg's appends and overwrites a faster encoder of Parquet. The distribution of rows, the
+ * files' places and the commit stay Iceberg's.
+ */
+public final class IcebergWrites {
+  private static final String NAME = "BellowsWrite";
+
+  private IcebergWrites() {}
+
+  public static boolean isIcebergs(SparkPlan plan) {
+    boolean appendsOrOverwrites =
+        plan instanceof AppendDataExec
+            || plan instanceof OverwriteByExpressionExec
+            || plan instanceof OverwritePartitionsDynamicExec;
+    return appendsOrOverwrites
+        && IcebergClasses.is(write(plan).getClass().getSuperclass(), "SparkWrite");
+  }
+
+  /** Why Iceberg's own encoder must do this write, if it must. */
+  public static Optional<String> obstacle(SparkPlan plan) {
+    return IcebergFormat.obstacle(write(plan)).map(what -> "Bellows does not write " + what);
+  }
+
+  public static SparkPlan withOurEncoder(SparkPlan plan) {
+    Write original = write(plan);
+    Write faster =
+        changing(
+            original,
+            Write.class,
+            BatchWrite.class,
+            batch ->
+                changing(
+                    batch, BatchWrite.class, DataWriterFactory.class, IcebergTask.Factory::new));
+    List<Object> arguments = new ArrayList<>();
+    Scala.iterator(plan.productIterator())
+        .forEachRemaining(argument -> arguments.add(argument == original ? faster : argument));
+    return plan.makeCopy(arguments.toArray());
+  }
+
+  public static boolean hasOurEncoder(SparkPlan plan) {
+    return plan instanceof V2ExistingTableWriteExec
+        && Proxy.isProxyClass(write(plan).getClass())
+        && write(plan).toString().startsWith(NAME);
+  }
+
+  private static Write write(SparkPlan plan) {
+    return ((V2ExistingTableWriteExec) plan).write();
+  }
+
+  /** Passes every call on, since each Spark adds methods, and changes the results of one type. */
+  private static <T, R> T changing(
+      T target, Class<T> type, Class<R> changed, UnaryOperator<R> change) {
+    return Reflection.newProxy(
+        type,
+        new AbstractInvocationHandler() {
+          @Override
+          protected @Nullable Object handleInvocation(
+              Object proxy, Method method, @Nullable Object[] arguments) throws Throwable {
+            try {
+              Object result = method.invoke(target, arguments);
+              return method.getReturnType() == changed
+                  ? change.apply(changed.cast(result))
+                  : result;
+            } catch (InvocationTargetException e) {
+              throw e.getTargetException();
+            }
+          }
+
+          @Override
+          public String toString() {
+            return NAME + " for " + target;
+          }
+        });
+  }
+}
