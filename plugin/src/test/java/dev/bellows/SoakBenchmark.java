@@ -56,15 +56,5 @@ class SoakBenchmark {
         ProcessStatus.read("VmRSS") >> 10,
         javaThreads,
         ProcessStatus.read("Threads") - javaThreads);
-    System.out.println(
-        Thread.getAllStackTraces().keySet().stream()
-            .collect(
-                java.util.stream.Collectors.groupingBy(
-                    t -> t.getName().replaceAll("[0-9]+", ""),
-                    java.util.stream.Collectors.counting()))
-            .entrySet()
-            .stream()
-            .filter(e -> e.getValue() > 3)
-            .toList()); // PROBE
   }
 }

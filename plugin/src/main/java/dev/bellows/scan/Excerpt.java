@@ -98,7 +98,6 @@ record Excerpt(Footer footer, MessageType schema, List<BlockMetaData> groups, Bi
     group.unsetSorting_columns();
     for (var chunk : group.getColumns()) {
       chunk.getMeta_data().unsetBloom_filter_offset();
-
       chunk.unsetColumn_index_offset();
       chunk.unsetColumn_index_length();
       chunk.unsetOffset_index_offset();

@@ -46,7 +46,6 @@ record RemoteAccess(Broadcast<SerializableConfiguration> hadoop, List<Filter> fi
 
   Predicate<BlockMetaData> groupFilter(
       FileMetaData file, boolean caseSensitive, String calendarMode) {
-
     ParquetFilters converter =
         Shim.parquetFilters(
             file.getSchema(),
