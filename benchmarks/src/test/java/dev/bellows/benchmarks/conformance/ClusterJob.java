@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -25,9 +24,7 @@ public final class ClusterJob {
     try (SparkSession spark = SparkSession.builder().getOrCreate()) {
       Oracle oracle = Oracle.ofTpch(spark, Path.of(args[0]));
       List<String> plans = new ArrayList<>();
-      List<Query> slice =
-          Stream.of("q3", "q4", "q9", "q12", "q14", "q15", "q18", "q19").map(Query::new).toList();
-      for (Query query : Boolean.getBoolean("long") ? new Tpch().queries() : slice) {
+      for (Query query : new Tpch().queries()) {
         Oracle.modes(query).forEach(mode -> plans.add(oracle.check(query, mode).toString()));
       }
       assertThat(plans)

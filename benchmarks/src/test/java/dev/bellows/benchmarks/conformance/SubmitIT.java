@@ -28,6 +28,7 @@ class SubmitIT {
   }
 
   @Test
+  @Tag("long")
   void runsTpchOnTwoRealExecutors() throws IOException, InterruptedException {
     String output =
         spark.submit(
