@@ -32,10 +32,11 @@
     <maven.compiler.release>17</maven.compiler.release>
 
     <spark.version>4.1.4</spark.version>
-    <!-- These three name the plug-in's folders of shims. -->
+    <!-- These four name the plug-in's folders of shims. -->
     <spark.line>4.1</spark.line>
-    <spark.major>4</spark.major>
-    <spark.minor>before-4.3</spark.minor>
+    <spark.break40>from-4.0</spark.break40>
+    <spark.break41>from-4.1</spark.break41>
+    <spark.break43>before-4.3</spark.break43>
     <scala.version>2.13.17</scala.version>
     <scala.line>2.13</scala.line>
     <iceberg.spark.line>${spark.line}</iceberg.spark.line>
@@ -311,7 +312,8 @@
       </activation>
       <properties>
         <spark.version>3.5.10</spark.version>
-        <spark.major>3.5</spark.major>
+        <spark.break40>3.5</spark.break40>
+        <spark.break41>before-4.1</spark.break41>
         <scala.version>2.12.18</scala.version>
         <scala.line>2.12</scala.line>
         <arrow.version>12.0.1</arrow.version>
@@ -330,6 +332,7 @@
       </activation>
       <properties>
         <spark.version>4.0.5</spark.version>
+        <spark.break41>before-4.1</spark.break41>
         <scala.version>2.13.16</scala.version>
         <arrow.version>18.1.0</arrow.version>
         <jackson.version>2.18.2</jackson.version>
@@ -347,7 +350,7 @@
       </activation>
       <properties>
         <spark.version>4.3.0</spark.version>
-        <spark.minor>4.3</spark.minor>
+        <spark.break43>4.3</spark.break43>
         <scala.version>2.13.18</scala.version>
         <arrow.version>19.0.0</arrow.version>
         <!-- Iceberg has no runtime for this Spark. -->

@@ -136,8 +136,9 @@
             <configuration>
               <sources>
                 <source>src/main/spark-${spark.line}</source>
-                <source>src/main/spark-${spark.major}</source>
-                <source>src/main/spark-${spark.minor}</source>
+                <source>src/main/spark-${spark.break40}</source>
+                <source>src/main/spark-${spark.break41}</source>
+                <source>src/main/spark-${spark.break43}</source>
               </sources>
             </configuration>
           </execution>

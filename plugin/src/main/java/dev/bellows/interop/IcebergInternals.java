@@ -3,6 +3,8 @@ package dev.bellows.interop;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.common.DynFields;
 import org.apache.iceberg.common.DynMethods;
@@ -17,7 +19,7 @@ public final class IcebergInternals {
   }
 
   public static Object get(Object owner, String... names) {
-    for (Class<?> type = owner.getClass(); type != null; type = type.getSuperclass()) {
+    for (Class<?> type : classesOf(owner)) {
       for (Method method : type.getDeclaredMethods()) {
         if (List.of(names).contains(method.getName()) && method.getParameterCount() == 0) {
           return DynMethods.builder(method.getName()).hiddenImpl(type).build(owner).invoke();
@@ -27,13 +29,15 @@ public final class IcebergInternals {
     throw new UnsupportedPlanException("this version of Iceberg, which lacks " + names[0] + "()");
   }
 
-  /** A field of the object's class or of the one that it extends. */
   @SuppressWarnings("TypeParameterUnusedInFormals") // The caller knows the field.
   public static <T> T field(Object owner, String name) {
-    return DynFields.builder()
-        .hiddenImpl(owner.getClass(), name)
-        .hiddenImpl(owner.getClass().getSuperclass(), name)
-        .<T>build(owner)
-        .get();
+    DynFields.Builder field = DynFields.builder();
+    classesOf(owner).forEach(type -> field.hiddenImpl(type, name));
+    return field.<T>build(owner).get();
+  }
+
+  private static List<Class<?>> classesOf(Object owner) {
+    return Stream.<Class<?>>iterate(owner.getClass(), Objects::nonNull, Class::getSuperclass)
+        .toList();
   }
 }

@@ -15,12 +15,13 @@ import dev.bellows.settings.FallbackLevel;
 import dev.bellows.settings.Settings;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.Subqueries;
-import dev.bellows.write.BellowsWriteFilesExec;
 import dev.bellows.write.IcebergWrites;
 import dev.bellows.write.ParquetWrites;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
@@ -105,10 +106,12 @@ final class FragmentCutter extends Rule<SparkPlan> {
         return broadcast(broadcast, false);
       }
       if (plan instanceof WriteFilesExec write) {
-        return write(write, consumer);
+        return write(
+            plan, consumer, () -> ParquetWrites.obstacle(write), ParquetWrites::withOurEncoder);
       }
       if (IcebergWrites.isIcebergs(plan)) {
-        return icebergWrite(plan, consumer);
+        return write(
+            plan, consumer, () -> IcebergWrites.obstacle(plan), IcebergWrites::withOurEncoder);
       }
       if (eligibility.mayStartFragment(plan, consumer)) {
         return fragment(plan, consumer);
@@ -129,23 +132,17 @@ final class FragmentCutter extends Rule<SparkPlan> {
           : broadcast.withNewChildren(Scala.seq(List.of(child)));
     }
 
-    private SparkPlan write(WriteFilesExec original, Consumer consumer) {
-      WriteFilesExec write = (WriteFilesExec) withChildrenRewritten(original, consumer);
-      Optional<String> obstacle =
-          ForcedFallback.of(original).or(() -> ParquetWrites.obstacle(original));
-      obstacle.ifPresent(reason -> Fallback.record(write, reason));
-      SparkPlan result =
-          obstacle.isPresent() ? write : new BellowsWriteFilesExec(write, write.child());
+    private SparkPlan write(
+        SparkPlan original,
+        Consumer consumer,
+        Supplier<Optional<String>> obstacle,
+        UnaryOperator<SparkPlan> withOurEncoder) {
+      SparkPlan write = withChildrenRewritten(original, consumer);
+      Optional<String> reason = ForcedFallback.of(original).or(obstacle);
+      reason.ifPresent(why -> Fallback.record(write, why));
+      SparkPlan result = reason.isPresent() ? write : withOurEncoder.apply(write);
       result.copyTagsFrom(original);
       return result;
-    }
-
-    private SparkPlan icebergWrite(SparkPlan original, Consumer consumer) {
-      SparkPlan write = withChildrenRewritten(original, consumer);
-      Optional<String> obstacle =
-          ForcedFallback.of(original).or(() -> IcebergWrites.obstacle(original));
-      obstacle.ifPresent(reason -> Fallback.record(write, reason));
-      return obstacle.isPresent() ? write : IcebergWrites.withOurEncoder(write);
     }
 
     private SparkPlan shuffle(ShuffleExchangeExec shuffle) {

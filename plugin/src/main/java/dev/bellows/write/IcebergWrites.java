@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
  * files' places and the commit stay Iceberg's.
  */
 public final class IcebergWrites {
-  private static final String NAME = "BellowsWrite";
-
   private IcebergWrites() {}
 
   public static boolean isIcebergs(SparkPlan plan) {
@@ -63,36 +61,44 @@ public final class IcebergWrites {
   public static boolean hasOurEncoder(SparkPlan plan) {
     return plan instanceof V2ExistingTableWriteExec
         && Proxy.isProxyClass(write(plan).getClass())
-        && write(plan).toString().startsWith(NAME);
+        && Proxy.getInvocationHandler(write(plan)) instanceof Changing;
   }
 
   private static Write write(SparkPlan plan) {
     return ((V2ExistingTableWriteExec) plan).write();
   }
 
-  /** Passes every call on, since each Spark adds methods, and changes the results of one type. */
   private static <T, R> T changing(
       T target, Class<T> type, Class<R> changed, UnaryOperator<R> change) {
-    return Reflection.newProxy(
-        type,
-        new AbstractInvocationHandler() {
-          @Override
-          protected @Nullable Object handleInvocation(
-              Object proxy, Method method, @Nullable Object[] arguments) throws Throwable {
-            try {
-              Object result = method.invoke(target, arguments);
-              return method.getReturnType() == changed
-                  ? change.apply(changed.cast(result))
-                  : result;
-            } catch (InvocationTargetException e) {
-              throw e.getTargetException();
-            }
-          }
+    return Reflection.newProxy(type, new Changing<>(target, changed, change));
+  }
 
-          @Override
-          public String toString() {
-            return NAME + " for " + target;
-          }
-        });
+  /** Passes every call on, since each Spark adds methods, and changes the results of one type. */
+  private static final class Changing<R> extends AbstractInvocationHandler {
+    private final Object target;
+    private final Class<R> changed;
+    private final UnaryOperator<R> change;
+
+    Changing(Object target, Class<R> changed, UnaryOperator<R> change) {
+      this.target = target;
+      this.changed = changed;
+      this.change = change;
+    }
+
+    @Override
+    protected @Nullable Object handleInvocation(
+        Object proxy, Method method, @Nullable Object[] arguments) throws Throwable {
+      try {
+        Object result = method.invoke(target, arguments);
+        return method.getReturnType() == changed ? change.apply(changed.cast(result)) : result;
+      } catch (InvocationTargetException e) {
+        throw e.getTargetException();
+      }
+    }
+
+    @Override
+    public String toString() {
+      return "BellowsWrite for " + target;
+    }
   }
 }

@@ -11,6 +11,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.OutputWriter;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.WriteFilesExec;
@@ -54,6 +55,11 @@ public final class ParquetWrites {
             .filter(FileLayout::ignores)
             .map(key -> "with the option " + key);
     return Stream.concat(types, options).findFirst().map(what -> "Bellows does not write " + what);
+  }
+
+  public static SparkPlan withOurEncoder(SparkPlan plan) {
+    WriteFilesExec write = (WriteFilesExec) plan;
+    return new BellowsWriteFilesExec(write, write.child());
   }
 
   public static RDD<WriterCommitMessage> execute(WriteFilesExec write, WriteFilesSpec spec) {

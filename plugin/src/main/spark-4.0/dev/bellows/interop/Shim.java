@@ -3,48 +3,29 @@ package dev.bellows.interop;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.function.Supplier;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
-import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.ui.SparkUITab;
 import org.apache.spark.ui.UIUtils;
 import org.apache.spark.ui.WebUIPage;
-import scala.Enumeration;
 import scala.Option;
 import scala.collection.immutable.Seq;
 import scala.xml.Node;
 
-/** The calls that differ between versions of Spark, as Spark 4.0 spells them. */
-public final class Shim extends MajorShim {
+/**
+ * What differs between versions of Spark. Its own calls changed more than once, and are as Spark
+ * 4.0 spells them.
+ */
+public final class Shim extends Break43 {
   private Shim() {}
-
-  /** Whether even a canonical {@code ColumnarToRowExec} fails if its child gives no batches. */
-  public static boolean checksEveryTransition() {
-    return true;
-  }
-
-  public static boolean isTime(DataType type) {
-    return false;
-  }
-
-  public static boolean isOneRow(SparkPlan source) {
-    return source.nodeName().equals("Scan OneRowRelation");
-  }
-
-  public static Enumeration.Value evalMode(Sum sum) {
-    return sum.evalMode();
-  }
 
   public static CTERelationDef cte(LogicalPlan body, long id) {
     return new CTERelationDef(body, id, Option.empty(), false);
@@ -56,11 +37,6 @@ public final class Shim extends MajorShim {
 
   public static LogicalPlan withCtesInlined(LogicalPlan plan) {
     return new InlineCTE(true, false).apply(plan);
-  }
-
-  public static SparkPlan plan(SparkSession session, LogicalPlan query) {
-    return QueryExecution.createSparkPlan(
-        classic(session), session.sessionState().planner(), query);
   }
 
   public static SparkPlan noRows() {

@@ -3,73 +3,34 @@ package dev.bellows.interop;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.function.Supplier;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
-import org.apache.spark.sql.execution.OneRowRelationExec;
-import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.TimeType;
 import org.apache.spark.ui.SparkUITab;
 import org.apache.spark.ui.UIUtils;
 import org.apache.spark.ui.WebUIPage;
-import scala.Enumeration;
 import scala.Option;
 import scala.collection.immutable.Seq;
 import scala.xml.Node;
 
-/** The calls that differ between versions of Spark, as Spark 4.3 spells them. */
-public final class Shim extends MajorShim {
+/**
+ * What differs between versions of Spark. Its own calls changed more than once, and are as Spark
+ * 4.3 spells them.
+ */
+public final class Shim extends Break43 {
   private Shim() {}
-
-  /** Whether even a canonical {@code ColumnarToRowExec} fails if its child gives no batches. */
-  public static boolean checksEveryTransition() {
-    return false;
-  }
-
-  public static boolean isTime(DataType type) {
-    return type instanceof TimeType;
-  }
-
-  public static boolean isOneRow(SparkPlan source) {
-    return source instanceof OneRowRelationExec;
-  }
-
-  public static Enumeration.Value evalMode(Sum sum) {
-    return sum.evalContext().evalMode();
-  }
 
   public static CTERelationDef cte(LogicalPlan body, long id) {
     return new CTERelationDef(body, id, Option.empty(), false, Option.empty(), false);
   }
 
-  public static LogicalPlan reader(CTERelationDef cte, List<Attribute> columns, Statistics size) {
-    return new SizedReference(
-        cte.id(),
-        true,
-        Scala.seq(columns),
-        false,
-        Option.apply(size),
-        false,
-        Option.empty(),
-        false);
-  }
-
   public static LogicalPlan withCtesInlined(LogicalPlan plan) {
     return new InlineCTE(true, false, false).apply(plan);
-  }
-
-  public static SparkPlan plan(SparkSession session, LogicalPlan query) {
-    return QueryExecution.createSparkPlan(session.sessionState().planner(), query);
   }
 
   public static SparkPlan noRows() {

@@ -24,7 +24,7 @@ import scala.collection.Iterator;
 import scala.reflect.ClassTag;
 
 /** The calls that Spark 4.3 changed, as they were before. Call them through {@link Shim}. */
-class MinorShim {
+class Break43 extends Break41 {
 
   public static JoinStrategyHint hashJoinHint() {
     return PREFER_SHUFFLE_HASH$.MODULE$;

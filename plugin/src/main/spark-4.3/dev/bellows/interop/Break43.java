@@ -24,7 +24,7 @@ import scala.collection.Iterator;
 import scala.reflect.ClassTag;
 
 /** The calls that Spark 4.3 changed. Call them through {@link Shim}. */
-class MinorShim {
+class Break43 extends Break41 {
 
   public static JoinStrategyHint hashJoinHint() {
     return SHUFFLE_HASH$.MODULE$;

@@ -31,7 +31,7 @@ import scala.Option;
 import scala.collection.Iterator;
 
 /** The calls that Spark 4.0 changed, as they were before. Call them through {@link Shim}. */
-class MajorShim extends MinorShim {
+class Break40 {
 
   /** The session of the driver, as opposed to that of Spark Connect's client. */
   public static SparkSession classic(SparkSession session) {
