@@ -3,16 +3,14 @@ package dev.bellows.engine;
 import dev.bellows.engine.plan.ValueType;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.memory.ReferenceManager;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.duckdb.RawScalarFunction;
+import org.jspecify.annotations.Nullable;
 
-/**
- * An argument or the result of a {@link Callback}, in the engine's own memory. Access is unchecked.
- */
+/** An argument or the result of a {@link Callback}, in the engine's own memory. */
 public final class CallbackVector {
   /**
    * A string is its length, and then its bytes if they fit, or else its first four and a pointer.
@@ -21,16 +19,14 @@ public final class CallbackVector {
 
   private static final int MAX_INLINED = 12;
 
-  /** A view in which an index is an address. Spark 3.5's Arrow has no other access by address. */
-  private static final ArrowBuf MEMORY =
-      new ArrowBuf(ReferenceManager.NO_OP, null, Long.MAX_VALUE, 0);
+  private static final ByteBuffer NO_VALUES = ByteBuffer.allocate(0);
 
   private final RawScalarFunction.Vector vector;
   private final ValueType type;
   private final int rows;
   private final int width;
-  private final long data;
-  private long validity;
+  private final ByteBuffer data;
+  private @Nullable ByteBuffer validity;
   private final List<CallbackVector> results = new ArrayList<>();
   private final ByteArrayOutputStream longStrings = new ByteArrayOutputStream();
 
@@ -41,10 +37,9 @@ public final class CallbackVector {
     width = width(type);
     data =
         rows == 0 || width == 0
-            ? 0
-            : MemoryUtil.getByteBufferAddress(vector.data((long) rows * width));
-    ByteBuffer bits = rows == 0 ? null : vector.validity(rows);
-    validity = bits == null ? 0 : MemoryUtil.getByteBufferAddress(bits);
+            ? NO_VALUES
+            : vector.data((long) rows * width).order(ByteOrder.nativeOrder());
+    validity = rows == 0 ? null : vector.validity(rows);
   }
 
   public ValueType type() {
@@ -84,63 +79,69 @@ public final class CallbackVector {
   }
 
   public boolean isNull(int row) {
-    return validity != 0 && (MEMORY.getByte(validity + (row >>> 3)) >> (row & 7) & 1) == 0;
+    return validity != null && (validity.get(row >>> 3) >> (row & 7) & 1) == 0;
   }
 
   /** A value of fixed width in the low bytes; of a decimal of over 18 digits, the lower half. */
   public long bits(int row) {
-    long at = slot(row);
+    int at = slot(row);
     return switch (width) {
-      case Byte.BYTES -> MEMORY.getByte(at);
-      case Short.BYTES -> MEMORY.getShort(at);
-      case Integer.BYTES -> MEMORY.getInt(at);
-      default -> MEMORY.getLong(at);
+      case Byte.BYTES -> data.get(at);
+      case Short.BYTES -> data.getShort(at);
+      case Integer.BYTES -> data.getInt(at);
+      default -> data.getLong(at);
     };
   }
 
   public long upperBits(int row) {
-    return MEMORY.getLong(slot(row) + Long.BYTES);
+    return data.getLong(slot(row) + Long.BYTES);
   }
 
   /** Of text or binary. */
   public int length(int row) {
-    return MEMORY.getInt(slot(row));
+    return data.getInt(slot(row));
   }
 
   public long address(int row) {
-    return length(row) <= MAX_INLINED ? slot(row) + Integer.BYTES : upperBits(row);
+    return length(row) <= MAX_INLINED
+        ? MemoryUtil.getByteBufferAddress(data) + slot(row) + Integer.BYTES
+        : upperBits(row);
   }
 
   public void setNull(int row) {
-    if (validity == 0) {
-      validity = MemoryUtil.getByteBufferAddress(vector.writableValidity(rows));
+    if (validity == null) {
+      validity = vector.writableValidity(rows);
     }
-    long at = validity + (row >>> 3);
-    MEMORY.setByte(at, (byte) (MEMORY.getByte(at) & ~(1 << (row & 7))));
-    MEMORY.setZero(slot(row), width);
+    validity.put(row >>> 3, (byte) (validity.get(row >>> 3) & ~(1 << (row & 7))));
+    if (width > 0) {
+      setBits(row, 0);
+    }
+    if (width > Long.BYTES) {
+      setUpperBits(row, 0);
+    }
   }
 
   public void setBits(int row, long bits) {
-    long at = slot(row);
+    int at = slot(row);
     switch (width) {
-      case Byte.BYTES -> MEMORY.setByte(at, (byte) bits);
-      case Short.BYTES -> MEMORY.setShort(at, (short) bits);
-      case Integer.BYTES -> MEMORY.setInt(at, (int) bits);
-      default -> MEMORY.setLong(at, bits);
+      case Byte.BYTES -> data.put(at, (byte) bits);
+      case Short.BYTES -> data.putShort(at, (short) bits);
+      case Integer.BYTES -> data.putInt(at, (int) bits);
+      default -> data.putLong(at, bits);
     }
   }
 
   public void setUpperBits(int row, long bits) {
-    MEMORY.setLong(slot(row) + Long.BYTES, bits);
+    data.putLong(slot(row) + Long.BYTES, bits);
   }
 
   /** Text must be valid UTF-8. */
   public void setBytes(int row, byte[] bytes, int from, int length) {
-    long at = slot(row);
-    MEMORY.setLong(at, length);
+    int at = slot(row);
+    data.putLong(at, length);
     boolean inlined = length <= MAX_INLINED;
     setUpperBits(row, inlined ? 0 : longStrings.size());
-    MEMORY.setBytes(at + Integer.BYTES, bytes, from, inlined ? length : Integer.BYTES);
+    data.put(at + Integer.BYTES, bytes, from, inlined ? length : Integer.BYTES);
     if (!inlined) {
       longStrings.write(bytes, from, length);
     }
@@ -148,8 +149,10 @@ public final class CallbackVector {
 
   /** A result may arrive with the nulls of an earlier use. */
   void clearNulls() {
-    if (validity != 0) {
-      MEMORY.setOne(validity, (rows + 7L) / Byte.SIZE);
+    if (validity != null) {
+      for (int i = 0; i < (rows + 7) / Byte.SIZE; i++) {
+        validity.put(i, (byte) -1);
+      }
     }
   }
 
@@ -175,8 +178,8 @@ public final class CallbackVector {
     }
   }
 
-  private long slot(int row) {
-    return data + (long) row * width;
+  private int slot(int row) {
+    return row * width;
   }
 
   private static int width(ValueType type) {

@@ -25,26 +25,23 @@ final class KeyTestEvaluator implements Evaluator {
     }
     if (test.isOff()) {
       Arrays.fill(values, 1);
-    } else {
-      hash(keys, rows);
+    } else if (keys.type() == ValueType.Simple.STRING) {
+      for (int row = 0; row < rows; row++) {
+        values[row] = keys.isNull(row) ? 0 : hash(keys, row);
+      }
       test.testHashes(values, rows);
+    } else {
+      for (int row = 0; row < rows; row++) {
+        values[row] = keys.isNull(row) ? 0 : keys.bits(row);
+      }
+      test.testNumbers(values, rows);
     }
     for (int row = 0; row < rows; row++) {
       result.setBits(row, keys.isNull(row) ? 0 : values[row]);
     }
   }
 
-  private void hash(CallbackVector keys, int rows) {
-    boolean text = keys.type() == ValueType.Simple.STRING;
-    for (int row = 0; row < rows; row++) {
-      if (keys.isNull(row)) {
-        values[row] = 0;
-      } else if (text) {
-        values[row] =
-            XXH64.hashUnsafeBytes(null, keys.address(row), keys.length(row), BloomWords.SEED);
-      } else {
-        values[row] = XXH64.hashLong(keys.bits(row), BloomWords.SEED);
-      }
-    }
+  private static long hash(CallbackVector texts, int row) {
+    return XXH64.hashUnsafeBytes(null, texts.address(row), texts.length(row), BloomWords.SEED);
   }
 }

@@ -81,6 +81,15 @@ class DynamicFilterTest {
   }
 
   @Test
+  void closeNumbersGiveABitmapAndFarOnesABloomFilter() {
+    shuffled(BY_TOWN).succeeds(shows("Dynamic filter: buyer is cut by a bitmap"));
+    LocalSpark.table("far_sales", "select buyer * 1000000L buyer, amount from shop_sales");
+    LocalSpark.table("far_buyers", "select buyer * 1000000L buyer, town from shop_buyers");
+    shuffled(BY_TOWN.replace("shop_", "far_"))
+        .succeeds(shows("Dynamic filter: buyer is cut by a Bloom filter"));
+  }
+
+  @Test
   void theRangeOfTheKeysSkipsFiles() {
     QueryAssert month =
         shuffled(
@@ -113,7 +122,7 @@ class DynamicFilterTest {
         .succeeds(shows("Dynamic filter: buyer"));
     showsOnSpark(
         shuffled(BY_TOWN.replace("sum(", "approx_count_distinct(")),
-        "Dynamic filter: buyer is cut by a Bloom filter");
+        "Dynamic filter: buyer is cut by a bitmap");
   }
 
   @Test

@@ -133,8 +133,10 @@ final class ParquetSql {
   private static String isWanted(ParquetSplit split) {
     List<String> tests = new ArrayList<>();
     long first = split.isWholeFile() ? 0 : split.firstRow();
-    if (!split.isWholeFile()) {
+    if (first > 0) {
       tests.add("file_row_number >= " + first);
+    }
+    if (!split.isWholeFile()) {
       tests.add("file_row_number < " + (first + split.rows()));
     }
     if (!split.deleted().isEmpty()) {

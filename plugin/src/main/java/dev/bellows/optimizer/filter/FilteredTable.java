@@ -53,14 +53,14 @@ final class FilteredTable {
       ColumnEstimate counted =
           stages.values(link.source().leaf(), link.source().key()).withDistinct(keys.distinct());
       boolean testsRows = link.target().shuffle().isPresent();
-      boolean needsBloom =
+      boolean needsTest =
           testsRows
               && !keys.values().areListed()
               && stages.values(table, key).shareMatching(counted) <= MAX_KEPT;
       if (testsRows) {
         bounds.addAll(keys.values().bounds(key));
       }
-      if (needsBloom) {
+      if (needsTest) {
         tests.add(
             KeyTest.call(
                 keys.filter(),
@@ -72,7 +72,8 @@ final class FilteredTable {
       if (leaf instanceof FileSourceScanExec scan && scan.outputSet().contains(key)) {
         leaf = skipping(scan, key, keys);
       }
-      String kind = needsBloom ? "a Bloom filter" : "the range";
+      String members = keys.filter().isBitmap() ? "a bitmap" : "a Bloom filter";
+      String kind = needsTest ? members : "the range";
       notes.add(
           "%s is cut by %s of the keys in %s"
               .formatted(

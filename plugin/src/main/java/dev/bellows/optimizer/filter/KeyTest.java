@@ -5,7 +5,6 @@ import dev.bellows.interop.Scala;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -16,7 +15,7 @@ import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.ObjectType;
 import org.apache.spark.unsafe.types.UTF8String;
 
-/** Asks a Bloom filter for each key of a task. Public for Spark's generated code. */
+/** Asks a bitmap or a Bloom filter for each key of a task. Public for Spark's generated code. */
 public final class KeyTest implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int TRIAL_ROWS = 64 << 10;
@@ -28,19 +27,19 @@ public final class KeyTest implements Serializable {
     ALL_ROWS
   }
 
-  private final Broadcast<long[]> filter;
+  private final KeyFilter filter;
   private final Persistence persistence;
   private transient long[] words = {};
   private transient long seen;
   private transient long kept;
   private transient boolean off;
 
-  private KeyTest(Broadcast<long[]> filter, Persistence persistence) {
+  KeyTest(KeyFilter filter, Persistence persistence) {
     this.filter = filter;
     this.persistence = persistence;
   }
 
-  static Expression call(Broadcast<long[]> filter, Persistence persistence, Attribute key) {
+  static Expression call(KeyFilter filter, Persistence persistence, Attribute key) {
     Literal test = new Literal(new KeyTest(filter, persistence), new ObjectType(KeyTest.class));
     return new Invoke(
         test,
@@ -63,7 +62,10 @@ public final class KeyTest implements Serializable {
   }
 
   public boolean mayHold(long key) {
-    return off || mayHoldHash(XXH64.hashLong(key, BloomWords.SEED));
+    return off
+        || (filter.isBitmap()
+            ? counted(KeyBitmap.test(words(), filter.firstWord(), key) == 1)
+            : mayHoldHash(XXH64.hashLong(key, BloomWords.SEED)));
   }
 
   public boolean mayHold(Decimal key) {
@@ -76,6 +78,25 @@ public final class KeyTest implements Serializable {
 
   public boolean isOff() {
     return off;
+  }
+
+  /** Replaces each key with 1 if the filter may hold it, and else 0. */
+  public void testNumbers(long[] keys, int count) {
+    if (!filter.isBitmap()) {
+      for (int i = 0; i < count; i++) {
+        keys[i] = XXH64.hashLong(keys[i], BloomWords.SEED);
+      }
+      testHashes(keys, count);
+      return;
+    }
+    long[] all = words();
+    long firstWord = filter.firstWord();
+    long held = 0;
+    for (int i = 0; i < count; i++) {
+      keys[i] = KeyBitmap.test(all, firstWord, keys[i]);
+      held += keys[i];
+    }
+    count(count, held);
   }
 
   /**
@@ -95,14 +116,17 @@ public final class KeyTest implements Serializable {
 
   private boolean mayHoldHash(long hash) {
     long[] all = words();
-    boolean holds = BloomWords.mayHold(all[BloomWords.position(hash, all.length)], hash);
+    return counted(BloomWords.mayHold(all[BloomWords.position(hash, all.length)], hash));
+  }
+
+  private boolean counted(boolean holds) {
     count(1, holds ? 1 : 0);
     return holds;
   }
 
   private long[] words() {
     if (seen == 0) {
-      words = filter.value();
+      words = filter.words().value();
     }
     return words;
   }
@@ -120,17 +144,17 @@ public final class KeyTest implements Serializable {
   @Override
   public boolean equals(Object other) {
     return other instanceof KeyTest test
-        && test.filter.id() == filter.id()
+        && test.filter.words().id() == filter.words().id()
         && test.persistence == persistence;
   }
 
   @Override
   public int hashCode() {
-    return Long.hashCode(filter.id());
+    return Long.hashCode(filter.words().id());
   }
 
   @Override
   public String toString() {
-    return "BellowsKeys#" + filter.id();
+    return "BellowsKeys#" + filter.words().id();
   }
 }

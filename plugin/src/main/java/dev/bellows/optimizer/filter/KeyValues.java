@@ -1,9 +1,7 @@
 package dev.bellows.optimizer.filter;
 
-import dev.bellows.columnar.BloomWords;
 import dev.bellows.interop.Scala;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -14,7 +12,6 @@ import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
@@ -24,14 +21,13 @@ import org.apache.spark.sql.types.StringType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
- * Gathers the values of a key column: their range, a Bloom filter, and all of them while they are
- * few.
+ * Gathers the values of a key column: their range, their members, and a list while they are few.
  */
 final class KeyValues implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int MAX_LISTED = 20;
 
-  private final long[] words;
+  private final KeyMembers members;
 
   /** Numbers or strings. One more than the most, once there are too many. */
   private final HashSet<Serializable> listed = new HashSet<>();
@@ -40,7 +36,7 @@ final class KeyValues implements Serializable {
   private long max = Long.MIN_VALUE;
 
   KeyValues(long rows) {
-    words = new long[BloomWords.count(rows)];
+    members = new KeyMembers(rows);
   }
 
   /** Strings, and the types whose values are whole numbers. */
@@ -67,15 +63,15 @@ final class KeyValues implements Serializable {
   }
 
   KeyValues merge(KeyValues other) {
-    Arrays.setAll(words, i -> words[i] | other.words[i]);
+    members.addAll(other.members);
     listed.addAll(other.listed);
     min = Math.min(min, other.min);
     max = Math.max(max, other.max);
     return this;
   }
 
-  long[] words() {
-    return words;
+  KeyMembers members() {
+    return members;
   }
 
   boolean areListed() {
@@ -105,7 +101,7 @@ final class KeyValues implements Serializable {
 
   private void add(Object value) {
     if (value instanceof UTF8String text) {
-      BloomWords.add(words, XXH64.hashUTF8String(text, BloomWords.SEED));
+      members.add(text);
       if (areListed()) {
         listed.add(text.copy());
       }
@@ -113,7 +109,7 @@ final class KeyValues implements Serializable {
     }
     long number =
         value instanceof Decimal decimal ? decimal.toUnscaledLong() : ((Number) value).longValue();
-    BloomWords.add(words, XXH64.hashLong(number, BloomWords.SEED));
+    members.add(number);
     min = Math.min(min, number);
     max = Math.max(max, number);
     if (areListed()) {

@@ -1,6 +1,5 @@
 package dev.bellows.optimizer.filter;
 
-import dev.bellows.columnar.BloomWords;
 import dev.bellows.exchange.BlockRdds;
 import dev.bellows.exchange.BroadcastRows;
 import dev.bellows.interop.Scala;
@@ -8,7 +7,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -26,7 +24,7 @@ import scala.Option;
 import scala.math.BigInt;
 
 /** The keys in one column of a finished stage. */
-record StageKeys(KeyValues values, Broadcast<long[]> filter, double distinct) {
+record StageKeys(KeyValues values, KeyFilter filter, double distinct) {
   private static final int ROWS_PER_TASK = 250_000;
 
   /** Each task sends the driver a whole filter. */
@@ -61,8 +59,8 @@ record StageKeys(KeyValues values, Broadcast<long[]> filter, double distinct) {
                               key.dataType());
               return new StageKeys(
                   values,
-                  stage.sparkContext().broadcast(values.words(), Scala.tag(long[].class)),
-                  BloomWords.distinct(values.words()));
+                  values.members().broadcast(stage.sparkContext()),
+                  values.members().distinct());
             });
   }
 
