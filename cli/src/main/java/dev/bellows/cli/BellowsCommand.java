@@ -29,7 +29,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       VerifyCommand.class,
       BenchCommand.class
     },
-    footer = "%nExit status: 0 done, 1 failed, 2 wrong use.")
+    footer =
+        "%nStart with 'bellows demo'. 'bellows COMMAND --help' lists a command's options.%nExit status: 0 done, 1 failed, 2 wrong use.")
 public final class BellowsCommand {
   /** In the help, after each command's own options. */
   private static final int LAST = 100;

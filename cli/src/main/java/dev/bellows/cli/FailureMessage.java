@@ -8,6 +8,7 @@ import dev.bellows.lake.IngestException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -52,7 +53,10 @@ final class FailureMessage {
 
   private static String text(Throwable failure) {
     if (failure instanceof NoSuchFileException missing) {
-      return missing.getFile() + ": no such file or folder";
+      return missing.getFile()
+          + ": no such file or folder. Check the path; a relative one starts at "
+          + Path.of("").toAbsolutePath()
+          + ".";
     } else if (failure instanceof AccessDeniedException denied) {
       return denied.getFile() + ": permission denied";
     } else if (failure instanceof FileAlreadyExistsException taken) {
@@ -62,7 +66,10 @@ final class FailureMessage {
     } else if (failure instanceof AnalysisException analysis
         && !(failure instanceof ParseException)) {
       // The full message ends with the whole logical plan.
-      return analysis.getSimpleMessage().strip();
+      String message = analysis.getSimpleMessage().strip();
+      return "TABLE_OR_VIEW_NOT_FOUND".equals(analysis.getCondition())
+          ? message + "\nTo query Parquet files, name them with --table NAME=PATH or --data DIR."
+          : message;
     }
     // Spark copies a failed task's stack trace into the message.
     return Objects.requireNonNullElse(failure.getMessage(), failure.toString())

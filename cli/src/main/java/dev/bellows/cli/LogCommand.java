@@ -44,7 +44,8 @@ abstract class LogCommand extends Subcommand {
               }
             });
     if (kept.isEmpty()) {
-      throw new IOException("no event log was read");
+      throw new IOException(
+          "no event log was read. Spark writes one with --conf spark.eventLog.enabled=true --conf spark.eventLog.dir=FOLDER.");
     }
     return kept;
   }

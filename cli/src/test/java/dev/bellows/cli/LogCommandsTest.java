@@ -28,7 +28,11 @@ class LogCommandsTest {
     Path notes = Files.writeString(folder.resolve("notes.txt"), "hello");
     assertThat(
             bellows(command, notes)
-                .failed(1, notes + ": it is no Spark event log", "no event log was read")
+                .failed(
+                    1,
+                    notes + ": it is no Spark event log",
+                    "no event log was read",
+                    "spark.eventLog.enabled=true")
                 .out())
         .isEmpty();
 

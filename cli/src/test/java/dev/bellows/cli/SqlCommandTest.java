@@ -207,6 +207,7 @@ class SqlCommandTest {
     bellows("sql", "-f", scratch).failed(1, "is a folder");
     bellows("sql", "--data", scratch, "from t").failed(1, "holds no .parquet file");
     bellows("sql", "--data", data.resolve("sales"), "from t").failed(1, "use --table");
+    bellows("sql", "from t").failed(1, "TABLE_OR_VIEW_NOT_FOUND", "--table NAME=PATH");
 
     Path wide = Files.writeString(scratch.resolve("wide.sql"), "select 1", UTF_16);
     bellows("sql", "-f", wide).failed(1, "is not UTF-8");

@@ -16,14 +16,6 @@ import java.util.Optional;
 public record AnswerComparison(
     List<Integer> sortColumns, Precision precision, Optional<Iterable<AnswerRow>> uncut) {
 
-  public static AnswerComparison exact(List<Integer> sortColumns) {
-    return new AnswerComparison(sortColumns, Precision.EXACT, Optional.empty());
-  }
-
-  public AnswerComparison cutFrom(Iterable<AnswerRow> uncutRows) {
-    return new AnswerComparison(sortColumns, precision, Optional.of(uncutRows));
-  }
-
   /** The first difference in words, or nothing if the two are the same answer. */
   public Optional<String> difference(List<AnswerRow> spark, List<AnswerRow> actual) {
     if (spark.size() != actual.size()) {

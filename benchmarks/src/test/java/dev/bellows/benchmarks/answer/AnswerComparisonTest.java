@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 import scala.jdk.javaapi.CollectionConverters;
 
 class AnswerComparisonTest {
-  private static final AnswerComparison UNORDERED = AnswerComparison.exact(List.of());
-  private static final AnswerComparison BY_FIRST = AnswerComparison.exact(List.of(0));
+  private static final AnswerComparison UNORDERED = exact(List.of());
+  private static final AnswerComparison BY_FIRST = exact(List.of(0));
   private static final AnswerComparison TOLERANT =
       new AnswerComparison(List.of(), Precision.LAST_DIGITS_MAY_DIFFER, Optional.empty());
 
@@ -43,7 +43,7 @@ class AnswerComparisonTest {
 
   @Test
   void seesAMissingColumn() {
-    assertThat(AnswerComparison.exact(List.of(1)).difference(List.of(row(1, 2)), column(1)))
+    assertThat(exact(List.of(1)).difference(List.of(row(1, 2)), column(1)))
         .contains("row 1 is [1], where Spark has [1, 2]");
   }
 
@@ -69,7 +69,7 @@ class AnswerComparisonTest {
   void takesAnyRealRowOfATieThatALimitCuts() {
     List<AnswerRow> all = List.of(row(1, "a"), row(2, "b"), row(2, "c"), row(2, "d"), row(3, "e"));
     List<AnswerRow> spark = all.subList(0, 3);
-    AnswerComparison limited = BY_FIRST.cutFrom(all);
+    AnswerComparison limited = new AnswerComparison(List.of(0), Precision.EXACT, Optional.of(all));
     List<AnswerRow> otherChoice = List.of(row(1, "a"), row(2, "d"), row(2, "b"));
 
     assertThat(limited.difference(spark, otherChoice)).isEmpty();
@@ -88,10 +88,13 @@ class AnswerComparisonTest {
   @Test
   void leavesTheUncutResultUnreadWhenTheAnswersAgree() {
     AnswerComparison limited =
-        UNORDERED.cutFrom(
-            () -> {
-              throw new AssertionError("computed for nothing");
-            });
+        new AnswerComparison(
+            List.of(),
+            Precision.EXACT,
+            Optional.of(
+                () -> {
+                  throw new AssertionError("computed for nothing");
+                }));
     assertThat(limited.difference(column(1, 2), column(2, 1))).isEmpty();
   }
 
@@ -135,5 +138,9 @@ class AnswerComparisonTest {
 
   private static List<AnswerRow> column(Object... values) {
     return Arrays.stream(values).map(value -> row(value)).toList();
+  }
+
+  static AnswerComparison exact(List<Integer> sortColumns) {
+    return new AnswerComparison(sortColumns, Precision.EXACT, Optional.empty());
   }
 }

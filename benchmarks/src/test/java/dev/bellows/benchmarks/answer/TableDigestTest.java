@@ -47,7 +47,7 @@ class TableDigestTest {
   @Test
   void aDifferenceNamesItsColumn() {
     assertThat(
-            AnswerComparison.exact(List.of())
+            AnswerComparisonTest.exact(List.of())
                 .difference(digest("(1, 2)").lines(), digest("(1, 3)").lines()))
         .hasValueSatisfying(text -> assertThat(text).contains("[b INT, 1 rows, hash sum"));
   }

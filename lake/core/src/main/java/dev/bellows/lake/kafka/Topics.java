@@ -26,6 +26,7 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Asks the brokers about a pipeline's topics. */
@@ -125,6 +126,10 @@ public final class Topics implements AutoCloseable {
       if (e.getCause() instanceof AuthenticationException
           || e.getCause() instanceof AuthorizationException) {
         throw new IngestException(message, e);
+      }
+      if (e.getCause() instanceof TimeoutException) {
+        message +=
+            ". Check bootstrap.servers, and that the addresses that the brokers advertise can be reached from here.";
       }
       // A broker that has just started may not know a topic yet, so this too is tried again.
       throw new IllegalStateException(

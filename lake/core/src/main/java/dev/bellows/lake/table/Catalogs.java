@@ -126,7 +126,9 @@ public final class Catalogs {
       return catalog.loadTable(TableIdentifier.parse(name));
     } catch (NoSuchTableException e) {
       throw new IngestException(
-          "The catalog '%s' has no table %s.".formatted(catalog.name(), name), e);
+          "The catalog '%s' has no table %s. Check the name, or create it with 'bellows ingest'."
+              .formatted(catalog.name(), name),
+          e);
     }
   }
 
