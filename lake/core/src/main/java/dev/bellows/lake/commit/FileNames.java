@@ -19,6 +19,10 @@ public final class FileNames {
     return DEAD_LETTERS;
   }
 
+  public static String prefixOfDeadLetters(long serial) {
+    return DEAD_LETTERS;
+  }
+
   /** The serial of the one checkpoint that could commit this file. */
   public static Optional<Long> serialOf(String name) {
     Matcher rows = ROWS.matcher(name);

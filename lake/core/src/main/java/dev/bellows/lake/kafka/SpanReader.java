@@ -8,12 +8,15 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.LogTruncationException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -25,6 +28,7 @@ public final class SpanReader implements AutoCloseable {
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Map<TopicPartition, Long> positions = new HashMap<>();
   private final Map<TopicPartition, Long> ends = new HashMap<>();
+  private final Map<TopicPartition, Epochs> epochs = new HashMap<>();
 
   public SpanReader(Options kafka) {
     consumer = Clients.consumer(kafka);
@@ -36,6 +40,7 @@ public final class SpanReader implements AutoCloseable {
     consumer.resume(spans.keySet());
     positions.clear();
     ends.clear();
+    epochs.clear();
     spans.forEach(
         (partition, span) -> {
           if (!before.contains(partition) || consumer.position(partition) != span.from()) {
@@ -53,6 +58,11 @@ public final class SpanReader implements AutoCloseable {
   /** The offset in each partition before which every record has been taken. */
   public Map<TopicPartition, Long> positions() {
     return Map.copyOf(positions);
+  }
+
+  /** For each partition whose position has moved since the start. */
+  public Map<TopicPartition, Epochs> epochs() {
+    return Map.copyOf(epochs);
   }
 
   /**
@@ -74,12 +84,31 @@ public final class SpanReader implements AutoCloseable {
       }
       // Markers and aborted records have offsets too, and only the consumer's position passes them.
       long position = Math.min(end, consumer.position(partition));
-      positions.put(partition, position);
+      if (!Objects.equals(positions.put(partition, position), position)) {
+        Epochs span =
+            new Epochs(epochAt(0, partition, polled), epochAt(position - 1, partition, polled));
+        epochs.merge(partition, span, (before, now) -> new Epochs(before.first(), now.last()));
+      }
       if (position == end) {
         ends.remove(partition);
         consumer.pause(List.of(partition));
       }
     }
+  }
+
+  /**
+   * Where a marker has the offset, that of what follows it. An earlier one would look like loss.
+   */
+  private static int epochAt(
+      long offset, TopicPartition partition, ConsumerRecords<byte[], byte[]> polled) {
+    for (ConsumerRecord<byte[], byte[]> record : polled.records(partition)) {
+      if (record.offset() >= offset) {
+        return record.leaderEpoch().orElse(Epochs.UNKNOWN);
+      }
+    }
+    return Optional.ofNullable(polled.nextOffsets().get(partition))
+        .flatMap(OffsetAndMetadata::leaderEpoch)
+        .orElse(Epochs.UNKNOWN);
   }
 
   private ConsumerRecords<byte[], byte[]> fetch() {

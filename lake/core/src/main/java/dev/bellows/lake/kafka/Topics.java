@@ -78,7 +78,7 @@ public final class Topics implements AutoCloseable {
               long wanted =
                   start instanceof Start.AtOffset at
                       ? at.offset()
-                      : byTime.getOrDefault(partition, -1L);
+                      : start instanceof Start.Unnamed ? 0 : byTime.getOrDefault(partition, -1L);
               offsets.put(
                   partition,
                   wanted < 0

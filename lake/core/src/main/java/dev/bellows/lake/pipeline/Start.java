@@ -8,6 +8,9 @@ import java.time.temporal.ChronoUnit;
 
 /** Where a table starts to read a topic of which it holds nothing yet. */
 public sealed interface Start extends Serializable {
+  /** The file names none: the earliest, unless the table has rows that may be the topic's. */
+  record Unnamed() implements Start {}
+
   /** The same offset in each partition, or the nearest that it has. */
   record AtOffset(long offset) implements Start {}
 

@@ -4,7 +4,6 @@ import dev.bellows.lake.commit.Checkpoint;
 import dev.bellows.lake.commit.DeadLetters;
 import dev.bellows.lake.commit.Ledger;
 import dev.bellows.lake.commit.Writer;
-import dev.bellows.lake.decode.Shapes;
 import dev.bellows.lake.kafka.Span;
 import dev.bellows.lake.kafka.Survey;
 import dev.bellows.lake.kafka.Topics;
@@ -19,18 +18,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.SerializableTable;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
-import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.types.Types;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The coordinator, from one claim of the table to its next failure. An engine calls {@link #plan},
@@ -38,8 +31,6 @@ import org.slf4j.LoggerFactory;
  * it commits the last.
  */
 public final class Session {
-  private static final Logger LOG = LoggerFactory.getLogger(Session.class);
-
   /** When workers read. */
   public enum Pace {
     /** Once in each interval, what has come since. Their cores are free between. */
@@ -174,7 +165,7 @@ public final class Session {
                         new Checkpoint.DeadFile(
                             file.location(), file.fileSizeInBytes(), file.recordCount()))
                 .toList());
-    isBehind = parts.stream().anyMatch(part -> part.wasFull() || part.wanted() != null);
+    isBehind = parts.stream().anyMatch(part -> part.wasFull() || Evolution.isWanted(part));
     if (!next.topics().equals(read.topics())) {
       read = next;
       uncommitted = new Round(next, parts, next.lag(survey));
@@ -184,7 +175,7 @@ public final class Session {
     } else {
       status.idle();
     }
-    evolve(parts.stream().flatMap(part -> Stream.ofNullable(part.wanted())).toList());
+    Evolution.apply(table, parts);
   }
 
   public void commit() {
@@ -197,28 +188,6 @@ public final class Session {
       status.committed(progress(round.parts()), round.lag());
     }
     isDone = hasCaughtUp();
-  }
-
-  private void evolve(List<Types.StructType> wishes) {
-    if (wishes.isEmpty()) {
-      return;
-    }
-    Types.StructType wanted = wishes.get(0);
-    for (Types.StructType wish : wishes) {
-      try {
-        wanted = Shapes.schema(Shapes.union(wanted, wish)).asStruct();
-      } catch (IllegalArgumentException | ValidationException e) {
-        // Its records meet the new columns in the next round, and become dead letters if need be.
-        LOG.debug("Two workers' new columns do not go together", e);
-      }
-    }
-    table.refresh();
-    Tables.extend(table, wanted);
-    LOG.info(
-        "The table now has the columns {}.",
-        table.schema().columns().stream()
-            .map(Types.NestedField::name)
-            .collect(Collectors.joining(", ")));
   }
 
   private Survey survey() {

@@ -1,5 +1,6 @@
 package dev.bellows.lake.run;
 
+import dev.bellows.lake.kafka.Epochs;
 import dev.bellows.lake.kafka.Span;
 import java.io.Serializable;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param wanted the columns that the next record needs, if the table lacks them
  * @param oldestMillis the earliest of the records' timestamps
  * @param wasFull whether it stopped for lack of memory
+ * @param epochs of the spans that are not empty
  */
 record Written(
     long serial,
@@ -24,5 +26,18 @@ record Written(
     List<DataFile> deadLetters,
     Types.@Nullable StructType wanted,
     long oldestMillis,
-    boolean wasFull)
-    implements Serializable {}
+    boolean wasFull,
+    Tally tally,
+    Map<TopicPartition, Epochs> epochs)
+    implements Serializable {
+  Written(
+      long serial,
+      Map<TopicPartition, Span> spans,
+      List<DataFile> files,
+      List<DataFile> deadLetters,
+      Types.@Nullable StructType wanted,
+      long oldestMillis,
+      boolean wasFull) {
+    this(serial, spans, files, deadLetters, wanted, oldestMillis, wasFull, new Tally(), Map.of());
+  }
+}

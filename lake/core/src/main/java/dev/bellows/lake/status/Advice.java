@@ -1,11 +1,10 @@
 package dev.bellows.lake.status;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.bellows.lake.pipeline.Pipeline;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Says, once, what to set where a pipeline makes many small files or snapshots. */
@@ -27,7 +26,8 @@ final class Advice {
 
   static Optional<String> onSnapshots(Pipeline pipeline) {
     long kept =
-        requireNonNull(pipeline.policy().snapshotAge()).dividedBy(pipeline.commitInterval());
+        Objects.requireNonNullElse(pipeline.policy().snapshotAge(), Duration.ofDays(1))
+            .dividedBy(pipeline.commitInterval());
     return kept <= MANY_SNAPSHOTS || pipeline.maintenanceInterval() == null
         ? Optional.empty()
         : Optional.of(
