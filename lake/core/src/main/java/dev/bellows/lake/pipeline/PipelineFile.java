@@ -94,7 +94,7 @@ public final class PipelineFile {
     Pipeline.Runner engine =
         value(Optional.of(root), "engine", text -> Amounts.choice(text, Pipeline.Runner.class))
             .orElse(Pipeline.Runner.SPARK);
-    Start start = value(Optional.of(root), "start", Start::parse).orElse(new Start.AtOffset(0));
+    Start start = value(Optional.of(root), "start", Start::parse).orElse(new Start.Unnamed());
     return new Pipeline(
         Objects.requireNonNullElse(overrides.engine(), engine),
         kafka(root.require("kafka")),
@@ -116,7 +116,7 @@ public final class PipelineFile {
             value(maintenance, "complete-after", Amounts::duration)
                 .orElse(Policy.DEFAULT.completeAfter()),
             value(maintenance, "file-size", Amounts::bytes).orElse(Policy.DEFAULT.fileBytes()),
-            value(retention, "snapshots", Amounts::duration).orElse(Duration.ofDays(1)),
+            value(retention, "snapshots", Amounts::duration).orElse(null),
             value(retention, "data", text -> dataRetention(text, destination)).orElse(null),
             Policy.DEFAULT.orphanAge()),
         value(Optional.of(root), "metrics", PipelineFile::address).orElse(null));

@@ -7,6 +7,7 @@ import dev.bellows.lake.decode.BadRecord;
 import dev.bellows.lake.decode.Decoders;
 import dev.bellows.lake.decode.Row;
 import dev.bellows.lake.decode.Rows;
+import dev.bellows.lake.kafka.Epochs;
 import dev.bellows.lake.kafka.Span;
 import dev.bellows.lake.table.KafkaColumns;
 import dev.bellows.lake.table.Tables;
@@ -39,6 +40,7 @@ final class Batch implements AutoCloseable {
   private final int valuePosition;
   private final int reasonPosition;
   private final TableWriter deadWriter;
+  private final Tally tally = new Tally();
   private boolean waitsForColumns;
   private long bytesSinceCheck;
   private long oldestMillis = Long.MAX_VALUE;
@@ -52,7 +54,7 @@ final class Batch implements AutoCloseable {
     deadColumns = new KafkaColumns(deadSchema);
     valuePosition = KafkaColumns.position(deadSchema, Tables.VALUE);
     reasonPosition = KafkaColumns.position(deadSchema, Tables.REASON);
-    deadWriter = new TableWriter(work.deadLetters(), FileNames.prefixOfDeadLetters());
+    deadWriter = new TableWriter(work.deadLetters(), FileNames.prefixOfDeadLetters(work.serial()));
   }
 
   /**
@@ -73,6 +75,7 @@ final class Batch implements AutoCloseable {
         return false;
       }
       writer.add(columns.fill(row, record), bytes + rows.lastFields());
+      tally.row(record);
       bytesSinceCheck += rows.lastFields();
     } catch (BadRecord bad) {
       // It may be bad only for the columns that another record asked for, which are not settled.
@@ -83,6 +86,7 @@ final class Batch implements AutoCloseable {
       letter.set(valuePosition, record.value() == null ? null : ByteBuffer.wrap(record.value()));
       letter.set(reasonPosition, bad.reason());
       deadWriter.add(deadColumns.fill(letter, record), bytes);
+      tally.deadLetter(bad.reason());
     }
     bytesSinceCheck += bytes;
     oldestMillis = Math.min(oldestMillis, record.timestamp());
@@ -109,7 +113,8 @@ final class Batch implements AutoCloseable {
         || writer.bytes() + deadWriter.bytes() >= MOST_BYTES;
   }
 
-  Written finish(Map<TopicPartition, Long> positions) throws IOException {
+  Written finish(Map<TopicPartition, Long> positions, Map<TopicPartition, Epochs> epochs)
+      throws IOException {
     Map<TopicPartition, Span> spans = new HashMap<>();
     work.spans()
         .forEach(
@@ -124,7 +129,9 @@ final class Batch implements AutoCloseable {
         deadWriter.finish(),
         rows.wanted().orElse(null),
         oldestMillis,
-        wasFull);
+        wasFull,
+        tally,
+        epochs);
   }
 
   @Override

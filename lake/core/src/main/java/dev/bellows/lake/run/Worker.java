@@ -85,7 +85,7 @@ public final class Worker {
                   + " for a minute. Can it reach the brokers?");
         }
       }
-      return batch.finish(reader.positions());
+      return batch.finish(reader.positions(), reader.epochs());
     }
   }
 }

@@ -29,15 +29,4 @@ record Written(
     boolean wasFull,
     Tally tally,
     Map<TopicPartition, Epochs> epochs)
-    implements Serializable {
-  Written(
-      long serial,
-      Map<TopicPartition, Span> spans,
-      List<DataFile> files,
-      List<DataFile> deadLetters,
-      Types.@Nullable StructType wanted,
-      long oldestMillis,
-      boolean wasFull) {
-    this(serial, spans, files, deadLetters, wanted, oldestMillis, wasFull, new Tally(), Map.of());
-  }
-}
+    implements Serializable {}

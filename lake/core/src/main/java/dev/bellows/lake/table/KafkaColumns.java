@@ -6,12 +6,17 @@ import dev.bellows.lake.decode.Row;
 import dev.bellows.lake.decode.Shapes;
 import dev.bellows.lake.decode.Times;
 import java.nio.ByteBuffer;
+import java.time.OffsetDateTime;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.ByteBuffers;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
 
 /** The columns that say where each row, and each dead letter, came from. */
 public final class KafkaColumns {
@@ -19,6 +24,7 @@ public final class KafkaColumns {
   public static final String PARTITION = "kafka_partition";
   public static final String OFFSET = "kafka_offset";
   public static final String TIMESTAMP = "kafka_timestamp";
+  public static final String KEY = "kafka_key";
 
   public static final Types.StructType TYPE =
       Types.StructType.of(
@@ -26,7 +32,7 @@ public final class KafkaColumns {
           Shapes.field(PARTITION, Types.IntegerType.get()),
           Shapes.field(OFFSET, Types.LongType.get()),
           Shapes.field(TIMESTAMP, Types.TimestampType.withZone()),
-          Shapes.field("kafka_key", Types.BinaryType.get()));
+          Shapes.field(KEY, Types.BinaryType.get()));
 
   public static final Set<String> NAMES =
       Set.copyOf(TYPE.fields().stream().map(Types.NestedField::name).toList());
@@ -69,6 +75,27 @@ public final class KafkaColumns {
 
   public static long offsetOf(Record row) {
     return (Long) row.getField(OFFSET);
+  }
+
+  /** The record that a dead letter was made of. */
+  public static ConsumerRecord<byte[], byte[]> recordOf(Record letter) {
+    TopicPartition partition = partitionOf(letter);
+    byte[] key = ByteBuffers.toByteArray((ByteBuffer) letter.getField(KEY));
+    byte[] value = ByteBuffers.toByteArray((ByteBuffer) letter.getField(Tables.VALUE.name()));
+    return new ConsumerRecord<>(
+        partition.topic(),
+        partition.partition(),
+        offsetOf(letter),
+        letter.getField(TIMESTAMP) instanceof OffsetDateTime time
+            ? time.toInstant().toEpochMilli()
+            : ConsumerRecord.NO_TIMESTAMP,
+        TimestampType.CREATE_TIME,
+        key == null ? ConsumerRecord.NULL_SIZE : key.length,
+        value == null ? ConsumerRecord.NULL_SIZE : value.length,
+        key,
+        value,
+        new RecordHeaders(),
+        Optional.empty());
   }
 
   public Row fill(Row row, ConsumerRecord<byte[], byte[]> record) {
