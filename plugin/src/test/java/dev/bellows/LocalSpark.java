@@ -29,6 +29,7 @@ public final class LocalSpark {
     return new SparkConf()
         .setMaster("local[2]")
         .set("spark.plugins", BellowsPlugin.class.getName())
+        .set("spark.bellows.test.checkClaims", "true")
         .set("spark.driver.host", "127.0.0.1")
         .set("spark.driver.bindAddress", "127.0.0.1")
         .set("spark.ui.enabled", "false")
@@ -61,7 +62,7 @@ public final class LocalSpark {
   public static SparkSession spark() {
     if (session == null) {
       session = SparkSession.builder().config(conf()).getOrCreate();
-      dropDefaults(session.sparkContext().hadoopConfiguration());
+      dropHadoopDefaults();
     }
     return session;
   }
@@ -142,7 +143,8 @@ public final class LocalSpark {
   /**
    * Each scan compresses Hadoop's thousand default settings one by one, to send them to its tasks.
    */
-  private static void dropDefaults(Configuration hadoop) {
+  public static void dropHadoopDefaults() {
+    Configuration hadoop = session.sparkContext().hadoopConfiguration();
     for (Map.Entry<String, String> setting : new JobConf()) {
       if (setting.getValue().equals(hadoop.getRaw(setting.getKey()))) {
         hadoop.unset(setting.getKey());

@@ -9,10 +9,10 @@ import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.OutputFile;
 
 /** Local files for parquet-java, whose version in Spark 3.5 has no classes for them. */
-final class ParquetFiles {
+public final class ParquetFiles {
   private ParquetFiles() {}
 
-  static InputFile input(Path file) throws IOException {
+  public static InputFile input(Path file) throws IOException {
     return HadoopInputFile.fromPath(
         new org.apache.hadoop.fs.Path(file.toUri()), new Configuration());
   }

@@ -5,20 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.bellows.execution.SharedEngine;
-import dev.bellows.interop.Scala;
 import dev.bellows.offload.FallbackExplainer;
 import dev.bellows.offload.PlanReport;
 import dev.bellows.scan.LocalCopies;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.Dataset;
@@ -38,9 +34,19 @@ public final class QueryAssert {
 
   private static final String NOT_PARQUET = "is not a Parquet file";
 
-  /** One run. A failed one has Spark's error condition in place of rows. */
+  /**
+   * One run. A failed one has Spark's error condition in place of rows.
+   *
+   * @param schemas as JSON: the one that the user sees, and the optimized plan's, which a write
+   *     would store
+   */
   public record Outcome(
-      List<String> rows, String error, SparkPlan plan, String explained, Traffic traffic) {
+      List<String> rows,
+      List<String> schemas,
+      String error,
+      SparkPlan plan,
+      String explained,
+      Traffic traffic) {
     public PlanReport report() {
       return PlanReport.of(plan);
     }
@@ -49,19 +55,15 @@ public final class QueryAssert {
   private final String name;
   private final Supplier<Dataset<Row>> query;
   private final Map<String, String> settings = new HashMap<>();
-  private List<Map<String, String>> modes;
+  private List<Map<String, String>> modes =
+      Boolean.getBoolean("long")
+          ? List.of(FUSED, FUSED_WITHOUT_AQE, STAGED, STAGED_WITHOUT_AQE)
+          : List.of(FUSED, STAGED);
   private boolean ordered;
 
   private QueryAssert(String name, Supplier<Dataset<Row>> query) {
     this.name = name;
     this.query = query;
-    // Outside the long suite, queries take turns at running without AQE.
-    modes =
-        Boolean.getBoolean("long")
-            ? List.of(FUSED, FUSED_WITHOUT_AQE, STAGED, STAGED_WITHOUT_AQE)
-            : name.length() % 3 == 0
-                ? List.of(FUSED, STAGED_WITHOUT_AQE)
-                : List.of(FUSED_WITHOUT_AQE, STAGED);
   }
 
   public static QueryAssert assertThatQuery(String sql) {
@@ -144,7 +146,9 @@ public final class QueryAssert {
         });
   }
 
-  /** The same rows or the same error as plain Spark, and no native memory left behind. */
+  /**
+   * The same schema and rows, or the same error, as plain Spark, and no native memory left behind.
+   */
   public void agrees(Consumer<Outcome> check) {
     Outcome expected = run(LocalSpark.PLAIN);
     for (Map<String, String> mode : modes) {
@@ -155,6 +159,9 @@ public final class QueryAssert {
       assertThat(actual.rows())
           .as("%s with %s %s", name, mode, settings)
           .isEqualTo(expected.rows());
+      assertThat(actual.schemas())
+          .as("schemas of %s with %s %s", name, mode, settings)
+          .isEqualTo(expected.schemas());
       // After an error, other tasks of the job may still be on their way out.
       if (actual.error().isEmpty()) {
         awaitNoNativeMemory();
@@ -192,7 +199,8 @@ public final class QueryAssert {
     String error = "";
     Traffic traffic = new Traffic(0, 0);
     try {
-      traffic = Traffic.during(() -> result.collectAsList().forEach(row -> rows.add(text(row))));
+      traffic =
+          Traffic.during(() -> result.collectAsList().forEach(row -> rows.add(TypedText.of(row))));
     } catch (Exception e) {
       error = condition(e);
     }
@@ -201,6 +209,9 @@ public final class QueryAssert {
     }
     return new Outcome(
         rows,
+        List.of(
+            TypedText.ofSchema(result.schema()),
+            TypedText.ofSchema(result.queryExecution().optimizedPlan().schema())),
         error,
         result.queryExecution().executedPlan(),
         explained(result.queryExecution()),
@@ -230,20 +241,5 @@ public final class QueryAssert {
         + (LocalSpark.isSpark3()
             ? new FallbackExplainer().generateExtendedInfo(query.executedPlan())
             : "");
-  }
-
-  private static String text(Object value) {
-    if (value instanceof byte[] bytes) {
-      return HexFormat.of().formatHex(bytes);
-    }
-    if (value instanceof scala.collection.Seq<?> items) {
-      return Scala.stream(items).map(QueryAssert::text).toList().toString();
-    }
-    if (!(value instanceof Row row)) {
-      return String.valueOf(value);
-    }
-    return IntStream.range(0, row.length())
-        .mapToObj(i -> text(row.get(i)))
-        .collect(Collectors.joining("|"));
   }
 }
