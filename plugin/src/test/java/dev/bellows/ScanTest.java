@@ -28,9 +28,6 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.types.Metadata;
-import org.apache.spark.sql.types.MetadataBuilder;
-import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -340,20 +337,12 @@ class ScanTest {
   }
 
   @Test
-  void leavesDefaultsAndFieldIdsToSparksReader() {
+  void leavesDefaultsToSparksReader() {
     spark().sql("CREATE TABLE grown USING parquet AS SELECT id FROM range(3)");
     spark().sql("ALTER TABLE grown ADD COLUMN added INT DEFAULT 7");
     assertThatQuery("SELECT sum(added) FROM grown")
         .onlyIn(QueryAssert.FUSED)
         .staysOnSpark("a column with a default value");
-
-    Metadata first = new MetadataBuilder().putLong("parquet.field.id", 1).build();
-    Path folder = table("numbered", spark().range(3).toDF().withMetadata("id", first));
-    StructType renamed = new StructType().add("renamed", "bigint", true, first);
-    assertThatQuery(() -> spark().read().schema(renamed).parquet(folder.toString()).distinct())
-        .with("spark.sql.parquet.fieldId.read.enabled", true)
-        .onlyIn(QueryAssert.FUSED)
-        .staysOnSpark("by field id");
   }
 
   @Test

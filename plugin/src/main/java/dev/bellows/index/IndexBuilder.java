@@ -18,6 +18,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.paths.SparkPath;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -26,6 +27,7 @@ import org.apache.spark.sql.execution.datasources.DataSource;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetUtils;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
@@ -33,6 +35,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
 
 /** Builds, refreshes and drops the index of one table. It never touches the table's own files. */
@@ -83,14 +86,7 @@ public final class IndexBuilder {
   }
 
   private Summary update(List<String> names, Optional<Manifest> old) throws IOException {
-    Dataset<Row> rows =
-        session
-            .read()
-            .option(DataSource.GLOB_PATHS_KEY(), false)
-            .option("mergeSchema", true)
-            .option("ignoreCorruptFiles", false)
-            .option("ignoreMissingFiles", false)
-            .parquet(table.toString());
+    Dataset<Row> rows = read();
     HadoopFsRelation relation =
         (HadoopFsRelation)
             ((LogicalRelation) rows.queryExecution().analyzed().collectLeaves().head()).relation();
@@ -128,6 +124,26 @@ public final class IndexBuilder {
     new Manifest(Manifest.VERSION, caseSensitive, columns, segments).write(storage, table);
     removeAllBut(segments);
     return new Summary(columnNames, files, uris.size());
+  }
+
+  /** By name, as the scans that use an index read. */
+  private Dataset<Row> read() {
+    DataFrameReader reader =
+        session
+            .read()
+            .option(DataSource.GLOB_PATHS_KEY(), false)
+            .option("mergeSchema", true)
+            .option("ignoreCorruptFiles", false)
+            .option("ignoreMissingFiles", false);
+    Dataset<Row> rows = reader.parquet(table.toString());
+    if (!ParquetUtils.hasFieldIds(rows.schema())) {
+      return rows;
+    }
+    StructType withoutIds = new StructType();
+    for (StructField field : rows.schema().fields()) {
+      withoutIds = withoutIds.add(field.name(), field.dataType());
+    }
+    return reader.schema(withoutIds).parquet(table.toString());
   }
 
   private Manifest.Column column(String name, HadoopFsRelation relation) {

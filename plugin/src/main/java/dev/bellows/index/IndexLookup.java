@@ -9,6 +9,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
@@ -83,9 +84,13 @@ public final class IndexLookup {
       return indexed;
     }
     Attribute column = (Attribute) condition.references().head();
-    if (!manifest
-        .columns()
-        .contains(new Manifest.Column(column.name(), column.dataType().json()))) {
+    List<String> names =
+        manifest.columns().stream()
+            .filter(known -> known.type().equals(column.dataType().json()))
+            .map(Manifest.Column::name)
+            .filter(name -> isSameColumn(name, column.name()))
+            .toList();
+    if (names.size() != 1) {
       return indexed;
     }
     List<Long> hashes =
@@ -94,13 +99,20 @@ public final class IndexLookup {
             .toList();
     Set<FileVersion> possible = new HashSet<>();
     for (Segment segment : manifest.segments()) {
-      if (segment.column().equals(column.name())) {
+      if (names.contains(segment.column())) {
         indexed.addAll(segment.files());
         possible.addAll(segment.mayHold(storage, Manifest.folder(table), hashes));
       }
     }
     indexed.removeAll(possible);
     return indexed;
+  }
+
+  /** As Spark's Parquet reader decides it. */
+  private boolean isSameColumn(String one, String other) {
+    return manifest.caseSensitive()
+        ? one.equals(other)
+        : one.toLowerCase(Locale.ROOT).equals(other.toLowerCase(Locale.ROOT));
   }
 
   /**

@@ -26,6 +26,7 @@ import org.apache.spark.sql.execution.datasources.FileSourceStrategy;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetUtils;
 import org.apache.spark.sql.internal.SQLConf;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -91,7 +92,8 @@ public final class IndexedScans extends SparkStrategy {
   private static boolean readsValuesAsStored(HadoopFsRelation files) {
     return files.fileFormat().getClass() == ParquetFileFormat.class
         && !ResolveDefaultColumns.hasExistenceDefaultValues(files.dataSchema())
-        && !SQLConf.get().parquetFieldIdReadEnabled();
+        && !(SQLConf.get().parquetFieldIdReadEnabled()
+            && ParquetUtils.hasFieldIds(files.dataSchema()));
   }
 
   private static Optional<Path> folder(LogicalRelation logical, HadoopFsRelation files) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 record FileRead(
     StructType columns,
     int storedColumns,
-    boolean caseSensitive,
+    SparkKeys keys,
     String calendarMode,
     String int96CalendarMode,
     @Nullable RemoteAccess remote)
@@ -49,15 +49,14 @@ record FileRead(
     return new FileRead(
         columns,
         scan.requiredSchema().length(),
-        scan.conf().caseSensitiveAnalysis(),
+        SparkKeys.of(scan.conf(), scan.requiredSchema()),
         options.datetimeRebaseModeInRead(),
         options.int96RebaseModeInRead(),
         null);
   }
 
   FileRead with(RemoteAccess access) {
-    return new FileRead(
-        columns, storedColumns, caseSensitive, calendarMode, int96CalendarMode, access);
+    return new FileRead(columns, storedColumns, keys, calendarMode, int96CalendarMode, access);
   }
 
   private Slice slice(Piece<File> piece) {
@@ -73,10 +72,11 @@ record FileRead(
         access == null ? new StoredFile.Local(Path.of(location.getPath())) : access.file(location),
         piece.start(),
         piece.length(),
-        new WantedColumns(
-            columns, fixed, new FieldKeys.ByName(caseSensitive), calendarMode, int96CalendarMode),
+        new WantedColumns(columns, fixed, keys, calendarMode, int96CalendarMode),
         file ->
-            access == null ? group -> true : access.groupFilter(file, caseSensitive, calendarMode),
+            access == null || keys.readsIds()
+                ? group -> true
+                : access.groupFilter(file, keys.caseSensitive(), calendarMode),
         BitSet::new);
   }
 }

@@ -15,7 +15,6 @@ import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
 import org.apache.spark.sql.execution.datasources.PartitionDirectory;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
-import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 
 /** A scan of one of Spark's own file tables. */
@@ -43,9 +42,7 @@ final class FileScan implements TableScan {
     refuseIf(
         ResolveDefaultColumns.hasExistenceDefaultValues(scan.requiredSchema()),
         "a column with a default value");
-    SQLConf conf = scan.conf();
-    refuseIf(conf.parquetFieldIdReadEnabled(), "reading Parquet by field id");
-    refuseIf(conf.isParquetINT96TimestampConversion(), "time zone conversion of INT96");
+    refuseIf(scan.conf().isParquetINT96TimestampConversion(), "time zone conversion of INT96");
   }
 
   @Override

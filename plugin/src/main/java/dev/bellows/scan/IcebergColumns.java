@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record IcebergColumns(@Nullable NameMapping mapping) implements FieldKeys {
   private static final String ID = "id";
-  private static final int NO_ID = -1;
 
   /** Stored as Spark would store them. */
   private static final Set<TypeID> PLAIN =
@@ -53,19 +52,19 @@ public record IcebergColumns(@Nullable NameMapping mapping) implements FieldKeys
   }
 
   @Override
-  public Object ofStored(org.apache.parquet.schema.Type field, List<String> path) {
+  public List<Object> ofStored(org.apache.parquet.schema.Type field, List<String> path) {
     if (field.getId() != null) {
-      return field.getId().intValue();
+      return List.of(field.getId().intValue());
     }
     MappedField mapped = mapping == null ? null : mapping.find(path);
     if (mapped != null && mapped.id() != null) {
-      return mapped.id();
+      return List.of(mapped.id());
     }
     // Within a list or map, a file's names are not the mapping's.
     if (mapping == null || path.size() > 1) {
       throw new UnsupportedPlanException("an Iceberg file whose fields have no ids");
     }
-    return NO_ID;
+    return List.of();
   }
 
   private static DataType sparkType(Type type) {

@@ -5,6 +5,7 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.IcebergInternals;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Shim;
+import dev.bellows.interop.Spelling;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -148,7 +149,7 @@ final class IcebergScan implements TableScan {
       var test = filter instanceof DynamicPruningExpression pruning ? pruning.child() : filter;
       if (test instanceof InSet && hasCurrentNames()) {
         Optional<Expression> keys =
-            Scala.optional(new V2ExpressionBuilder(test, true).build())
+            Scala.optional(new V2ExpressionBuilder(Spelling.asIn(node, test), true).build())
                 .filter(Predicate.class::isInstance)
                 .map(built -> SparkV2Filters.convert((Predicate) built));
         all = Expressions.and(all, keys.orElse(Expressions.alwaysTrue()));

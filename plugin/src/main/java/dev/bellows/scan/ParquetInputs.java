@@ -83,6 +83,7 @@ public final class ParquetInputs implements AutoCloseable {
   private Opened open(Slice slice) throws IOException {
     Footer footer = Footer.read(slice.file());
     ParquetMetadata metadata = footer.parse(slice.start(), slice.length());
+    slice.columns().check(metadata.getFileMetaData().getSchema());
     List<BlockMetaData> groups =
         metadata.getBlocks().stream()
             .filter(group -> group.getRowCount() > 0)

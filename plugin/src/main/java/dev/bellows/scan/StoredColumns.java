@@ -1,5 +1,7 @@
 package dev.bellows.scan;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.ParquetSplit;
@@ -15,8 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -172,21 +172,19 @@ final class StoredColumns {
   /** Where each wanted field is stored, if it is. */
   private List<Optional<Place>> find(StructType wanted, Place struct, Set<Integer> fixed) {
     GroupType stored = struct.type().asGroupType();
-    Map<Object, List<Integer>> positions =
-        IntStream.range(0, stored.getFieldCount())
-            .boxed()
-            .collect(
-                Collectors.groupingBy(
-                    position ->
-                        read.keys()
-                            .ofStored(stored.getType(position), struct.field(position).names())));
+    ListMultimap<Object, Integer> positions = ArrayListMultimap.create();
+    for (int i = 0; i < stored.getFieldCount(); i++) {
+      for (Object key : read.keys().ofStored(stored.getType(i), struct.field(i).names())) {
+        positions.put(key, i);
+      }
+    }
     List<Optional<Place>> places = new ArrayList<>();
     for (StructField field : wanted.fields()) {
       if (fixed.contains(places.size())) {
         places.add(Optional.empty());
         continue;
       }
-      List<Integer> matches = positions.getOrDefault(read.keys().ofWanted(field), List.of());
+      List<Integer> matches = positions.get(read.keys().ofWanted(field));
       if (matches.isEmpty() && !field.nullable()) {
         throw new UnsupportedPlanException("a file without the required column " + field.name());
       }
@@ -242,7 +240,7 @@ final class StoredColumns {
   }
 
   private void check(DataType wanted, Place place) {
-    boolean mayWiden = Shim.widensParquet() || !(read.keys() instanceof FieldKeys.ByName);
+    boolean mayWiden = Shim.widensParquet() || !(read.keys() instanceof SparkKeys);
     if (!StoredTypes.readsAs(place.type(), wanted)
         || (!mayWiden && StoredTypes.widens(place.type(), wanted))) {
       throw new UnsupportedPlanException(

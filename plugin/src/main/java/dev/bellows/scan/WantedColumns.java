@@ -1,7 +1,12 @@
 package dev.bellows.scan;
 
 import dev.bellows.engine.plan.Constant;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.parquet.schema.MessageType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -14,4 +19,14 @@ record WantedColumns(
     Map<Integer, Constant> fixed,
     FieldKeys keys,
     String calendarMode,
-    String int96CalendarMode) {}
+    String int96CalendarMode) {
+  /** Throws if the table's own reader would refuse a file with this schema. */
+  void check(MessageType stored) {
+    List<StructField> fields =
+        IntStream.range(0, schema.length())
+            .filter(i -> !fixed.containsKey(i))
+            .mapToObj(i -> schema.fields()[i])
+            .toList();
+    keys.check(DataTypes.createStructType(fields), stored);
+  }
+}

@@ -63,6 +63,19 @@ class IndexTest {
   }
 
   @Test
+  void servesASchemaInAnotherCaseAndASessionThatReadsFieldIds() {
+    assertThatQuery(
+            () ->
+                spark()
+                    .read()
+                    .schema("`USER NAME` string")
+                    .parquet(table.toString())
+                    .where(LOOK_UP))
+        .with("spark.sql.parquet.fieldId.read.enabled", true)
+        .succeeds(skips(5, 6));
+  }
+
+  @Test
   void newAndChangedFilesAreReadUntilARefresh() throws IOException {
     List<Path> old = files(table, ".parquet");
     Files.copy(old.get(1), old.get(4), StandardCopyOption.REPLACE_EXISTING);

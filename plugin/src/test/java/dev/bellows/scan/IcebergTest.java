@@ -148,6 +148,9 @@ class IcebergTest {
     assertThatQuery(
             "SELECT sum(amount) FROM lake.db.sales JOIN lake.db.shops USING (shop) WHERE name = 's1'")
         .isNative();
+    assertThatQuery(
+            "SELECT sum(AMOUNT) FROM lake.db.sales a JOIN lake.db.shops b ON a.SHOP = b.Shop WHERE NAME = 's1' AND ID > 5")
+        .isNative();
   }
 
   @Test

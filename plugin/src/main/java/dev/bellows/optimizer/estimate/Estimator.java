@@ -2,6 +2,7 @@ package dev.bellows.optimizer.estimate;
 
 import dev.bellows.interop.Logic;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Spelling;
 import dev.bellows.interop.Trees;
 import dev.bellows.settings.OptimizerSettings;
 import java.util.ArrayList;
@@ -188,7 +189,7 @@ public final class Estimator {
   private ColumnEstimate inputValues(Filter filter, Expression value) {
     Optional<TableEstimate> table = table(filter);
     return table.isPresent() && value instanceof Attribute column
-        ? table.get().columns().apply(column)
+        ? table.get().columns().apply(Spelling.asIn(filter.child(), column))
         : values(filter.child(), value);
   }
 
@@ -285,7 +286,7 @@ public final class Estimator {
           .map(cte -> values(cte, cte.output().apply(position)))
           .orElseGet(() -> ColumnEstimate.unknown(rows(plan)));
     } else if (plan.children().isEmpty()) {
-      return TableEstimate.of(plan, List.of()).columns().apply(column);
+      return TableEstimate.of(plan, List.of()).columns().apply(Spelling.asIn(plan, column));
     }
     return Trees.children(plan).stream()
         .filter(child -> child.outputSet().contains(column))

@@ -5,6 +5,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Spelling;
 import dev.bellows.interop.Trees;
 import java.io.IOException;
 import java.util.DoubleSummaryStatistics;
@@ -71,7 +72,12 @@ record TableEstimate(double rows, boolean known, Function<Attribute, ColumnEstim
                 .getUnchecked(files.location())
                 .get(
                     partitionFilters.stream().map(Expression::sql).toList(),
-                    () -> list(files, partitionFilters));
+                    () ->
+                        list(
+                            files,
+                            partitionFilters.stream()
+                                .map(test -> Spelling.asIn(leaf, test))
+                                .toList()));
         return table.catalogTable().isDefined()
                 && table.catalogTable().get().stats().isDefined()
                 && partitionFilters.isEmpty()
@@ -103,7 +109,8 @@ record TableEstimate(double rows, boolean known, Function<Attribute, ColumnEstim
         .filter(
             test ->
                 test.references().nonEmpty()
-                    && test.references().forall(column -> names.contains(column.name())))
+                    && test.references()
+                        .forall(column -> names.contains(Spelling.asIn(leaf, column).name())))
         .filter(
             test ->
                 test.deterministic()
