@@ -25,6 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ProfileCommand.class,
       QualifyCommand.class,
       IngestCommand.class,
+      ReplayCommand.class,
       MaintainCommand.class,
       VerifyCommand.class,
       BenchCommand.class

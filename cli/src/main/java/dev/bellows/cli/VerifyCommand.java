@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "verify",
     sortOptions = false,
-    description = "Compare a pipeline's table and dead letters with its topics, offset by offset.")
+    description = "Compare a pipeline's table and dead letters with its topics, record by record.")
 final class VerifyCommand extends Subcommand {
   @Parameters(paramLabel = "PIPELINE", description = "The pipeline's YAML file.")
   Path file = Path.of("");
@@ -27,12 +27,17 @@ final class VerifyCommand extends Subcommand {
       description = "Check this table in place of the file's.")
   @Nullable String table;
 
+  @Option(
+      names = "--offsets-only",
+      description = "Compare no values: quicker, and right for rows that were changed on purpose.")
+  boolean offsetsOnly;
+
   @Override
   public Integer call() throws IOException {
     Verdict verdict =
         Verifier.verify(
-            PipelineFile.read(
-                file, System.getenv(), new PipelineFile.Overrides(null, table, null)));
+            PipelineFile.read(file, System.getenv(), new PipelineFile.Overrides(null, table, null)),
+            offsetsOnly ? Verifier.Depth.OFFSETS : Verifier.Depth.VALUES);
     verdict.lines().forEach(out()::println);
     return verdict.faults().isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
   }

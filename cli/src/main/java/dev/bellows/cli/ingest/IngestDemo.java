@@ -61,7 +61,7 @@ public record IngestDemo(
     // Of a day that is over, so that its partition is complete and will be compacted.
     Instant start = Instant.now().truncatedTo(ChronoUnit.DAYS).minus(Duration.ofHours(36));
     try (Readings readings = sandbox.newTopic("readings")) {
-      readings.sendText("{\"id\": -1, \"temperature\": \"warm\"}");
+      readings.sendText("{\"id\": -1, \"temperature\": warm}");
       try (Child writer = Child.bellows(HEAP, sandbox.file("log"), "ingest", file.toString())) {
         for (long first = 0, rows = 0;
             rows < first + ROWS_BEFORE_KILL / 2 || rows < ROWS_BEFORE_KILL; ) {

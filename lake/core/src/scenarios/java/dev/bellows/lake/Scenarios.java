@@ -40,6 +40,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.jdbc.UncheckedSQLException;
+import org.apache.iceberg.types.Types;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -57,7 +58,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The ways in which pipelines are known to lose or repeat records. Each engine runs them all. */
 public abstract class Scenarios {
-  private static final String BAD = "{\"id\": \"seven\"}";
+  private static final String BAD = "{\"id\": seven";
   private static final FaultyCatalog.Hook DIE_BEFORE =
       commit -> {
         throw new IngestException("killed");
@@ -100,10 +101,12 @@ public abstract class Scenarios {
     site.produce(10);
     site.once(FaultyCatalog.Commit::addsRows, DIE_AFTER);
     assertStops("killed");
-    maintain(Duration.ZERO);
+    maintain(Duration.ofDays(1));
+    site.table().newAppend().commit();
+    site.table().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
     assertThat(site.table().snapshots())
         .singleElement()
-        .matches(only -> only.operation().equals("replace"));
+        .matches(only -> !only.summary().containsKey("bellows.ingest.checkpoint"));
 
     site.produce(10);
     site.catchUp();
@@ -275,8 +278,7 @@ public abstract class Scenarios {
         .satisfies(
             letter -> {
               assertThat(letter.getField("value")).isEqualTo(ByteBuffer.wrap(BAD.getBytes(UTF_8)));
-              assertThat(letter.getField("reason"))
-                  .isEqualTo("id: expected a number, found the text 'seven'");
+              assertThat((String) letter.getField("reason")).startsWith("not JSON");
             });
   }
 
@@ -405,10 +407,32 @@ public abstract class Scenarios {
     maintain(Duration.ofDays(1));
     assertThat(FileRows.files(site.table("rows_dead_letters"))).hasSize(1);
 
+    // The topic stays quiet.
     site.table().manageSnapshots().rollbackTo(earlier).commit();
-    site.produce(10);
 
+    await().atMost(Site.PATIENCE).until(() -> Tables.rows(site.table()) == 20);
     site.awaitAll();
+    site.assertEachRecordOnce();
+  }
+
+  @Test
+  void writesAgainARoundWhoseColumnWasReplacedBeforeItsCommit() throws Exception {
+    site.set("columns", "{at: timestamptz}").send(0, site.json(""));
+    site.catchUp();
+    site.send(0, site.json(""));
+    site.once(
+        FaultyCatalog.Commit::addsRows,
+        commit -> {
+          site.table().updateSchema().renameColumn("id", "old_id").commit();
+          site.table().updateSchema().addColumn("id", Types.LongType.get()).commit();
+          commit.apply().run();
+        });
+
+    site.catchUp();
+
+    assertThat(site.rows())
+        .extracting(row -> row.getField("old_id") + " " + row.getField("id"))
+        .containsExactlyInAnyOrder("0 null", "null 1");
     site.assertEachRecordOnce();
   }
 

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericFileWriterFactory;
 import org.apache.iceberg.data.GenericRecord;
@@ -54,7 +55,10 @@ class MaintenanceTest extends SiteTest {
     assertThat(column(sorted.get(0), "id"))
         .hasSize(40_000)
         .isSortedAccordingTo(Comparator.reverseOrder());
-    assertThat(site.table().snapshots()).hasSize(1);
+    // The compaction, and an empty one that has the checkpoint.
+    assertThat(site.table().snapshots())
+        .extracting(Snapshot::operation)
+        .containsExactly("replace", "append");
 
     site.produce(1);
     site.catchUp();
@@ -168,21 +172,6 @@ class MaintenanceTest extends SiteTest {
 
     assertThat(site.rows()).extracting(row -> row.getField("id")).containsExactly(-1L);
     assertThat(Verifier.verify(site.pipeline()).faults()).isEmpty();
-  }
-
-  @Test
-  void stopsAfterARollbackToASnapshotWhoseOffsetsHaveExpired() throws Exception {
-    site.produce(10);
-    site.catchUp();
-    maintain(Policy.Compaction.SORT, "", Maintenance.Mode.APPLY);
-    long compacted = site.table().currentSnapshot().snapshotId();
-    site.produce(10);
-    site.catchUp();
-
-    site.table().manageSnapshots().rollbackTo(compacted).commit();
-
-    assertThatThrownBy(site::catchUp)
-        .hasMessageStartingWith("The table was rolled back or replaced");
   }
 
   @Test

@@ -4,7 +4,9 @@ import dev.bellows.benchmarks.report.Comparison;
 import dev.bellows.cli.ingest.Sandbox;
 import dev.bellows.lake.commit.Checkpoint;
 import dev.bellows.lake.commit.DeadLetters;
+import dev.bellows.lake.commit.Layout;
 import dev.bellows.lake.commit.Ledger;
+import dev.bellows.lake.commit.Recovery;
 import dev.bellows.lake.commit.Writer;
 import dev.bellows.lake.pipeline.Destination;
 import dev.bellows.lake.table.Catalogs;
@@ -36,11 +38,12 @@ public final class SnapshotStudy {
                     table,
                     DeadLetters.open(catalog, tables, table),
                     new Writer(),
+                    Recovery.Source.NEITHER,
                     Checkpoint::topics);
             for (int kept : KEPT) {
-              commitUntil(ledger, kept - TIMED);
+              commitUntil(ledger, table, kept - TIMED);
               long start = System.nanoTime();
-              commitUntil(ledger, kept);
+              commitUntil(ledger, table, kept);
               double millis = (System.nanoTime() - start) / 1e6 / TIMED;
               table.refresh();
               long bytes =
@@ -52,9 +55,10 @@ public final class SnapshotStudy {
     return result;
   }
 
-  private static void commitUntil(Ledger ledger, int serial) {
+  private static void commitUntil(Ledger ledger, Table table, int serial) {
     for (Checkpoint last = ledger.committed(); last.serial() < serial; last = ledger.committed()) {
-      ledger.commit(last.advance(last.serial() + 1, Map.of(), List.of()), List.of());
+      ledger.commit(
+          last.advance(last.serial() + 1, Map.of(), List.of(), null), List.of(), Layout.of(table));
     }
   }
 }

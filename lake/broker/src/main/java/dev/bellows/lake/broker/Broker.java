@@ -35,12 +35,12 @@ import org.apache.kafka.metadata.storage.Formatter;
 /** A real broker inside this JVM, on loopback. */
 public final class Broker implements AutoCloseable {
   private final String address = "127.0.0.1:" + freePort();
-  private final KafkaRaftServer server;
+  private final Properties settings = new Properties();
   private final Admin admin;
+  private KafkaRaftServer server;
 
   public Broker(Path folder) {
     String controller = "127.0.0.1:" + freePort();
-    Properties settings = new Properties();
     settings.putAll(
         Map.of(
             "process.roles", "broker,controller",
@@ -74,9 +74,22 @@ public final class Broker implements AutoCloseable {
     } catch (Exception e) {
       throw new IllegalStateException("the broker's folder could not be prepared", e);
     }
-    server = new KafkaRaftServer(KafkaConfig.fromProps(settings), Time.SYSTEM);
-    server.startup();
+    server = start(settings);
     admin = Admin.create(Map.of(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, address));
+  }
+
+  private static KafkaRaftServer start(Properties settings) {
+    KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(settings), Time.SYSTEM);
+    server.startup();
+    return server;
+  }
+
+  /** Stops, and comes back at the same address with whatever is then in its folder. */
+  public void restart(Runnable meanwhile) {
+    server.shutdown();
+    server.awaitShutdown();
+    meanwhile.run();
+    server = start(settings);
   }
 
   public String address() {

@@ -1,7 +1,9 @@
 package dev.bellows.lake.commit;
 
-import dev.bellows.lake.IngestException;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
@@ -14,8 +16,10 @@ import org.apache.iceberg.TableMetadata;
 public final class Checkpoints {
   static final String KEY = "bellows.ingest.checkpoint";
 
-  /** That of the snapshot which was committed with the property. */
+  /** Of the last snapshot that was committed with the property's checkpoint. */
   static final String SEQUENCE_KEY = "bellows.ingest.sequence-number";
+
+  private static final String SNAPSHOT_KEY = "bellows.ingest.snapshot-id";
 
   private Checkpoints() {}
 
@@ -28,26 +32,85 @@ public final class Checkpoints {
     return Optional.ofNullable(table.properties().get(KEY)).map(Checkpoint::parse);
   }
 
-  /** The one that the table's rows agree with. */
-  public static Optional<Checkpoint> current(TableMetadata table) {
-    Snapshot oldest = null;
-    for (Snapshot snapshot = table.currentSnapshot();
-        snapshot != null;
-        snapshot = snapshot.parentId() == null ? null : table.snapshot(snapshot.parentId())) {
-      if (snapshot.summary().containsKey(KEY)) {
-        return Optional.of(Checkpoint.parse(snapshot.summary().get(KEY)));
-      }
-      oldest = snapshot;
+  /** The one that the table's rows agree with, if its snapshots still say which. */
+  static Optional<Checkpoint> recorded(TableMetadata table) {
+    return recordedJson(table).map(Checkpoint::parse);
+  }
+
+  /** All that the table can be rolled to. */
+  static Stream<Checkpoint> kept(TableMetadata table) {
+    return table.snapshots().stream()
+        .flatMap(snapshot -> json(snapshot).stream())
+        .map(Checkpoint::parse);
+  }
+
+  /** The current snapshot or the nearest of its ancestors that has a checkpoint. */
+  public static Optional<Snapshot> carrier(TableMetadata table) {
+    return ancestry(table).filter(snapshot -> json(snapshot).isPresent()).findFirst();
+  }
+
+  /**
+   * Repeats the current checkpoint in an empty snapshot, so that older ones can expire. It does
+   * nothing if a writer or a rollback changes the checkpoint meanwhile.
+   */
+  public static void carryForward(Table table) {
+    Optional<String> json = recordedJson(metadata(table));
+    if (json.isEmpty()) {
+      return;
     }
-    Optional<Checkpoint> latest = latest(table);
-    boolean followsLatest =
-        oldest != null
-            && oldest.parentId() != null
-            && oldest.sequenceNumber() > table.propertyAsLong(SEQUENCE_KEY, Long.MAX_VALUE);
-    if (latest.isPresent() && !followsLatest) {
-      throw new IngestException(
-          "The table was rolled back or replaced, and no snapshot that it now rests on says which offsets it holds. Roll it to a snapshot that ingest wrote, or ingest into a new table with --table.");
+    try {
+      GuardedOperations.on(
+              table,
+              base -> Refused.unless(recordedJson(base).equals(json), "the checkpoint has moved"),
+              (base, next, snapshot) -> {
+                if (json.get().equals(base.properties().get(KEY))) {
+                  next.setProperties(properties(json.get(), snapshot));
+                }
+              })
+          .newAppend()
+          .set(KEY, json.get())
+          .commit();
+    } catch (Refused moved) {
+      // A newer snapshot has one.
     }
-    return latest;
+  }
+
+  /** Those of the table, for a snapshot with this checkpoint. */
+  static Map<String, String> properties(String json, Snapshot snapshot) {
+    return Map.of(
+        KEY,
+        json,
+        SEQUENCE_KEY,
+        String.valueOf(snapshot.sequenceNumber()),
+        SNAPSHOT_KEY,
+        String.valueOf(snapshot.snapshotId()));
+  }
+
+  /** The current snapshot's oldest ancestor that has not expired. */
+  static Optional<Snapshot> oldest(TableMetadata table) {
+    return ancestry(table).reduce((child, parent) -> parent);
+  }
+
+  private static Optional<String> recordedJson(TableMetadata table) {
+    return carrier(table)
+        .flatMap(Checkpoints::json)
+        .or(
+            () ->
+                oldest(table)
+                    .map(Snapshot::parentId)
+                    .filter(
+                        parent -> parent.toString().equals(table.properties().get(SNAPSHOT_KEY)))
+                    .map(parent -> table.properties().get(KEY)));
+  }
+
+  private static Optional<String> json(Snapshot snapshot) {
+    return Optional.ofNullable(snapshot.summary()).map(summary -> summary.get(KEY));
+  }
+
+  private static Stream<Snapshot> ancestry(TableMetadata table) {
+    return Stream.iterate(
+        table.currentSnapshot(),
+        Objects::nonNull,
+        snapshot -> snapshot.parentId() == null ? null : table.snapshot(snapshot.parentId()));
   }
 }

@@ -1,22 +1,31 @@
 package dev.bellows.lake.commit;
 
+import dev.bellows.lake.IngestException;
 import dev.bellows.lake.pipeline.Destination;
+import dev.bellows.lake.table.Catalogs;
 import dev.bellows.lake.table.FileRows;
 import dev.bellows.lake.table.KafkaColumns;
 import dev.bellows.lake.table.Rewriter;
 import dev.bellows.lake.table.Tables;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Catalog;
@@ -24,11 +33,15 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
 
 /**
- * The table of dead letters. Two tables cannot commit together, so a checkpoint lists the files,
- * and this table notes the serial of the last checkpoint whose files it has.
+ * The table of dead letters. Two tables cannot commit together, so a checkpoint says what is to
+ * change here, and this table notes the serial of the last checkpoint that it has followed.
+ *
+ * <p>A tag keeps the last state of each past generation for as long as the table of rows can be
+ * rolled to it. A checkpoint's dead letters are those of its generation below its offsets.
  */
 public final class DeadLetters {
   private static final String PUBLISHED = "bellows.ingest.published";
+  private static final String TAG = "bellows-generation-";
 
   private final Table table;
 
@@ -45,78 +58,177 @@ public final class DeadLetters {
         Checkpoints.latest(Checkpoints.metadata(rows)).map(DeadLetters::mark).orElse(Map.of()));
   }
 
-  long published() {
+  /** Changes nothing. */
+  public static Table load(Catalog catalog, Destination destination, Table rows) {
+    Table table = Catalogs.load(catalog, destination.deadLetters());
+    if (!rows.uuid().toString().equals(table.properties().get(Tables.OWNER))) {
+      throw new IngestException(
+          "%s does not hold the dead letters of %s."
+              .formatted(destination.deadLetters(), destination.table()));
+    }
+    return table;
+  }
+
+  /** The serial of the last checkpoint that changed this table. */
+  public long published() {
     return published(Checkpoints.metadata(table));
   }
 
-  /** The checkpoint's files, unless the table has them. */
-  public List<Checkpoint.DeadFile> unpublished(Checkpoint checkpoint) {
-    return published() < checkpoint.serial() ? checkpoint.deadLetters() : List.of();
+  /** The checkpoint's dead letters, even if this table is behind it or ahead of it. */
+  public CloseableIterable<Record> read(Checkpoint checkpoint, Schema columns) {
+    boolean isBehind = isBehind(checkpoint);
+    Checkpoint.Revision revision = isBehind ? checkpoint.revision() : null;
+    Predicate<Record> stays = isBehind ? checkpoint::keeps : checkpoint::covers;
+    List<FileScanTask> files =
+        files(revision == null ? checkpoint.generation() : revision.restores());
+    List<Checkpoint.DeadFile> coming = isBehind ? checkpoint.deadLetters() : List.of();
+    return CloseableIterable.concat(
+        List.of(
+            CloseableIterable.filter(
+                CloseableIterable.concat(
+                    () -> files.stream().map(file -> FileRows.of(table, file, columns)).iterator()),
+                stays),
+            CloseableIterable.concat(
+                () ->
+                    coming.stream()
+                        .map(file -> table.io().newInputFile(file.location()))
+                        .map(file -> FileRows.of(file, FileFormat.PARQUET, columns))
+                        .iterator())));
   }
 
-  void publish(Checkpoint checkpoint) {
-    if (!unpublished(checkpoint).isEmpty()) {
-      AppendFiles append = once(checkpoint).newAppend();
-      for (Checkpoint.DeadFile file : checkpoint.deadLetters()) {
-        append.appendFile(
-            DataFiles.builder(table.spec())
-                .withPath(file.location())
-                .withFormat(FileFormat.PARQUET)
-                .withFileSizeInBytes(file.bytes())
-                .withRecordCount(file.records())
-                .build());
+  /** The tags of the generations that the table of rows can no longer be rolled to. */
+  public List<String> obsoleteTags(Table rows) {
+    List<String> tags =
+        table.refs().keySet().stream().filter(name -> name.matches(TAG + "\\d+")).toList();
+    if (tags.isEmpty()) {
+      return tags;
+    }
+    rows.refresh();
+    TableMetadata metadata = Checkpoints.metadata(rows);
+    Set<String> needed = new HashSet<>();
+    Checkpoints.kept(metadata).forEach(checkpoint -> needed.add(TAG + checkpoint.generation()));
+    Checkpoints.latest(metadata)
+        .filter(this::isBehind)
+        .map(Checkpoint::revision)
+        .ifPresent(revision -> needed.add(TAG + revision.restores()));
+    return tags.stream().filter(tag -> !needed.contains(tag)).toList();
+  }
+
+  /** Makes the change that the checkpoint asks for, unless some writer has. */
+  void follow(Checkpoint checkpoint) {
+    while (isBehind(checkpoint)) {
+      try {
+        if (checkpoint.revision() == null) {
+          AppendFiles append =
+              GuardedOperations.on(
+                      table,
+                      base -> requireBehind(base, checkpoint),
+                      (base, next, snapshot) -> next.setProperties(mark(checkpoint)))
+                  .newAppend();
+          newFiles(checkpoint).forEach(append::appendFile);
+          append.commit();
+        } else {
+          revise(checkpoint, checkpoint.revision());
+        }
+        return;
+      } catch (Refused overtaken) {
+        table.refresh();
       }
-      commitUnlessDone(append);
     }
   }
 
-  /** Removes the dead letters that will be read again. */
-  void trim(Checkpoint checkpoint) {
+  /** Whether any of the file's rows passes the test, which needs only these columns. */
+  public boolean any(FileScanTask file, Schema columns, Predicate<Record> test) {
+    AtomicBoolean isFound = new AtomicBoolean();
+    FileRows.forEach(
+        CloseableIterable.filter(FileRows.of(table, file, columns), test),
+        row -> isFound.set(true));
+    return isFound.get();
+  }
+
+  /** Writes the file's rows that pass the test into new files. */
+  public List<DataFile> copy(FileScanTask file, Predicate<Record> test) {
+    return Rewriter.plain(table)
+        .write(
+            CloseableIterable.filter(FileRows.of(table, file, Rewriter.columns(table)), test),
+            file);
+  }
+
+  private void revise(Checkpoint checkpoint, Checkpoint.Revision revision) {
     table.refresh();
+    requireBehind(Checkpoints.metadata(table), checkpoint);
+    if (table.currentSnapshot() == null) {
+      // A generation with no dead letters needs a snapshot for its tag too.
+      GuardedOperations.on(table).newAppend().commit();
+    }
     Snapshot start = table.currentSnapshot();
-    // It fails, and is tried again, if a stale writer or compaction commits meanwhile.
     OverwriteFiles overwrite =
         GuardedOperations.on(
                 table,
-                base ->
-                    Objects.equals(base.currentSnapshot(), start)
-                        && published(base) < checkpoint.serial(),
-                snapshot -> mark(checkpoint))
+                base -> {
+                  requireBehind(base, checkpoint);
+                  Refused.unless(
+                      Objects.equals(base.currentSnapshot(), start), "the dead letters changed");
+                },
+                (base, next, snapshot) ->
+                    next.setProperties(mark(checkpoint))
+                        .setRef(
+                            TAG + revision.ends(),
+                            SnapshotRef.tagBuilder(start.snapshotId())
+                                .maxRefAgeMs(Long.MAX_VALUE)
+                                .build()))
             .newOverwrite();
-    Predicate<Record> stays = checkpoint::covers;
+    Map<String, FileScanTask> leaving = new HashMap<>();
+    FileRows.files(table).forEach(file -> leaving.put(file.file().location(), file));
     Schema places = KafkaColumns.places(table.schema());
-    for (FileScanTask file : FileRows.files(table)) {
-      AtomicBoolean goesBeyond = new AtomicBoolean();
-      FileRows.forEach(
-          CloseableIterable.filter(FileRows.of(table, file, places), stays.negate()),
-          row -> goesBeyond.set(true));
-      if (goesBeyond.get()) {
-        overwrite.deleteFile(file.file());
-        Rewriter.plain(table)
-            .write(
-                CloseableIterable.filter(FileRows.of(table, file, Rewriter.columns(table)), stays),
-                file)
-            .forEach(overwrite::addFile);
+    for (FileScanTask file : files(revision.restores())) {
+      String location = file.file().location();
+      if (leaving.containsKey(location) && !any(file, places, row -> !checkpoint.keeps(row))) {
+        leaving.remove(location);
+      } else {
+        // Also if it is whole: expiry may delete a file that was once removed from the table.
+        copy(file, checkpoint::keeps).forEach(overwrite::addFile);
       }
     }
+    leaving.values().forEach(file -> overwrite.deleteFile(file.file()));
+    newFiles(checkpoint).forEach(overwrite::addFile);
     overwrite.commit();
   }
 
-  private Table once(Checkpoint checkpoint) {
-    return GuardedOperations.on(
-        table, base -> published(base) < checkpoint.serial(), snapshot -> mark(checkpoint));
+  /** A generation that has no tag is the present one. */
+  private List<FileScanTask> files(long generation) {
+    SnapshotRef tag = table.refs().get(TAG + generation);
+    if (tag == null) {
+      return FileRows.files(table);
+    }
+    List<FileScanTask> files = new ArrayList<>();
+    FileRows.forEach(table.newScan().useSnapshot(tag.snapshotId()).planFiles(), files::add);
+    return files;
+  }
+
+  private Stream<DataFile> newFiles(Checkpoint checkpoint) {
+    return checkpoint.deadLetters().stream()
+        .map(
+            file ->
+                DataFiles.builder(table.spec())
+                    .withPath(file.location())
+                    .withFormat(FileFormat.PARQUET)
+                    .withFileSizeInBytes(file.bytes())
+                    .withRecordCount(file.records())
+                    .build());
+  }
+
+  private boolean isBehind(Checkpoint checkpoint) {
+    return (checkpoint.revision() != null || !checkpoint.deadLetters().isEmpty())
+        && published() < checkpoint.serial();
+  }
+
+  private static void requireBehind(TableMetadata base, Checkpoint checkpoint) {
+    Refused.unless(published(base) < checkpoint.serial(), "another writer has published them");
   }
 
   private static Map<String, String> mark(Checkpoint checkpoint) {
     return Map.of(PUBLISHED, String.valueOf(checkpoint.serial()));
-  }
-
-  private static void commitUnlessDone(AppendFiles append) {
-    try {
-      append.commit();
-    } catch (GuardedOperations.Refused alreadyPublished) {
-      // Another writer found the same checkpoint.
-    }
   }
 
   private static long published(TableMetadata table) {

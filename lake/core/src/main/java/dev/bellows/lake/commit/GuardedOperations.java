@@ -1,8 +1,6 @@
 package dev.bellows.lake.commit;
 
-import java.util.Map;
-import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
@@ -21,51 +19,45 @@ import org.apache.iceberg.io.LocationProvider;
  */
 public final class GuardedOperations implements TableOperations {
   private final TableOperations table;
-  private final Predicate<TableMetadata> check;
-  private final Function<Snapshot, Map<String, String>> properties;
+  private final Consumer<TableMetadata> check;
+  private final Amendment amendment;
 
-  /** The check failed, and nothing was committed. */
-  static final class Refused extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
-    Refused() {
-      super("another commit changed what the table holds of its topics");
-    }
+  /** Further changes in the commit of a snapshot. */
+  public interface Amendment {
+    void apply(TableMetadata base, TableMetadata.Builder next, Snapshot snapshot);
   }
 
   private GuardedOperations(
-      TableOperations table,
-      Predicate<TableMetadata> check,
-      Function<Snapshot, Map<String, String>> properties) {
+      TableOperations table, Consumer<TableMetadata> check, Amendment amendment) {
     this.table = table;
     this.check = check;
-    this.properties = properties;
+    this.amendment = amendment;
   }
 
   /** A view of the table on which Iceberg never deletes the files of a commit that was applied. */
   public static Table on(Table table) {
-    return on(table, base -> true, snapshot -> Map.of());
+    return on(table, base -> {}, (base, next, snapshot) -> {});
   }
 
-  /** A view of the table on which each new snapshot also sets these properties. */
-  static Table on(
-      Table table,
-      Predicate<TableMetadata> check,
-      Function<Snapshot, Map<String, String>> properties) {
+  /**
+   * A view of the table for commits of one new snapshot each.
+   *
+   * @param check throws {@link Refused}
+   */
+  public static Table on(Table table, Consumer<TableMetadata> check, Amendment amendment) {
     return new BaseTable(
-        new GuardedOperations(((HasTableOperations) table).operations(), check, properties),
+        new GuardedOperations(((HasTableOperations) table).operations(), check, amendment),
         table.name());
   }
 
   @Override
   public void commit(TableMetadata base, TableMetadata next) {
-    if (!check.test(base)) {
-      throw new Refused();
-    }
+    check.accept(base);
     Snapshot snapshot = next.currentSnapshot();
+    TableMetadata.Builder amended = TableMetadata.buildFrom(next);
+    amendment.apply(base, amended, snapshot);
     try {
-      table.commit(
-          base, TableMetadata.buildFrom(next).setProperties(properties.apply(snapshot)).build());
+      table.commit(base, amended.build());
     } catch (CommitFailedException conflict) {
       // A client that sent its request twice is told of a conflict with itself.
       if (!isCommitted(snapshot)) {

@@ -1,27 +1,44 @@
 package dev.bellows.lake.commit;
 
+import dev.bellows.lake.IngestException;
+import dev.bellows.lake.kafka.Place;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * One writer's commits to a table. Each is a snapshot, even if it has no rows, because a REST
- * catalog detects a conflict only by the snapshot that a commit rests on.
+ * The commits to a table. Each is a snapshot, even if it has no rows, because a REST catalog
+ * detects a conflict only by the snapshot that a commit rests on. Each is made only once the dead
+ * letters have followed the one before.
  */
 public final class Ledger {
+  private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
+  private static final String MOVED = "a rollback or another commit changed the table's checkpoint";
+
   private final Table table;
   private final DeadLetters deadLetters;
   private Checkpoint committed;
 
-  private Ledger(Table table, DeadLetters deadLetters, Checkpoint committed) {
+  /** Whether metadata still agrees with the committed checkpoint. */
+  private Consumer<TableMetadata> fence;
+
+  private Ledger(
+      Table table, DeadLetters deadLetters, Checkpoint committed, Consumer<TableMetadata> fence) {
     this.table = table;
     this.deadLetters = deadLetters;
     this.committed = committed;
+    this.fence = fence;
   }
 
   /**
@@ -33,73 +50,156 @@ public final class Ledger {
       Table table,
       Table deadLetterTable,
       Writer writer,
+      Recovery.Source source,
       Function<Checkpoint, Map<String, Checkpoint.Topic>> topics) {
     DeadLetters deadLetters = new DeadLetters(deadLetterTable);
     while (true) {
       table.refresh();
       TableMetadata base = Checkpoints.metadata(table);
-      Checkpoint none =
-          new Checkpoint(
-              Checkpoint.VERSION, deadLetters.published(), "", Map.of(), List.of(), false);
+      Checkpoint none = Checkpoint.none(deadLetters.published());
       Checkpoint latest = Checkpoints.latest(base).orElse(none);
       writer.requireNotFenced(latest);
-      Optional<Checkpoint> found = Checkpoints.current(base);
-      Checkpoint current = found.orElse(none);
-      deadLetters.publish(current);
+      Checkpoint current = Recovery.current(table, source).orElse(none);
+      deadLetters.follow(latest);
+      long serial = Math.max(latest.serial(), current.serial()) + 1;
+      boolean isRolledBack = current.serial() != latest.serial();
       Checkpoint claim =
           new Checkpoint(
               Checkpoint.VERSION,
-              Math.max(latest.serial(), current.serial()) + 1,
+              serial,
               writer.id(),
               topics.apply(current),
               List.of(),
-              current.rolledBack() || current.serial() < latest.serial());
+              current.witness(),
+              isRolledBack ? serial : latest.generation(),
+              isRolledBack
+                  ? new Checkpoint.Revision(latest.generation(), current.generation(), Map.of())
+                  : null);
+      Ledger ledger = new Ledger(table, deadLetters, current, fenceAt(base));
       try {
-        append(table, found, Checkpoints.latest(base), claim, List.of());
-      } catch (GuardedOperations.Refused moved) {
+        ledger.append(claim, List.of(), List.of());
+      } catch (Refused moved) {
         continue;
       }
       writer.hasClaimed();
-      if (claim.rolledBack()) {
-        deadLetters.trim(claim);
+      if (isRolledBack) {
+        LOG.warn("The table was rolled back. Ingest goes on from the offsets that it now holds.");
       }
-      return new Ledger(table, deadLetters, claim);
+      deadLetters.follow(claim);
+      return ledger;
     }
+  }
+
+  /** For a commit beside the table's writer, which then starts again from it. */
+  public static Ledger join(Table table, Table deadLetterTable) {
+    table.refresh();
+    TableMetadata base = Checkpoints.metadata(table);
+    Checkpoint current =
+        Recovery.current(table, Recovery.Source.NEITHER)
+            .orElseThrow(
+                () -> new IngestException("Ingest has not written to " + table.name() + "."));
+    if (!Checkpoints.latest(base).equals(Optional.of(current))) {
+      throw new IngestException(table.name() + " was rolled back. Run ingest on it first.");
+    }
+    DeadLetters deadLetters = new DeadLetters(deadLetterTable);
+    deadLetters.follow(current);
+    deadLetterTable.refresh();
+    return new Ledger(table, deadLetters, current, fenceAt(base));
   }
 
   public Checkpoint committed() {
     return committed;
   }
 
-  /** After any exception the outcome is unknown: claim the table again, which settles it. */
-  public void commit(Checkpoint next, List<DataFile> files) {
-    append(table, Optional.of(committed), Optional.of(committed), next, files);
-    committed = next;
-    deadLetters.publish(next);
+  /**
+   * Loads the table again.
+   *
+   * @throws Refused if the next commit would be
+   */
+  public void refresh() {
+    table.refresh();
+    fence.accept(Checkpoints.metadata(table));
   }
 
-  private static void append(
-      Table table,
-      Optional<Checkpoint> current,
-      Optional<Checkpoint> latest,
-      Checkpoint next,
-      List<DataFile> files) {
+  /** After any exception the outcome is unknown: claim the table again, which settles it. */
+  public void commit(Checkpoint next, List<DataFile> files, Layout layout) {
+    append(next, files, List.of(layout));
+    deadLetters.follow(next);
+  }
+
+  /**
+   * Puts these rows and dead letters in place of all that an earlier checkpoint had.
+   *
+   * @return false if a writer was quicker: join again
+   * @throws Refused if they must be made anew
+   */
+  public boolean commitReplay(
+      Checkpoint of,
+      List<DataFile> files,
+      List<Layout> layouts,
+      List<Checkpoint.DeadFile> stillDead,
+      @Nullable Place row) {
+    Refused.unless(
+        committed.generation() == of.generation(), "a rollback or another replay came between");
+    layouts.forEach(layout -> layout.requireIn(Checkpoints.metadata(table)));
+    Map<String, List<Long>> replayed = new TreeMap<>();
+    of.topics().forEach((name, topic) -> replayed.put(name, topic.next()));
+    long serial = committed.serial() + 1;
+    Checkpoint next =
+        new Checkpoint(
+            Checkpoint.VERSION,
+            serial,
+            committed.writer(),
+            committed.topics(),
+            stillDead,
+            row,
+            serial,
+            new Checkpoint.Revision(of.generation(), of.generation(), replayed));
+    try {
+      append(next, files, layouts);
+    } catch (Refused moved) {
+      return false;
+    }
+    deadLetters.follow(next);
+    return true;
+  }
+
+  private void append(Checkpoint next, List<DataFile> files, List<Layout> layouts) {
     String json = next.toJson();
     AppendFiles append =
         GuardedOperations.on(
                 table,
-                base ->
-                    Checkpoints.latest(base).equals(latest)
-                        && Checkpoints.current(base).equals(current),
-                snapshot ->
-                    Map.of(
-                        Checkpoints.KEY,
-                        json,
-                        Checkpoints.SEQUENCE_KEY,
-                        String.valueOf(snapshot.sequenceNumber())))
+                fence.andThen(base -> layouts.forEach(layout -> layout.requireIn(base))),
+                (base, metadata, snapshot) ->
+                    metadata.setProperties(Checkpoints.properties(json, snapshot)))
             .newAppend()
             .set(Checkpoints.KEY, json);
     files.forEach(append::appendFile);
     append.commit();
+    Optional<Checkpoint> expected = Optional.of(next);
+    committed = next;
+    fence = fence(expected, expected);
+  }
+
+  /** Where the rows had to tell, that holds only for the snapshot that was read. */
+  private static Consumer<TableMetadata> fenceAt(TableMetadata seen) {
+    Optional<Checkpoint> latest = Checkpoints.latest(seen);
+    Optional<Checkpoint> recorded = Checkpoints.recorded(seen);
+    return fence(latest, recorded)
+        .andThen(
+            base ->
+                Refused.unless(
+                    recorded.isPresent()
+                        || latest.isEmpty()
+                        || Objects.equals(base.currentSnapshot(), seen.currentSnapshot()),
+                    MOVED));
+  }
+
+  private static Consumer<TableMetadata> fence(
+      Optional<Checkpoint> latest, Optional<Checkpoint> recorded) {
+    return base ->
+        Refused.unless(
+            Checkpoints.latest(base).equals(latest) && Checkpoints.recorded(base).equals(recorded),
+            MOVED);
   }
 }

@@ -8,6 +8,10 @@ public record Span(long from, long until) implements Serializable {
     return Math.max(0, until - from);
   }
 
+  public Span within(Span other) {
+    return new Span(Math.max(from, other.from), Math.min(until, other.until));
+  }
+
   @Override
   public String toString() {
     return length() == 1 ? String.valueOf(from) : from + " to " + (until - 1);

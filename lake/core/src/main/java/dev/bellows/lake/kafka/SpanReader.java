@@ -2,7 +2,6 @@ package dev.bellows.lake.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bellows.lake.IngestException;
 import dev.bellows.lake.pipeline.Options;
 import java.time.Duration;
 import java.util.HashMap;
@@ -15,7 +14,6 @@ import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
@@ -72,7 +70,7 @@ public final class SpanReader implements AutoCloseable {
   public void poll(
       Predicate<ConsumerRecord<byte[], byte[]>> taker,
       java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> onlooker) {
-    ConsumerRecords<byte[], byte[]> polled = fetch();
+    ConsumerRecords<byte[], byte[]> polled = consumer.poll(POLL);
     for (TopicPartition partition : List.copyOf(ends.keySet())) {
       long end = requireNonNull(ends.get(partition));
       for (ConsumerRecord<byte[], byte[]> record : polled.records(partition)) {
@@ -109,17 +107,6 @@ public final class SpanReader implements AutoCloseable {
     return Optional.ofNullable(polled.nextOffsets().get(partition))
         .flatMap(OffsetAndMetadata::leaderEpoch)
         .orElse(Epochs.UNKNOWN);
-  }
-
-  private ConsumerRecords<byte[], byte[]> fetch() {
-    try {
-      return consumer.poll(POLL);
-    } catch (LogTruncationException e) {
-      throw new IngestException(
-          "Kafka has lost records of %s that were read, and gives their offsets to others. Ingest into a new table with --table."
-              .formatted(e.partitions()),
-          e);
-    }
   }
 
   @Override

@@ -12,8 +12,10 @@ import org.apache.kafka.common.TopicPartition;
  *
  * @param ids a topic that is deleted and made again gets another
  * @param spans each ends before the first open transaction
+ * @param epochs those of the partitions' leaders
  */
-public record Survey(Map<String, String> ids, Map<TopicPartition, Span> spans) {
+public record Survey(
+    Map<String, String> ids, Map<TopicPartition, Span> spans, Map<TopicPartition, Integer> epochs) {
   public Span span(TopicPartition partition) {
     return requireNonNull(spans.get(partition));
   }

@@ -15,10 +15,12 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
@@ -34,10 +36,12 @@ public final class Topics implements AutoCloseable {
   private final Admin admin;
   private final List<String> names;
   private final String servers;
+  private final Truncations truncations;
 
   public Topics(Pipeline pipeline) {
     admin = Clients.admin(pipeline.kafka());
     names = pipeline.topics();
+    truncations = new Truncations(pipeline.kafka());
     servers = pipeline.kafka().values().getOrDefault(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, "");
   }
 
@@ -56,35 +60,96 @@ public final class Topics implements AutoCloseable {
                   .forEach(
                       partition -> partitions.add(new TopicPartition(name, partition.partition())));
             });
-    Map<TopicPartition, Long> first = offsets(partitions, OffsetSpec.earliest());
+    Map<TopicPartition, Position> first =
+        offsets(partitions, OffsetSpec.earliest(), IsolationLevel.READ_COMMITTED);
     Map<TopicPartition, Span> spans = new HashMap<>();
-    offsets(partitions, OffsetSpec.latest())
+    Map<TopicPartition, Integer> epochs = new HashMap<>();
+    offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED)
         .forEach(
-            (partition, end) ->
-                spans.put(partition, new Span(requireNonNull(first.get(partition)), end)));
-    return new Survey(ids, spans);
+            (partition, end) -> {
+              spans.put(
+                  partition, new Span(requireNonNull(first.get(partition)).offset(), end.offset()));
+              epochs.put(partition, end.epoch());
+            });
+    return new Survey(ids, spans, epochs);
   }
 
-  public Map<TopicPartition, Long> offsetsAt(Start start, Survey survey) {
-    Map<TopicPartition, Long> byTime =
+  /** Where the logs end, past open transactions too. No later record has an earlier epoch. */
+  public Map<TopicPartition, Position> ends(Survey survey) {
+    return offsets(survey.partitions(), OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+  }
+
+  /** Names the offsets below these positions that no longer have the records that were read. */
+  public List<String> lostBelow(Map<TopicPartition, Position> positions, Survey survey) {
+    Map<TopicPartition, String> lost = truncations.below(positions, survey);
+    return survey.partitions().stream()
+        .filter(lost::containsKey)
+        .map(partition -> lost.get(partition) + " of " + partition)
+        .toList();
+  }
+
+  public Map<TopicPartition, Long> offsetsAt(
+      Start start, Survey survey, List<TopicPartition> partitions) {
+    if (partitions.isEmpty()) {
+      return Map.of();
+    }
+    if (start instanceof Start.AtGroup at) {
+      return offsetsOf(at.group(), survey, partitions);
+    }
+    Map<TopicPartition, Position> byTime =
         start instanceof Start.AtTime at
-            ? offsets(survey.partitions(), OffsetSpec.forTimestamp(at.time().toEpochMilli()))
+            ? offsets(
+                partitions,
+                OffsetSpec.forTimestamp(at.time().toEpochMilli()),
+                IsolationLevel.READ_COMMITTED)
             : Map.of();
     Map<TopicPartition, Long> offsets = new HashMap<>();
-    survey
-        .spans()
-        .forEach(
-            (partition, span) -> {
-              long wanted =
-                  start instanceof Start.AtOffset at
-                      ? at.offset()
-                      : start instanceof Start.Unnamed ? 0 : byTime.getOrDefault(partition, -1L);
-              offsets.put(
-                  partition,
-                  wanted < 0
-                      ? span.until()
-                      : Math.max(span.from(), Math.min(wanted, span.until())));
-            });
+    for (TopicPartition partition : partitions) {
+      Span span = survey.span(partition);
+      Position found = byTime.get(partition);
+      long wanted =
+          start instanceof Start.AtOffset at ? at.offset() : found == null ? 0 : found.offset();
+      offsets.put(
+          partition,
+          wanted < 0 ? span.until() : Math.max(span.from(), Math.min(wanted, span.until())));
+    }
+    return offsets;
+  }
+
+  /** The group has read nothing of a partition for which it has no offset. */
+  private Map<TopicPartition, Long> offsetsOf(
+      String group, Survey survey, List<TopicPartition> partitions) {
+    String what = "the consumer group " + group;
+    Map<TopicPartition, OffsetAndMetadata> committed =
+        await(
+            admin
+                .listConsumerGroupOffsets(
+                    group, new ListConsumerGroupOffsetsOptions().requireStable(true))
+                .partitionsToOffsetAndMetadata(),
+            what);
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    for (TopicPartition partition : partitions) {
+      if (committed.entrySet().stream()
+          .noneMatch(
+              each -> each.getValue() != null && each.getKey().topic().equals(partition.topic()))) {
+        throw new IngestException(
+            "The consumer group %s has no offsets for the topic %s. Check its name, or name another start."
+                .formatted(group, partition.topic()));
+      }
+      OffsetAndMetadata offset = committed.get(partition);
+      offsets.put(partition, offset == null ? survey.span(partition).from() : offset.offset());
+      if (offset != null && offset.offset() > survey.span(partition).until()) {
+        throw new IngestException(
+            "The consumer group %s is at offset %d of %s, which is past its end. Name another start."
+                .formatted(group, offset.offset(), partition));
+      }
+    }
+    if (await(admin.describeConsumerGroups(List.of(group)).all(), what).values().stream()
+        .anyMatch(description -> !description.members().isEmpty())) {
+      throw new IngestException(
+          "The consumer group %s is still reading. Stop its sink first, or both would write the same records."
+              .formatted(group));
+    }
     return offsets;
   }
 
@@ -99,17 +164,22 @@ public final class Topics implements AutoCloseable {
         .contains(TopicConfig.CLEANUP_POLICY_COMPACT);
   }
 
-  private Map<TopicPartition, Long> offsets(List<TopicPartition> partitions, OffsetSpec which) {
-    Map<TopicPartition, Long> offsets = new HashMap<>();
+  private Map<TopicPartition, Position> offsets(
+      List<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation) {
+    Map<TopicPartition, Position> offsets = new HashMap<>();
     await(
             admin
                 .listOffsets(
                     partitions.stream()
                         .collect(Collectors.toMap(partition -> partition, partition -> which)),
-                    new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+                    new ListOffsetsOptions(isolation))
                 .all(),
             "the offsets of " + names)
-        .forEach((partition, found) -> offsets.put(partition, found.offset()));
+        .forEach(
+            (partition, found) ->
+                offsets.put(
+                    partition,
+                    new Position(found.offset(), found.leaderEpoch().orElse(Epochs.UNKNOWN))));
     return offsets;
   }
 
@@ -142,5 +212,6 @@ public final class Topics implements AutoCloseable {
   @Override
   public void close() {
     admin.close(Duration.ZERO);
+    truncations.close();
   }
 }

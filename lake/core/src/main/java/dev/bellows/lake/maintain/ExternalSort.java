@@ -14,6 +14,7 @@ import java.util.Map;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.encryption.EncryptedFiles;
@@ -25,7 +26,7 @@ import org.apache.iceberg.util.SortedMerge;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts rows in a bounded part of the heap, with sorted runs in temporary files. */
-final class ExternalSort<K> {
+public final class ExternalSort<K> {
   private static final long HEAP_BYTES = Math.min(512L << 20, Runtime.getRuntime().maxMemory() / 8);
 
   /** Rough sizes on the heap. */
@@ -53,6 +54,11 @@ final class ExternalSort<K> {
     this.ordering = ordering;
     this.mostBytes = mostBytes;
     comparator = Comparator.comparing(Keyed::key, ordering.comparator());
+  }
+
+  /** The rows have the order's schema. Closing the result deletes the runs. */
+  public static CloseableIterable<Record> sort(CloseableIterable<Record> rows, SortOrder order) {
+    return new ExternalSort<>(order.schema(), Ordering.by(order, order.schema())).sort(rows);
   }
 
   /** Call it once. Closing the result deletes the runs. */

@@ -1,22 +1,19 @@
 package dev.bellows.lake.maintain;
 
+import dev.bellows.lake.commit.DeadLetters;
 import dev.bellows.lake.commit.GuardedOperations;
 import dev.bellows.lake.pipeline.Destination;
 import dev.bellows.lake.pipeline.Pipeline;
 import dev.bellows.lake.table.Catalogs;
-import dev.bellows.lake.table.FileRows;
-import dev.bellows.lake.table.Periods;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DeleteFiles;
-import org.apache.iceberg.ExpireSnapshots;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.ManageSnapshots;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
@@ -24,6 +21,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.util.PropertyUtil;
+import org.jspecify.annotations.Nullable;
 
 /** One pass over one table. It reports each step that changes, or would change, anything. */
 public final class Maintenance {
@@ -41,8 +39,17 @@ public final class Maintenance {
   private final Consumer<String> report;
   private final Instant now = Instant.now();
 
+  /** For a table of dead letters: the table whose they are. */
+  private final @Nullable Table owner;
+
   public Maintenance(Table table, Policy policy, Mode mode, Consumer<String> report) {
+    this(table, null, policy, mode, report);
+  }
+
+  private Maintenance(
+      Table table, @Nullable Table owner, Policy policy, Mode mode, Consumer<String> report) {
     this.table = table;
+    this.owner = owner;
     this.policy = policy;
     this.mode = mode;
     this.report = report;
@@ -54,22 +61,23 @@ public final class Maintenance {
     Catalogs.use(
         tables.catalog(),
         catalog -> {
+          Table rows = Catalogs.load(catalog, tables.table());
           runAll(
               List.of(
-                  new Maintenance(Catalogs.load(catalog, tables.table()), policy, mode, report)
-                      ::run,
-                  new Maintenance(
-                          Catalogs.load(catalog, tables.deadLetters()),
-                          policy.forDeadLetters(),
-                          mode,
-                          report)
-                      ::run));
+                  new Maintenance(rows, policy.forRows(rows), mode, report)::run,
+                  () -> {
+                    Table letters = DeadLetters.load(catalog, tables, rows);
+                    new Maintenance(
+                            letters, rows, policy.forDeadLetters(letters, rows), mode, report)
+                        .run();
+                  }));
         });
   }
 
   public void run() {
     List<Runnable> steps =
-        new ArrayList<>(List.of(this::dropOldPartitions, this::compact, this::rewriteManifests));
+        new ArrayList<>(
+            List.of(this::dropOldData, this::compact, this::rewriteManifests, this::removeTags));
     // Without this, the table's files may be another table's too.
     if (PropertyUtil.propertyAsBoolean(
         table.properties(), TableProperties.GC_ENABLED, TableProperties.GC_ENABLED_DEFAULT)) {
@@ -96,25 +104,30 @@ public final class Maintenance {
     }
   }
 
-  private void dropOldPartitions() {
+  private void dropOldData() {
     Duration age = policy.dataAge();
     if (age == null) {
       return;
     }
-    List<DataFile> old =
-        FileRows.files(table).stream()
-            .filter(file -> Periods.endsBefore(file.spec(), file.partition(), now.minus(age)))
-            .map(FileScanTask::file)
-            .toList();
-    step(
-        old.size(),
-        "drop",
-        "files of partitions past their retention",
-        () -> {
-          DeleteFiles delete = GuardedOperations.on(table).newDelete();
-          old.forEach(delete::deleteFile);
-          delete.commit();
-        });
+    Retention retention = new Retention(table, now.minus(age));
+    if (owner == null) {
+      List<FileScanTask> old = retention.oldPartitions();
+      step(
+          old.size(),
+          "drop",
+          "files of partitions past their retention",
+          () -> retention.drop(old));
+    } else {
+      List<FileScanTask> old = retention.withOldLetters();
+      unlessChanged(
+          old,
+          () ->
+              step(
+                  old.size(),
+                  "clear",
+                  "files of the dead letters past their retention",
+                  () -> retention.dropLetters(old)));
+    }
   }
 
   private void compact() {
@@ -130,16 +143,23 @@ public final class Maintenance {
 
   private void compact(Compactor compactor, List<FileScanTask> group) {
     String partition = group.get(0).spec().partitionToPath(group.get(0).partition());
+    unlessChanged(
+        group,
+        () ->
+            step(
+                group.size(),
+                compactor.verb(),
+                partition.isEmpty() ? "files" : "files of " + partition,
+                () -> compactor.rewrite(group)));
+  }
+
+  private void unlessChanged(List<FileScanTask> files, Runnable step) {
     try {
-      step(
-          group.size(),
-          compactor.verb(),
-          partition.isEmpty() ? "files" : "files of " + partition,
-          () -> compactor.rewrite(group));
+      step.run();
     } catch (ValidationException | CommitFailedException conflict) {
       report.accept(
           "%s: left %d files for the next pass, since another writer changed them"
-              .formatted(table.name(), group.size()));
+              .formatted(table.name(), files.size()));
     }
   }
 
@@ -165,20 +185,28 @@ public final class Maintenance {
                 .commit());
   }
 
+  private void removeTags() {
+    List<String> tags = owner == null ? List.of() : new DeadLetters(table).obsoleteTags(owner);
+    step(
+        tags.size(),
+        "remove",
+        "tags that no rollback can need",
+        () -> {
+          ManageSnapshots refs = table.manageSnapshots();
+          tags.forEach(refs::removeTag);
+          refs.commit();
+        });
+  }
+
   private void expireSnapshots() {
-    Supplier<ExpireSnapshots> expiry =
-        () ->
-            policy.snapshotAge() == null
-                ? table.expireSnapshots()
-                : table
-                    .expireSnapshots()
-                    .expireOlderThan(now.minus(policy.snapshotAge()).toEpochMilli());
-    step(expiry.get().apply().size(), "expire", "snapshots", () -> expiry.get().commit());
+    Expiry expiry = new Expiry(table, policy.snapshotAge(), now);
+    List<Snapshot> due = expiry.due();
+    step(due.size(), "expire", "snapshots", () -> expiry.apply(due));
   }
 
   private void removeOrphans() {
     try {
-      List<String> orphans = Orphans.of(table, now.minus(policy.orphanAge()));
+      List<String> orphans = Orphans.of(table, owner, now.minus(policy.orphanAge()));
       step(orphans.size(), "remove", "orphan files", () -> orphans.forEach(table.io()::deleteFile));
     } catch (Orphans.Unsafe e) {
       report.accept(table.name() + ": left any orphan files, since " + e.getMessage());

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.bellows.lake.commit.Checkpoint;
 import dev.bellows.lake.commit.Checkpoints;
+import dev.bellows.lake.commit.DeadLetters;
 import dev.bellows.lake.commit.FileNames;
-import dev.bellows.lake.table.FileRows;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -16,21 +16,17 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
-import org.apache.iceberg.ManifestContent;
-import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ReachableFileUtil;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.util.JsonUtil;
 import org.apache.iceberg.util.LocationUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the files in a table's folders that no snapshot holds and no writer will commit. */
 final class Orphans {
@@ -45,8 +41,12 @@ final class Orphans {
 
   private Orphans() {}
 
-  /** A file of ingest's is an orphan as soon as its round is past; any other, only if it is old. */
-  static List<String> of(Table table, Instant writtenBefore) throws Unsafe {
+  /**
+   * A file of ingest's is an orphan as soon as its round is past; any other, only if it is old.
+   *
+   * @param owner for a table of dead letters, the table that commits its files, if it is known
+   */
+  static List<String> of(Table table, @Nullable Table owner, Instant writtenBefore) throws Unsafe {
     if (!(table.io() instanceof SupportsPrefixOperations storage)) {
       throw new Unsafe("its storage cannot list files");
     }
@@ -64,60 +64,45 @@ final class Orphans {
         }
       }
     }
-    table.refresh();
-    TableMetadata metadata = Checkpoints.metadata(table);
-    long pastSerial = Checkpoints.latest(metadata).map(Checkpoint::serial).orElse(-1L);
-    Set<String> held = heldNames(table, metadata);
+    // The owner first: the files of all its checkpoints but the last are then in the table.
+    Table committer = owner == null ? table : owner;
+    committer.refresh();
+    Optional<Checkpoint> latest = Checkpoints.latest(Checkpoints.metadata(committer));
+    if (owner != null) {
+      table.refresh();
+    }
+    long pastSerial = latest.map(Checkpoint::serial).orElseGet(new DeadLetters(table)::published);
+    Set<String> spared = new HashSet<>();
+    spared.add(Reachable.name(ReachableFileUtil.versionHintLocation(table)));
+    latest.stream()
+        .flatMap(checkpoint -> checkpoint.deadLetters().stream())
+        .forEach(file -> spared.add(Reachable.name(file.location())));
+    Reachable held;
+    try {
+      held = new Reachable(Checkpoints.metadata(table), table.io());
+    } catch (NotFoundException e) {
+      throw new Unsafe("snapshots were expired while they were read");
+    }
     List<String> orphans = new ArrayList<>();
     for (FileInfo file : files) {
-      String name = name(file.location());
-      if (held.contains(name)
+      String name = Reachable.name(file.location());
+      if (held.includes(name)
+          || spared.contains(name)
           || name.startsWith(".")
-          || name.startsWith("_")
-          || FileNames.holdsDeadLetters(name)) {
+          || name.startsWith("_")) {
         continue;
       }
       requireOwn(table, file);
       if (FileNames.serialOf(name)
-          .filter(serial -> pastSerial >= 0)
+          .filter(serial -> pastSerial > 0)
           .map(serial -> serial <= pastSerial)
-          .orElse(file.createdAtMillis() < writtenBefore.toEpochMilli())) {
+          .orElse(
+              file.createdAtMillis() < writtenBefore.toEpochMilli()
+                  && (owner != null || !FileNames.holdsDeadLetters(name)))) {
         orphans.add(file.location());
       }
     }
     return orphans;
-  }
-
-  /** Names and not paths, which the same file may have several of. */
-  private static Set<String> heldNames(Table table, TableMetadata metadata) throws Unsafe {
-    Set<String> held = new HashSet<>();
-    held.add(name(ReachableFileUtil.versionHintLocation(table)));
-    held.add(name(metadata.metadataFileLocation()));
-    metadata.previousFiles().forEach(file -> held.add(name(file.file())));
-    metadata.statisticsFiles().forEach(file -> held.add(name(file.path())));
-    metadata.partitionStatisticsFiles().forEach(file -> held.add(name(file.path())));
-    try {
-      for (Snapshot snapshot : metadata.snapshots()) {
-        Stream.ofNullable(snapshot.manifestListLocation()).forEach(list -> held.add(name(list)));
-        for (ManifestFile manifest : snapshot.allManifests(table.io())) {
-          if (!held.add(name(manifest.path()))) {
-            continue;
-          }
-          if (manifest.content() == ManifestContent.DATA) {
-            FileRows.forEach(
-                ManifestFiles.readPaths(manifest, table.io(), metadata.specsById()),
-                path -> held.add(name(path)));
-          } else {
-            FileRows.forEach(
-                ManifestFiles.readDeleteManifest(manifest, table.io(), metadata.specsById()),
-                file -> held.add(name(file.location())));
-          }
-        }
-      }
-    } catch (NotFoundException e) {
-      throw new Unsafe("snapshots were expired while they were read");
-    }
-    return held;
   }
 
   /** A table that was renamed or dropped may have left its files where this one now is. */
@@ -145,9 +130,5 @@ final class Orphans {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static String name(String location) {
-    return location.substring(location.lastIndexOf('/') + 1);
   }
 }

@@ -2,6 +2,9 @@ package dev.bellows.lake.maintain;
 
 import java.io.Serializable;
 import java.time.Duration;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,15 +36,36 @@ public record Policy(
     NONE
   }
 
+  /**
+   * For a pipeline's table. If neither names an age, it is a day: ingest commits too often for
+   * Iceberg's five.
+   */
+  public Duration snapshotAgeOf(Table rows) {
+    return snapshotAgeOf(rows, Duration.ofDays(1));
+  }
+
+  Policy forRows(Table rows) {
+    return new Policy(
+        compaction, sortBy, completeAfter, fileBytes, snapshotAgeOf(rows), dataAge, orphanAge);
+  }
+
   /** Dead letters have none of the table's columns or partitions. */
-  Policy forDeadLetters() {
+  Policy forDeadLetters(Table deadLetters, Table rows) {
     return new Policy(
         compaction == Compaction.NONE ? compaction : Compaction.BIN_PACK,
         "",
         completeAfter,
         fileBytes,
-        snapshotAge,
-        null,
+        snapshotAgeOf(deadLetters, snapshotAgeOf(rows)),
+        dataAge,
         orphanAge);
+  }
+
+  private Duration snapshotAgeOf(Table table, Duration otherwise) {
+    return snapshotAge != null
+        ? snapshotAge
+        : Duration.ofMillis(
+            PropertyUtil.propertyAsLong(
+                table.properties(), TableProperties.MAX_SNAPSHOT_AGE_MS, otherwise.toMillis()));
   }
 }

@@ -16,7 +16,13 @@ public sealed interface Start extends Serializable {
 
   record AtTime(Instant time) implements Start {}
 
+  /** Where a consumer group stopped. */
+  record AtGroup(String group) implements Start {}
+
   static Start parse(String text) {
+    if (text.matches("(?i)group: *\\S.*")) {
+      return new AtGroup(text.substring(text.indexOf(':') + 1).strip());
+    }
     if (text.equalsIgnoreCase("earliest") || text.equalsIgnoreCase("latest")) {
       return new AtOffset(text.equalsIgnoreCase("earliest") ? 0 : Long.MAX_VALUE);
     }
@@ -29,7 +35,7 @@ public sealed interface Start extends Serializable {
       throw new IllegalArgumentException(
           "'"
               + text
-              + "' is not earliest, latest, an offset, or a time such as 2026-01-31T08:00:00Z",
+              + "' is not earliest, latest, an offset, group:NAME, or a time such as 2026-01-31T08:00:00Z",
           e);
     }
   }

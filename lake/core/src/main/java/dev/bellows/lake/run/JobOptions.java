@@ -1,5 +1,7 @@
 package dev.bellows.lake.run;
 
+import dev.bellows.lake.commit.Recovery;
+import dev.bellows.lake.pipeline.Amounts;
 import dev.bellows.lake.pipeline.Pipeline;
 import dev.bellows.lake.pipeline.PipelineFile;
 import dev.bellows.lake.pipeline.Start;
@@ -33,13 +35,25 @@ public final class JobOptions {
       names = "--from",
       paramLabel = "START",
       converter = From.class,
-      description = "Where a new table starts: earliest, latest, an offset or a time.")
+      description = "Where a new table starts: earliest, latest, an offset, a time or group:NAME.")
   @Nullable Start from;
 
   @Option(
       names = "--skip-missing",
       description = "Go on past records that Kafka deleted before they were read.")
   boolean skipMissing;
+
+  @Option(
+      names = "--allow-dead-letters",
+      description = "Go on even if most records of a large round are dead letters.")
+  boolean allowDeadLetters;
+
+  @Option(
+      names = "--resume-from",
+      paramLabel = "SOURCE",
+      converter = Resume.class,
+      description = "rows or checkpoint: which to trust if they differ and no snapshot says why.")
+  Recovery.Source source = Recovery.Source.NEITHER;
 
   public static Job parse(String... arguments) throws IOException {
     return CommandLine.populateCommand(new JobOptions(), arguments).job(null);
@@ -49,7 +63,9 @@ public final class JobOptions {
     return new Job(
         PipelineFile.read(file, System.getenv(), new PipelineFile.Overrides(engine, table, from)),
         untilCaughtUp ? Job.Extent.UNTIL_CAUGHT_UP : Job.Extent.ENDLESS,
-        skipMissing ? Job.Loss.SKIP : Job.Loss.STOP);
+        skipMissing ? Job.Loss.SKIP : Job.Loss.STOP,
+        allowDeadLetters ? Job.Rejects.ALLOW : Job.Rejects.STOP,
+        source);
   }
 
   /** Gives picocli a parser's own message. */
@@ -73,6 +89,12 @@ public final class JobOptions {
   public static final class TableName extends Parsing<String> {
     TableName() {
       super(Catalogs::checkedName);
+    }
+  }
+
+  static final class Resume extends Parsing<Recovery.Source> {
+    Resume() {
+      super(text -> Amounts.choice(text, Recovery.Source.class));
     }
   }
 

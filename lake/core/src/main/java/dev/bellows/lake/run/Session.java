@@ -2,12 +2,14 @@ package dev.bellows.lake.run;
 
 import dev.bellows.lake.commit.Checkpoint;
 import dev.bellows.lake.commit.DeadLetters;
+import dev.bellows.lake.commit.Layout;
 import dev.bellows.lake.commit.Ledger;
 import dev.bellows.lake.commit.Writer;
+import dev.bellows.lake.kafka.Epochs;
+import dev.bellows.lake.kafka.Position;
 import dev.bellows.lake.kafka.Span;
 import dev.bellows.lake.kafka.Survey;
 import dev.bellows.lake.kafka.Topics;
-import dev.bellows.lake.status.Progress;
 import dev.bellows.lake.status.Status;
 import dev.bellows.lake.table.Tables;
 import java.time.Duration;
@@ -18,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.SerializableTable;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
@@ -39,7 +40,7 @@ public final class Session {
     CONTINUOUS
   }
 
-  private record Round(Checkpoint checkpoint, List<Written> parts, long lag) {}
+  private record Accepted(Checkpoint checkpoint, Round round, Layout layout, long lag) {}
 
   private final String id = UUID.randomUUID().toString();
   private final Job job;
@@ -54,7 +55,11 @@ public final class Session {
   private Checkpoint read;
 
   private long serial;
-  private @Nullable Round uncommitted;
+
+  /** That of the last plan. */
+  private Layout layout;
+
+  private @Nullable Accepted uncommitted;
   private Instant due = Instant.MIN;
   private boolean isBehind = true;
   private volatile boolean isDone;
@@ -65,12 +70,20 @@ public final class Session {
     this.status = status;
     // First, so that a wrong topic leaves no table behind.
     atStart = topics.survey();
+    Positions.requireStart(catalog, job.pipeline());
     table = Tables.forRows(catalog, job.pipeline().destination());
     deadLetters = DeadLetters.open(catalog, job.pipeline().destination(), table);
     ledger =
-        Ledger.claim(table, deadLetters, writer, stored -> Positions.resume(stored, job, topics));
+        Ledger.claim(
+            table,
+            deadLetters,
+            writer,
+            job.source(),
+            stored -> Positions.resume(stored, job, topics));
     read = ledger.committed();
     serial = read.serial();
+    layout = Layout.of(table);
+    status.keepsSnapshotsFor(job.pipeline().policy().snapshotAgeOf(table));
     isDone = hasCaughtUp();
   }
 
@@ -86,12 +99,15 @@ public final class Session {
   /** The work for each slot from 0 that has any. It is empty if nothing is due. */
   public Map<Integer, byte[]> plan(int workers, Pace pace) {
     boolean isEndless = job.extent() == Job.Extent.ENDLESS;
-    if (isEndless && pace == Pace.BATCHES && !isBehind && Instant.now().isBefore(due)) {
+    if (isDone || (isEndless && pace == Pace.BATCHES && !isBehind && Instant.now().isBefore(due))) {
       return Map.of();
     }
     Duration interval = job.pipeline().commitInterval();
     due = Instant.now().plus(interval);
+    // Also with nothing to read, since a rollback gives something.
+    ledger.refresh();
     Survey survey = survey();
+    status.lags(ledger.committed().lag(survey));
     // Behind, a worker that waited out the interval would hold up those that have more to read.
     boolean waits = isEndless && pace == Pace.CONTINUOUS && !isBehind;
     isBehind = false;
@@ -115,6 +131,7 @@ public final class Session {
     serial++;
     Map<Integer, byte[]> works = new TreeMap<>();
     Table rows = SerializableTable.copyOf(table);
+    layout = Layout.of(rows);
     Table letters = SerializableTable.copyOf(deadLetters);
     shares.forEach(
         (slot, spans) ->
@@ -137,81 +154,87 @@ public final class Session {
   /** Takes one reply for each work of the last plan. */
   public void accept(Collection<byte[]> replies) {
     List<Written> parts = replies.stream().map(reply -> Wire.read(reply, Written.class)).toList();
-    Map<TopicPartition, Long> positions = new HashMap<>();
-    for (Written part : parts) {
-      part.spans()
-          .forEach(
-              (partition, span) -> {
-                if (part.serial() != serial
-                    || span.from() != read.span(partition).until()
-                    || positions.put(partition, span.until()) != null
-                    || uncommitted != null) {
-                  throw new IllegalStateException(
-                      "the engine gave work on " + partition + " out of turn");
-                }
-              });
+    // The topic may have been replaced or cut short while the workers read it.
+    Survey survey = survey();
+    Round round = new Round(parts);
+    Checkpoint next = read.advance(serial, positions(parts), round.deadLetters(), round.anyRow());
+    requireIntact(next, survey);
+    if (job.rejects() == Job.Rejects.STOP) {
+      round.requireMostlyRows();
     }
-    // The topic may have been replaced while the workers read it.
-    Survey survey = topics.survey();
-    read.requireSameTopics(survey);
-    Checkpoint next =
-        read.advance(
-            serial,
-            positions,
-            parts.stream()
-                .flatMap(part -> part.deadLetters().stream())
-                .map(
-                    file ->
-                        new Checkpoint.DeadFile(
-                            file.location(), file.fileSizeInBytes(), file.recordCount()))
-                .toList());
-    isBehind = parts.stream().anyMatch(part -> part.wasFull() || Evolution.isWanted(part));
+    boolean evolves = parts.stream().anyMatch(Evolution::isWanted);
+    isBehind = evolves || parts.stream().anyMatch(Written::wasFull);
     if (!next.topics().equals(read.topics())) {
       read = next;
-      uncommitted = new Round(next, parts, next.lag(survey));
+      uncommitted = new Accepted(next, round, layout, next.lag(survey));
     } else if (read.lag(survey) > 0) {
       // The next round then has an end, and fails if the workers cannot reach it.
       isBehind = true;
     } else {
       status.idle();
     }
-    Evolution.apply(table, parts);
+    if (evolves) {
+      // First, while the table has the columns that the files have.
+      commit();
+      Evolution.apply(table, parts);
+    }
   }
 
   public void commit() {
     if (uncommitted != null) {
-      Round round = uncommitted;
-      ledger.commit(
-          round.checkpoint(),
-          round.parts().stream().flatMap(part -> part.files().stream()).toList());
+      Accepted accepted = uncommitted;
+      ledger.commit(accepted.checkpoint(), accepted.round().files(), accepted.layout());
       uncommitted = null;
-      status.committed(progress(round.parts()), round.lag());
+      status.committed(accepted.round().progress(), accepted.round().reasons(), accepted.lag());
     }
     isDone = hasCaughtUp();
+  }
+
+  /** Where the parts ended. */
+  private Map<TopicPartition, Position> positions(List<Written> parts) {
+    Map<TopicPartition, Position> before = read.positions();
+    Map<TopicPartition, Position> positions = new HashMap<>();
+    for (Written part : parts) {
+      part.spans()
+          .forEach(
+              (partition, span) -> {
+                Position start = before.getOrDefault(partition, new Position(0, Epochs.UNKNOWN));
+                Epochs epochs =
+                    part.epochs().getOrDefault(partition, new Epochs(start.epoch(), start.epoch()));
+                if (part.serial() != serial
+                    || span.from() != start.offset()
+                    || positions.put(partition, new Position(span.until(), epochs.last())) != null
+                    || uncommitted != null) {
+                  throw new IllegalStateException(
+                      "the engine gave work on " + partition + " out of turn");
+                }
+                epochs
+                    .lostBefore(partition, start)
+                    .ifPresent(
+                        lost -> {
+                          throw Positions.truncated(List.of(lost));
+                        });
+              });
+    }
+    return positions;
   }
 
   private Survey survey() {
     Survey survey = topics.survey();
     read.requireSameTopics(survey);
-    status.lags(ledger.committed().lag(survey));
+    requireIntact(read, survey);
     return survey;
+  }
+
+  /** The next session stops if they were committed, and otherwise reads what is there now. */
+  private void requireIntact(Checkpoint checkpoint, Survey survey) {
+    List<String> lost = topics.lostBelow(checkpoint.positions(), survey);
+    if (!lost.isEmpty()) {
+      throw new IllegalStateException("Kafka has lost " + String.join(" and ", lost));
+    }
   }
 
   private boolean hasCaughtUp() {
     return job.extent() == Job.Extent.UNTIL_CAUGHT_UP && ledger.committed().lag(atStart) == 0;
-  }
-
-  private static Progress progress(List<Written> parts) {
-    List<DataFile> files = parts.stream().flatMap(part -> part.files().stream()).toList();
-    return new Progress(
-        files.stream().mapToLong(DataFile::recordCount).sum(),
-        parts.stream()
-            .flatMap(part -> part.deadLetters().stream())
-            .mapToLong(DataFile::recordCount)
-            .sum(),
-        files.size(),
-        files.stream().mapToLong(DataFile::fileSizeInBytes).sum(),
-        (int) parts.stream().filter(part -> !part.files().isEmpty()).count(),
-        parts.stream().mapToLong(Written::oldestMillis).min().orElse(Long.MAX_VALUE));
   }
 }

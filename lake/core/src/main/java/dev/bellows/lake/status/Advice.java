@@ -4,7 +4,6 @@ import dev.bellows.lake.pipeline.Pipeline;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Says, once, what to set where a pipeline makes many small files or snapshots. */
@@ -24,10 +23,8 @@ final class Advice {
     this.interval = interval;
   }
 
-  static Optional<String> onSnapshots(Pipeline pipeline) {
-    long kept =
-        Objects.requireNonNullElse(pipeline.policy().snapshotAge(), Duration.ofDays(1))
-            .dividedBy(pipeline.commitInterval());
+  static Optional<String> onSnapshots(Pipeline pipeline, Duration age) {
+    long kept = age.dividedBy(pipeline.commitInterval());
     return kept <= MANY_SNAPSHOTS || pipeline.maintenanceInterval() == null
         ? Optional.empty()
         : Optional.of(

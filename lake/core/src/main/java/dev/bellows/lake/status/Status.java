@@ -19,6 +19,7 @@ import org.slf4j.LoggerFactory;
 public final class Status implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Status.class);
   private static final Duration BETWEEN_LINES = Duration.ofSeconds(5);
+  private static final Duration BETWEEN_WARNINGS = Duration.ofMinutes(1);
 
   private final PrometheusRegistry registry = new PrometheusRegistry();
   private final Counter records = counter("records", "Rows committed.");
@@ -33,15 +34,19 @@ public final class Status implements AutoCloseable {
           "freshness_seconds",
           "How old the oldest record of the last commit was when it could be queried.");
   private final Gauge files = gauge("files_per_commit", "Data files of the last commit.");
+  private final Pipeline pipeline;
   private final Advice advice;
   private final @Nullable HTTPServer server;
   private Instant lastCommit = Instant.now();
   private Instant lastLine = Instant.MIN;
+  private Instant lastWarning = Instant.MIN;
+  private Reasons unreported = new Reasons();
+  private boolean knowsSnapshots;
   private long idleChecks;
 
   public Status(Pipeline pipeline) {
     advice = new Advice(pipeline.commitInterval());
-    Advice.onSnapshots(pipeline).ifPresent(LOG::warn);
+    this.pipeline = pipeline;
     InetSocketAddress address = pipeline.metrics();
     try {
       server =
@@ -59,6 +64,13 @@ public final class Status implements AutoCloseable {
     }
   }
 
+  public void keepsSnapshotsFor(Duration age) {
+    if (!knowsSnapshots) {
+      knowsSnapshots = true;
+      Advice.onSnapshots(pipeline, age).ifPresent(LOG::warn);
+    }
+  }
+
   public void lags(long offsets) {
     lag.set((double) offsets);
   }
@@ -67,6 +79,7 @@ public final class Status implements AutoCloseable {
   public void idle() {
     idleChecks++;
     rate.set(0);
+    warnOfDeadLetters(BETWEEN_WARNINGS);
   }
 
   /** Rises while the pipeline is healthy. */
@@ -74,7 +87,7 @@ public final class Status implements AutoCloseable {
     return commits.getLongValue() + idleChecks;
   }
 
-  public void committed(Progress commit, long offsetsBehind) {
+  public void committed(Progress commit, Reasons reasons, long offsetsBehind) {
     Instant now = Instant.now();
     records.inc(commit.records());
     deadLetters.inc(commit.deadLetters());
@@ -101,6 +114,23 @@ public final class Status implements AutoCloseable {
               deadLetters.getLongValue()));
     }
     advice.after(commit).ifPresent(LOG::warn);
+    unreported.addAll(reasons);
+    warnOfDeadLetters(BETWEEN_WARNINGS);
+  }
+
+  private void warnOfDeadLetters(Duration pause) {
+    Instant now = Instant.now();
+    if (unreported.count() > 0 && !now.minus(pause).isBefore(lastWarning)) {
+      LOG.warn(
+          String.format(
+              Locale.ROOT,
+              "%,d record(s) became dead letters in %s. %s After a fix, 'bellows replay' makes rows of them.",
+              unreported.count(),
+              pipeline.destination().deadLetters(),
+              unreported.commonest()));
+      unreported = new Reasons();
+      lastWarning = now;
+    }
   }
 
   private Counter counter(String name, String help) {
@@ -121,6 +151,7 @@ public final class Status implements AutoCloseable {
 
   @Override
   public void close() {
+    warnOfDeadLetters(Duration.ZERO);
     if (server != null) {
       server.close();
     }

@@ -5,7 +5,6 @@ import dev.bellows.lake.pipeline.Options;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -78,7 +77,7 @@ public final class Catalogs {
     try {
       String uri = values.getOrDefault(CatalogProperties.URI, "");
       if (uri.startsWith(SQLITE + "/")) {
-        Files.createDirectories(Path.of(uri.substring(SQLITE.length())).getParent());
+        DurableOutput.createFolder(Path.of(uri.substring(SQLITE.length())).getParent());
       }
       // DriverManager finds by itself only the drivers that were there when the JVM started.
       ServiceLoader.load(java.sql.Driver.class, Catalogs.class.getClassLoader()).stream()

@@ -54,17 +54,14 @@ public final class LocalFileIO implements SupportsPrefixOperations {
 
   @Override
   public OutputFile newOutputFile(String location) {
-    OutputFile file = org.apache.iceberg.Files.localOutput(path(location).toFile());
     return new OutputFile() {
       @Override
       public PositionOutputStream create() {
-        // Iceberg's own way to make the folder fails if another worker makes it first.
         try {
-          Files.createDirectories(path(location).getParent());
+          return new DurableOutput(path(location));
         } catch (IOException e) {
           throw new UncheckedIOException(e);
         }
-        return file.create();
       }
 
       @Override

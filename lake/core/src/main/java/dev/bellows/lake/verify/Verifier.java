@@ -2,122 +2,150 @@ package dev.bellows.lake.verify;
 
 import dev.bellows.lake.IngestException;
 import dev.bellows.lake.commit.Checkpoint;
-import dev.bellows.lake.commit.Checkpoints;
 import dev.bellows.lake.commit.DeadLetters;
-import dev.bellows.lake.decode.BadRecord;
-import dev.bellows.lake.decode.Decoders;
-import dev.bellows.lake.decode.Row;
-import dev.bellows.lake.decode.Rows;
+import dev.bellows.lake.commit.Recovery;
 import dev.bellows.lake.kafka.Span;
 import dev.bellows.lake.kafka.SpanReader;
 import dev.bellows.lake.kafka.Survey;
 import dev.bellows.lake.kafka.Topics;
+import dev.bellows.lake.maintain.Retention;
 import dev.bellows.lake.pipeline.Destination;
 import dev.bellows.lake.pipeline.Pipeline;
 import dev.bellows.lake.table.Catalogs;
 import dev.bellows.lake.table.FileRows;
 import dev.bellows.lake.table.KafkaColumns;
-import dev.bellows.lake.table.Periods;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.PartitionKey;
-import org.apache.iceberg.Schema;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 
-/** Reads every offset on both sides, up to the table's checkpoint. Ingest may run meanwhile. */
+/** Reads every record on both sides, up to the table's checkpoint. Ingest may run meanwhile. */
 public final class Verifier {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
+  public enum Depth {
+    OFFSETS,
+    VALUES
+  }
+
   private final Pipeline pipeline;
   private final Table table;
+  private final Table deadLetters;
   private final Checkpoint checkpoint;
+  private final Contents contents;
+  private final Optional<Instant> rowsDroppedBefore;
+  private final Optional<Instant> lettersDroppedBefore;
   private final Offsets stored = new Offsets();
   private final Offsets repeated = new Offsets();
   private final Offsets missing = new Offsets();
+  private final Offsets changed = new Offsets();
   private long held;
   private long compared;
+  private long dropped;
 
-  private Verifier(Pipeline pipeline, Table table) {
+  private Verifier(Pipeline pipeline, Catalog catalog) {
     this.pipeline = pipeline;
-    this.table = table;
+    Destination tables = pipeline.destination();
+    table = Catalogs.load(catalog, tables.table());
     checkpoint =
-        Checkpoints.current(Checkpoints.metadata(table))
+        Recovery.current(table, Recovery.Source.NEITHER)
             .orElseThrow(
-                () ->
-                    new IngestException(
-                        "Ingest has not written to " + pipeline.destination().table() + "."));
+                () -> new IngestException("Ingest has not written to " + tables.table() + "."));
+    // Second, so that they are not behind the checkpoint before.
+    deadLetters = DeadLetters.load(catalog, tables, table);
+    contents = new Contents(table, pipeline.decoding());
+    rowsDroppedBefore = Retention.reach(table, pipeline.policy().dataAge());
+    lettersDroppedBefore = Retention.reach(deadLetters, null);
   }
 
   public static Verdict verify(Pipeline pipeline) {
-    Destination tables = pipeline.destination();
-    // In this order, so that the dead letters are not behind the table.
+    return verify(pipeline, Depth.VALUES);
+  }
+
+  public static Verdict verify(Pipeline pipeline, Depth depth) {
     return Catalogs.with(
-        tables.catalog(),
-        catalog ->
-            new Verifier(pipeline, Catalogs.load(catalog, tables.table()))
-                .compare(Catalogs.load(catalog, tables.deadLetters())));
+        pipeline.destination().catalog(),
+        catalog -> {
+          try (Topics topics = new Topics(pipeline)) {
+            return new Verifier(pipeline, catalog).compare(topics, depth);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
   }
 
-  private Verdict compare(Table deadLetters) {
-    try (Topics topics = new Topics(pipeline)) {
-      checkpoint.requireSameTopics(topics.survey());
-      FileRows.files(table)
-          .forEach(
-              file ->
-                  FileRows.forEach(
-                      FileRows.of(table, file, KafkaColumns.places(table.schema())), this::count));
-      long rows = held;
-      countDeadLetters(deadLetters);
-      Survey survey = readTopics(topics);
-      Map<String, Boolean> compacted = new HashMap<>();
-      Offsets foreign =
-          stored.where(
-              (partition, offset) ->
-                  survey.spans().containsKey(partition)
-                      && offset >= survey.span(partition).from()
-                      && (offset >= checkpoint.span(partition).until()
-                          || !compacted.computeIfAbsent(partition.topic(), topics::isCompacted)));
-      return new Verdict(
-          rows,
-          held - rows,
-          compared,
-          checkpoint.lag(survey),
-          Stream.of(
-                  missing.named("missing"),
-                  repeated.named("repeated"),
-                  foreign.named("not among the records that were read"))
-              .flatMap(lines -> lines)
-              .toList());
+  private Verdict compare(Topics topics, Depth depth) throws IOException {
+    Survey atStart = survey(topics);
+    Predicate<Record> isInKafka = row -> KafkaColumns.areSet(row) && isIn(atStart, row);
+    List<FileScanTask> recent = countRows(isInKafka);
+    long rows = held;
+    DeadLetters letters = new DeadLetters(deadLetters);
+    FileRows.forEach(
+        letters.read(checkpoint, KafkaColumns.places(deadLetters.schema())), this::count);
+    try (Digests digests =
+        new Digests(
+            depth == Depth.OFFSETS
+                ? CloseableIterable.empty()
+                : digests(recent, letters, isInKafka))) {
+      readTopics(topics, atStart, record -> compare(record, digests));
     }
+    Survey survey = survey(topics);
+    Map<String, Boolean> compacted = new HashMap<>();
+    Offsets foreign =
+        stored.where(
+            (partition, offset) ->
+                survey.spans().containsKey(partition)
+                    && offset >= survey.span(partition).from()
+                    && (offset >= checkpoint.span(partition).until()
+                        || !compacted.computeIfAbsent(partition.topic(), topics::isCompacted)));
+    return new Verdict(
+        rows,
+        held - rows,
+        compared,
+        dropped,
+        checkpoint.lag(survey),
+        Stream.of(
+                topics.lostBelow(checkpoint.positions(), survey).stream()
+                    .map(lost -> "Kafka has lost " + lost + ", which the table has read"),
+                missing.named("missing"),
+                repeated.named("repeated"),
+                changed.named("without their records' values"),
+                foreign.named("not among the records that were read"))
+            .flatMap(lines -> lines)
+            .toList());
   }
 
-  private void countDeadLetters(Table deadLetters) {
-    Schema places = KafkaColumns.places(deadLetters.schema());
-    Stream.concat(
-            FileRows.files(deadLetters).stream()
-                .map(file -> FileRows.of(deadLetters, file, places)),
-            new DeadLetters(deadLetters)
-                .unpublished(checkpoint).stream()
-                    .map(
-                        file ->
-                            FileRows.of(
-                                deadLetters.io().newInputFile(file.location()),
-                                FileFormat.PARQUET,
-                                places)))
-        .forEach(
-            letters ->
-                FileRows.forEach(
-                    CloseableIterable.filter(letters, checkpoint::covers), this::count));
+  /** Gives the files that have a row which passes the test. */
+  private List<FileScanTask> countRows(Predicate<Record> test) {
+    List<FileScanTask> passing = new ArrayList<>();
+    for (FileScanTask file : FileRows.files(table)) {
+      FileRows.forEach(
+          FileRows.of(table, file, KafkaColumns.places(table.schema())),
+          row -> {
+            count(row);
+            if ((passing.isEmpty() || !passing.get(passing.size() - 1).equals(file))
+                && test.test(row)) {
+              passing.add(file);
+            }
+          });
+    }
+    return passing;
   }
 
   private void count(Record row) {
@@ -130,48 +158,75 @@ public final class Verifier {
     }
   }
 
-  /** Gives what Kafka held as the last of it was read. */
-  private Survey readTopics(Topics topics) {
-    Map<TopicPartition, Long> reached = new HashMap<>();
-    while (true) {
-      Survey survey = topics.survey();
-      checkpoint.requireSameTopics(survey);
-      Map<TopicPartition, Span> spans = new HashMap<>();
-      survey
-          .spans()
-          .forEach(
-              (partition, available) -> {
-                Span wanted = checkpoint.span(partition);
-                spans.put(
-                    partition,
-                    new Span(
-                        Math.max(reached.getOrDefault(partition, wanted.from()), available.from()),
-                        Math.min(wanted.until(), available.until())));
-              });
-      spans.values().removeIf(span -> span.length() == 0);
-      try (SpanReader reader = new SpanReader(pipeline.kafka())) {
-        reader.start(spans);
-        try {
-          readToEnd(reader);
-          return survey;
-        } catch (OffsetOutOfRangeException deletedMeanwhile) {
-          reached.putAll(reader.positions());
+  private CloseableIterable<Record> digests(
+      List<FileScanTask> files, DeadLetters letters, Predicate<Record> wanted) {
+    CloseableIterable<Record> rows =
+        CloseableIterable.concat(
+            () -> files.stream().map(file -> FileRows.of(table, file, table.schema())).iterator());
+    return CloseableIterable.concat(
+        List.of(
+            CloseableIterable.transform(
+                CloseableIterable.filter(rows, wanted), contents::digestOfRow),
+            CloseableIterable.transform(
+                CloseableIterable.filter(letters.read(checkpoint, deadLetters.schema()), wanted),
+                contents::digestOfLetter)));
+  }
+
+  private void compare(ConsumerRecord<byte[], byte[]> record, Digests digests) {
+    TopicPartition partition = new TopicPartition(record.topic(), record.partition());
+    compared++;
+    if (stored.remove(partition, record.offset())) {
+      Record digest = digests.find(partition, record.offset());
+      if (digest != null && !contents.matches(digest, record)) {
+        changed.add(partition, record.offset());
+      }
+    } else if (isPastRetention(record)) {
+      dropped++;
+    } else {
+      missing.add(partition, record.offset());
+    }
+  }
+
+  /** Whether maintenance was right to drop the record's row or dead letter. */
+  private boolean isPastRetention(ConsumerRecord<byte[], byte[]> record) {
+    return rowsDroppedBefore.filter(time -> contents.endsBefore(record, time)).isPresent()
+        || (record.timestamp() >= 0
+            && lettersDroppedBefore
+                .filter(Instant.ofEpochMilli(record.timestamp())::isBefore)
+                .isPresent());
+  }
+
+  /** A partition at a time, in the order of the digests. */
+  private void readTopics(
+      Topics topics, Survey survey, Consumer<ConsumerRecord<byte[], byte[]>> action) {
+    try (SpanReader reader = new SpanReader(pipeline.kafka())) {
+      for (TopicPartition partition : survey.partitions()) {
+        Span wanted = checkpoint.span(partition);
+        for (Span rest = wanted.within(survey.span(partition)); rest.length() > 0; ) {
+          try {
+            reader.start(Map.of(partition, rest));
+            readToEnd(reader, action);
+            break;
+          } catch (OffsetOutOfRangeException deletedMeanwhile) {
+            long reached = reader.positions().getOrDefault(partition, rest.from());
+            Span next = new Span(reached, wanted.until()).within(survey(topics).span(partition));
+            if (next.equals(rest)) {
+              throw deletedMeanwhile;
+            }
+            rest = next;
+          }
         }
       }
     }
   }
 
-  private void readToEnd(SpanReader reader) {
-    Predicate<ConsumerRecord<byte[], byte[]>> isPastRetention = pastRetention();
+  private static void readToEnd(
+      SpanReader reader, Consumer<ConsumerRecord<byte[], byte[]>> action) {
     for (Instant lastMove = Instant.now(); !reader.isDone(); ) {
       Map<TopicPartition, Long> before = reader.positions();
       reader.poll(
           record -> {
-            TopicPartition partition = new TopicPartition(record.topic(), record.partition());
-            compared++;
-            if (!stored.remove(partition, record.offset()) && !isPastRetention.test(record)) {
-              missing.add(partition, record.offset());
-            }
+            action.accept(record);
             return true;
           },
           beyond -> {});
@@ -182,25 +237,14 @@ public final class Verifier {
     }
   }
 
-  /** Whether maintenance was right to drop the record's row. */
-  private Predicate<ConsumerRecord<byte[], byte[]>> pastRetention() {
-    Duration age = pipeline.policy().dataAge();
-    if (age == null) {
-      return record -> false;
-    }
-    Rows rows = new Decoders(pipeline.decoding()).into(table);
-    KafkaColumns columns = new KafkaColumns(table.schema());
-    PartitionKey key = new PartitionKey(table.spec(), table.schema());
-    return record -> {
-      try {
-        Row row = rows.decode(record.value());
-        if (row != null) {
-          key.partition(columns.fill(row, record));
-        }
-        return row != null && Periods.endsBefore(table.spec(), key, Instant.now().minus(age));
-      } catch (BadRecord deadLetter) {
-        return false;
-      }
-    };
+  private Survey survey(Topics topics) {
+    Survey survey = topics.survey();
+    checkpoint.requireSameTopics(survey);
+    return survey;
+  }
+
+  private static boolean isIn(Survey survey, Record row) {
+    Span span = survey.spans().get(KafkaColumns.partitionOf(row));
+    return span != null && KafkaColumns.offsetOf(row) >= span.from();
   }
 }

@@ -1,0 +1,16 @@
+package dev.bellows.lake.commit;
+
+/** The table is no longer as a commit needs it, and nothing was committed. */
+public final class Refused extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private Refused(String reason) {
+    super(reason);
+  }
+
+  static void unless(boolean holds, String reason) {
+    if (!holds) {
+      throw new Refused(reason);
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.bellows.lake.verify;
+
+import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.apache.iceberg.types.Types.NestedField.required;
+
+import dev.bellows.lake.decode.BadRecord;
+import dev.bellows.lake.decode.Decoders;
+import dev.bellows.lake.decode.Decoding;
+import dev.bellows.lake.decode.Row;
+import dev.bellows.lake.decode.Rows;
+import dev.bellows.lake.decode.Times;
+import dev.bellows.lake.table.KafkaColumns;
+import dev.bellows.lake.table.Periods;
+import dev.bellows.lake.table.Tables;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Objects;
+import org.apache.iceberg.PartitionKey;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.DateTimeUtil;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Compares records with digests of their rows and dead letters, which are small enough to sort. */
+final class Contents {
+  /** The hash of what is stored as Kafka gave it. */
+  private static final String VERBATIM = "verbatim";
+
+  private static final String IS_LETTER = "is_letter";
+
+  /** A row's {@link Fingerprint}, or null if its values cannot be compared. */
+  private static final String VALUES = "values";
+
+  static final Schema DIGEST =
+      new Schema(
+          required(1, KafkaColumns.TOPIC, Types.StringType.get()),
+          required(2, KafkaColumns.PARTITION, Types.IntegerType.get()),
+          required(3, KafkaColumns.OFFSET, Types.LongType.get()),
+          required(4, VERBATIM, Types.IntegerType.get()),
+          required(5, IS_LETTER, Types.BooleanType.get()),
+          optional(6, VALUES, Types.BinaryType.get()));
+
+  private final Table table;
+  private final List<Types.NestedField> columns;
+  private final Rows rows;
+  private final KafkaColumns kafka;
+
+  /** Where unknown fields are dropped, a column may be younger than a row that lacks its value. */
+  private final boolean keepsAllFields;
+
+  Contents(Table table, Decoding decoding) {
+    this.table = table;
+    columns = table.schema().columns();
+    rows = new Decoders(decoding).into(table);
+    kafka = new KafkaColumns(table.schema());
+    keepsAllFields = decoding.schemaChanges() != Decoding.SchemaChanges.IGNORE;
+  }
+
+  /** The row has the table's columns. */
+  Record digestOfRow(Record row) {
+    Record digest = digest(row, null, false);
+    if (keepsAllFields) {
+      int[] hashes = fingerprint(row, true).sorted();
+      ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES * hashes.length);
+      bytes.asIntBuffer().put(hashes);
+      digest.setField(VALUES, bytes);
+    }
+    return digest;
+  }
+
+  Record digestOfLetter(Record letter) {
+    return digest(letter, letter.getField(Tables.VALUE.name()), true);
+  }
+
+  boolean matches(Record digest, ConsumerRecord<byte[], byte[]> record) {
+    int verbatim =
+        Objects.hash(
+            Times.ofKafka(record.timestamp()),
+            wrap(record.key()),
+            (Boolean) digest.getField(IS_LETTER) ? wrap(record.value()) : null);
+    if (!digest.getField(VERBATIM).equals(verbatim)) {
+      return false;
+    }
+    if (!(digest.getField(VALUES) instanceof ByteBuffer bytes)) {
+      return true;
+    }
+    int[] stored = new int[bytes.remaining() / Integer.BYTES];
+    bytes.asIntBuffer().get(stored);
+    Row row = rowOf(record);
+    return row == null || Fingerprint.includes(stored, fingerprint(row, false).sorted());
+  }
+
+  /** Whether the record's row would be in a partition that ended before that time. */
+  boolean endsBefore(ConsumerRecord<byte[], byte[]> record, Instant time) {
+    Row row = rowOf(record);
+    if (row == null) {
+      return false;
+    }
+    for (PartitionSpec spec : table.specs().values()) {
+      if (spec.fields().stream()
+          .allMatch(field -> table.schema().findField(field.sourceId()) != null)) {
+        PartitionKey key = new PartitionKey(spec, table.schema());
+        key.partition(row);
+        if (Periods.endsBefore(spec, key, time)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Null if it cannot be a row of the table as that is now. */
+  @Nullable Row rowOf(ConsumerRecord<byte[], byte[]> record) {
+    try {
+      Row row = rows.decode(record.value());
+      return row == null ? null : kafka.fill(row, record);
+    } catch (BadRecord deadLetter) {
+      return null;
+    }
+  }
+
+  private Fingerprint fingerprint(StructLike row, boolean isStored) {
+    Fingerprint values = new Fingerprint(isStored);
+    for (int i = 0; i < columns.size(); i++) {
+      if (!KafkaColumns.includes(columns.get(i).name())) {
+        values.add(columns.get(i).type(), row.get(i, Object.class));
+      }
+    }
+    return values;
+  }
+
+  private static Record digest(Record stored, @Nullable Object value, boolean isLetter) {
+    Record digest = GenericRecord.create(DIGEST);
+    for (String name : List.of(KafkaColumns.TOPIC, KafkaColumns.PARTITION, KafkaColumns.OFFSET)) {
+      digest.setField(name, stored.getField(name));
+    }
+    Long micros =
+        stored.getField(KafkaColumns.TIMESTAMP) instanceof OffsetDateTime time
+            ? DateTimeUtil.microsFromTimestamptz(time)
+            : null;
+    digest.setField(VERBATIM, Objects.hash(micros, stored.getField(KafkaColumns.KEY), value));
+    digest.setField(IS_LETTER, isLetter);
+    return digest;
+  }
+
+  private static @Nullable ByteBuffer wrap(byte @Nullable [] bytes) {
+    return bytes == null ? null : ByteBuffer.wrap(bytes);
+  }
+}

@@ -1,0 +1,190 @@
+package dev.bellows.lake;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bellows.lake.commit.Recovery;
+import dev.bellows.lake.maintain.Maintenance;
+import dev.bellows.lake.maintain.Policy;
+import dev.bellows.lake.run.Job;
+import dev.bellows.lake.verify.Verifier;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RollbackTest extends SiteTest {
+  @Test
+  void readsAgainAfterItsOwnMaintenanceHasExpiredEverything() throws Exception {
+    long early = ingest();
+    ingest();
+    rollTo(early);
+    maintain(Duration.ZERO);
+    maintain(Duration.ZERO);
+    assertThat(site.table().snapshots())
+        .singleElement()
+        .matches(only -> only.snapshotId() != early);
+
+    site.catchUp();
+
+    site.assertEachRecordOnce();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void stopsAfterAnotherToolHasCommittedAndExpiredEverything(int commits) throws Exception {
+    long early = ingest();
+    ingest();
+    rollTo(early);
+    commitAndExpire(commits);
+
+    assertThatThrownBy(site::catchUp).hasMessageContainingAll("rolled back", "lacks offset");
+    assertThatThrownBy(() -> Verifier.verify(site.pipeline())).hasMessageContaining("rolled back");
+
+    resumeFrom(Recovery.Source.ROWS);
+    site.assertEachRecordOnce();
+  }
+
+  @Test
+  void stopsAtASnapshotWhoseOffsetsHaveExpired() throws Exception {
+    ingest();
+    commitAndExpire(2);
+    long foreign = site.table().currentSnapshot().snapshotId();
+    ingest();
+    rollTo(foreign);
+    maintain(Duration.ZERO);
+
+    assertThatThrownBy(site::catchUp)
+        .hasMessageStartingWith("The table was rolled back or replaced");
+  }
+
+  @Test
+  void stopsAtRowsThatCameBackFromBeyondItsCheckpoint() throws Exception {
+    long early = ingest();
+    long late = ingest();
+    rollTo(early);
+    site.once(FaultyCatalog.Commit::addsRows, RollbackTest::die);
+    assertThatThrownBy(site::catchUp).hasMessage("killed");
+    rollTo(late);
+    commitAndExpire(2);
+
+    assertThatThrownBy(site::catchUp).hasMessageContaining("rows beyond its checkpoint");
+  }
+
+  @Test
+  void bringsBackNoRowsThatWereDeletedOnPurpose() throws Exception {
+    ingest();
+    site.table().newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit();
+    commitAndExpire(0);
+    ingest();
+    assertThat(site.rows()).hasSize(4);
+
+    site.table().newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit();
+    commitAndExpire(1);
+    assertThatThrownBy(site::catchUp).hasMessageContaining("--resume-from checkpoint");
+    resumeFrom(Recovery.Source.CHECKPOINT);
+    ingest();
+    assertThat(site.rows()).hasSize(4);
+  }
+
+  @Test
+  void bringsBackDeadLettersWhenARollbackIsUndone() throws Exception {
+    long early = ingest();
+    long late = ingest();
+    rollTo(early);
+    site.once(FaultyCatalog.Commit::addsRows, RollbackTest::die);
+    assertThatThrownBy(site::catchUp).hasMessage("killed");
+    assertThat(site.deadLetters()).hasSize(1);
+    // Neither Kafka nor the history of their own table has them now.
+    Site.BROKER
+        .admin()
+        .deleteRecords(Map.of(new TopicPartition(site.topic, 0), RecordsToDelete.beforeOffset(6)))
+        .all()
+        .get();
+    maintain(Duration.ofDays(1));
+    letters().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+
+    rollTo(late);
+    assertThat(Verifier.verify(site.pipeline()).deadLetters()).isEqualTo(2);
+    site.once(commit -> commit.table().name().endsWith("letters"), RollbackTest::die);
+    assertThatThrownBy(site::catchUp).hasMessage("killed");
+    maintain(Duration.ZERO);
+    site.catchUp();
+
+    site.assertEachRecordOnce();
+    maintain(Duration.ZERO);
+    assertThat(letters().refs()).containsOnlyKeys("main");
+    assertThat(letters().snapshots()).hasSize(1);
+    site.assertEachRecordOnce();
+  }
+
+  @Test
+  void keepsTheDeadLettersOfACommitThatWasRolledBackBeforeTheyWerePublished() throws Exception {
+    long early = ingest();
+    site.once(FaultyCatalog.Commit::addsDeadLetters, RollbackTest::die);
+    assertThatThrownBy(this::ingest).hasMessage("killed");
+    long late = site.table().currentSnapshot().snapshotId();
+    rollTo(early);
+    maintain(Duration.ofDays(1));
+    site.catchUp();
+    site.assertEachRecordOnce();
+
+    rollTo(late);
+    site.catchUp();
+
+    site.assertEachRecordOnce();
+  }
+
+  /** Four rows and a dead letter. It gives the snapshot. */
+  private long ingest() throws Exception {
+    site.send(0, "junk");
+    site.produce(4);
+    site.catchUp();
+    return site.table().currentSnapshot().snapshotId();
+  }
+
+  private static void die(FaultyCatalog.Commit commit) {
+    throw new IngestException("killed");
+  }
+
+  private Table letters() {
+    return site.table("rows_dead_letters");
+  }
+
+  private void rollTo(long snapshot) {
+    site.table().manageSnapshots().setCurrentSnapshot(snapshot).commit();
+  }
+
+  private void commitAndExpire(int commits) {
+    for (int i = 0; i < commits; i++) {
+      site.table().newAppend().commit();
+    }
+    Table table = site.table();
+    table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+    assertThat(table.snapshots()).hasSize(1);
+  }
+
+  private void resumeFrom(Recovery.Source source) throws Exception {
+    new DirectEngine()
+        .run(
+            new Job(
+                site.pipeline(),
+                Job.Extent.UNTIL_CAUGHT_UP,
+                Job.Loss.STOP,
+                Job.Rejects.STOP,
+                source));
+  }
+
+  private void maintain(Duration age) throws IOException {
+    Policy policy =
+        new Policy(
+            Policy.Compaction.SORT, "", Duration.ZERO, 1 << 20, age, null, Duration.ofHours(1));
+    Maintenance.ofPipeline(site.pipeline(), policy, Maintenance.Mode.APPLY, line -> {});
+  }
+}

@@ -1,0 +1,143 @@
+package dev.bellows.lake;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.bellows.lake.broker.Broker;
+import dev.bellows.lake.table.Tables;
+import dev.bellows.lake.verify.Verifier;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A broker comes back without the ends of its logs, and producers use those offsets again. */
+class TruncationTest {
+  @TempDir Path folder;
+  private final List<Site> sites = new ArrayList<>();
+  private Broker broker;
+
+  /** The cases share one restart, which takes seconds. */
+  @Test
+  void stopsAndNamesTheLostOffsets() throws Exception {
+    broker = new Broker(folder.resolve("kafka"));
+    try {
+      Site stopped = site();
+      send(stopped, 4);
+      stopped.catchUp();
+      long early = stopped.table().currentSnapshot().snapshotId();
+      send(stopped, 6);
+      stopped.catchUp();
+      Site unread = site().set("start", "latest");
+      send(unread, 10);
+      unread.catchUp();
+      Site intact = site();
+      send(intact, 10);
+      Site.Writer unharmed = intact.start();
+      awaitRows(intact, 10);
+      // These two sleep through it, so that they never see a log that is too short.
+      Site quiet = site();
+      Site busy = site();
+      CountDownLatch refilled = new CountDownLatch(1);
+      List<Site.Writer> writers = new ArrayList<>();
+      for (Site site : List.of(quiet, busy)) {
+        send(site, 10);
+        site.once(
+            FaultyCatalog.Commit::addsRows,
+            commit -> {
+              commit.apply().run();
+              refilled.await();
+            });
+        writers.add(site.set("commit-interval", "2s").start());
+        awaitRows(site, 10);
+      }
+
+      broker.restart(() -> List.of(stopped, unread, quiet, busy).forEach(site -> cut(site, 6)));
+      for (Site site : List.of(stopped, unread, quiet, intact)) {
+        send(site, 4);
+      }
+      send(busy, 9);
+      refilled.countDown();
+
+      assertThatThrownBy(writers.get(0)::awaitEnd).hasMessageStartingWith(lost(quiet));
+      assertThatThrownBy(writers.get(1)::awaitEnd).hasMessageStartingWith(lost(busy));
+      assertThat(busy.rows()).hasSize(10);
+      assertThatThrownBy(stopped::catchUp).hasMessageStartingWith(lost(stopped));
+      assertThatThrownBy(unread::catchUp).hasMessageStartingWith(lost(unread));
+      assertThat(Verifier.verify(stopped.pipeline()).faults())
+          .anyMatch(fault -> fault.startsWith(lost(stopped)));
+      awaitRows(intact, 14);
+      assertThat(unharmed.run()).isNotDone();
+      assertThat(Verifier.verify(intact.pipeline()).faults()).isEmpty();
+
+      stopped.table().manageSnapshots().rollbackTo(early).commit();
+      stopped.catchUp();
+      assertThat(stopped.rows())
+          .extracting(row -> row.getField("id"))
+          .containsExactlyInAnyOrder(0L, 1L, 2L, 3L, 4L, 5L, 10L, 11L, 12L, 13L);
+    } finally {
+      for (Site site : sites) {
+        site.close();
+      }
+      broker.close();
+    }
+  }
+
+  private static String lost(Site site) {
+    return "Kafka has lost offsets 6 to 9 of " + site.topic + "-0";
+  }
+
+  private Site site() throws Exception {
+    Site site =
+        new Site(Files.createDirectory(folder.resolve("site" + sites.size())), new DirectEngine());
+    sites.add(site);
+    broker.createTopic(site.topic, 1);
+    return site.set("kafka", "{bootstrap.servers: '" + broker.address() + "'}");
+  }
+
+  /** Each in a batch of its own. */
+  private void send(Site site, int count) throws Exception {
+    try (KafkaProducer<byte[], byte[]> producer = broker.producer(Map.of("linger.ms", "0"))) {
+      for (int i = 0; i < count; i++) {
+        producer.send(new ProducerRecord<>(site.topic, site.json("").getBytes(UTF_8))).get();
+      }
+    }
+  }
+
+  private static void awaitRows(Site site, long rows) {
+    await()
+        .atMost(Site.PATIENCE)
+        .ignoreException(NoSuchTableException.class)
+        .until(() -> Tables.rows(site.table()) == rows);
+  }
+
+  private void cut(Site site, long end) {
+    Path logs = folder.resolve("kafka/" + site.topic + "-0");
+    try (RandomAccessFile log =
+            new RandomAccessFile(logs.resolve("0".repeat(20) + ".log").toFile(), "rw");
+        DirectoryStream<Path> derived = Files.newDirectoryStream(logs, "*{index,.snapshot}")) {
+      while (log.readLong() < end) {
+        log.skipBytes(log.readInt());
+      }
+      log.setLength(log.getFilePointer() - Long.BYTES);
+      for (Path file : derived) {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
