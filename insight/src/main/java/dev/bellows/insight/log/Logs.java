@@ -50,6 +50,6 @@ public final class Logs {
   }
 
   private void skip(String log, String reason) {
-    skipped.accept(new Skipped(Secrets.hide(log), Secrets.hide(reason)));
+    skipped.accept(new Skipped(Secrets.hideInName(log), Secrets.hideInName(reason)));
   }
 }

@@ -59,7 +59,7 @@ public record Operator(String name, List<String> aggregates, List<String> functi
     int lastColumn = -1;
     for (int at = from; at < text.length(); at++) {
       char c = text.charAt(at);
-      if (c == '#') {
+      if (c == '#' && at + 1 < text.length() && Character.isDigit(text.charAt(at + 1))) {
         lastColumn = at;
       } else if (c == '(') {
         open.push(new Open(Math.max(word, at - MAX_NAME_CHARS), at));

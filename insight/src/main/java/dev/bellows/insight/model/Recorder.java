@@ -110,11 +110,13 @@ public final class Recorder implements Consumer<Event> {
       clock.removeExecutor(executor.id());
     } else if (event instanceof Event.Configured configured) {
       settings.clear();
-      configured.settings().forEach((key, value) -> settings.put(key, Secrets.setting(key, value)));
+      configured
+          .settings()
+          .forEach((key, value) -> settings.put(key, SettingValues.shown(key, value)));
       String cpus = settings.getOrDefault("spark.task.cpus", "1").strip();
       clock.setCoresPerTask(cpus.matches("\\d{1,6}") ? Integer.parseInt(cpus) : 1);
     } else if (event instanceof Event.LogStarted log) {
-      sparkVersion = Secrets.excerpt(log.sparkVersion());
+      sparkVersion = Secrets.excerptOfName(log.sparkVersion());
     } else if (event instanceof Event.ApplicationStarted application) {
       started = application;
       clock.startAt(application.time());
@@ -204,11 +206,11 @@ public final class Recorder implements Consumer<Event> {
             .sorted(Comparator.comparingLong(Query::id))
             .toList();
     return new Application(
-        started == null ? "" : Secrets.excerpt(started.id()),
+        started == null ? "" : Secrets.excerptOfName(started.id()),
         started == null ? "" : Secrets.excerpt(started.name()),
         sparkVersion,
-        Secrets.hide(log),
-        Stream.concat(gaps.stream().map(Secrets::excerpt), ownGaps().stream()).toList(),
+        Secrets.hideInName(log),
+        Stream.concat(gaps.stream().map(Secrets::excerptOfName), ownGaps().stream()).toList(),
         clock.span(),
         new Application.Counts(
             queryCount, jobCount, completedStages, endedTasks, unsuccessfulTasks),
