@@ -1,0 +1,100 @@
+package dev.bellows.lake;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bellows.lake.table.FileRows;
+import dev.bellows.lake.table.Rewriter;
+import dev.bellows.lake.verify.Verifier;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.List;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+
+class VerifyTest extends SiteTest {
+  @Test
+  void namesRowsAndDeadLettersThatLackTheirRecordsValues() throws Exception {
+    for (int i = 0; i < 5; i++) {
+      site.send(0, site.json("\"level\": 3, \"big\": 9007199254740993, \"tags\": [\"a\"]"));
+    }
+    site.send(0, "junk");
+    site.catchUp();
+    assertThat(faults()).isEmpty();
+
+    change("rows", 0, "big", 9007199254740992L);
+    change("rows", 1, "tags", null);
+    // Its id is 3 too.
+    change("rows", 3, "level", null);
+    change("rows_dead_letters", 5, "value", ByteBuffer.allocate(1));
+
+    assertThat(faults())
+        .containsExactly(site.topic + "-0: 4 without their records' values: 0 to 1, 3, 5");
+    assertThat(Verifier.verify(site.pipeline(), Verifier.Depth.OFFSETS).faults()).isEmpty();
+  }
+
+  @Test
+  void passesColumnsThatWereRenamedWidenedOrDropped() throws Exception {
+    site.set("columns", "{id: long, at: timestamptz, share: float}");
+    site.send(0, site.json("\"share\": 0.1, \"name\": \"a\", \"private\": \"b\""));
+    site.catchUp();
+    site.table()
+        .updateSchema()
+        .renameColumn("name", "old_name")
+        .updateColumn("share", Types.DoubleType.get())
+        .deleteColumn("private")
+        .commit();
+    site.set("columns", "{id: long, at: timestamptz}");
+    site.send(0, site.json("\"name\": \"c\""));
+    site.catchUp();
+
+    assertThat(faults()).isEmpty();
+  }
+
+  @Test
+  void excusesOnlyTheRowsThatRetentionDropped() throws Exception {
+    site.set("retention", "{data: 30d}").set("maintenance", "{every: 1h}").produce(4);
+    site.send(0, "{\"id\": -1, \"at\": \"" + Instant.now() + "\"}");
+    site.catchUp();
+    site.set("retention", null);
+    assertThat(Verifier.verify(site.pipeline()).lines())
+        .singleElement()
+        .asString()
+        .contains("exactly once, but for 4 that retention has dropped");
+
+    site.table().newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit();
+
+    assertThat(faults()).containsExactly(site.topic + "-0: 1 missing: 2");
+  }
+
+  private List<String> faults() throws IOException {
+    return Verifier.verify(site.pipeline()).faults();
+  }
+
+  private void change(String name, long offset, String column, @Nullable Object value) {
+    Table table = site.table(name);
+    OverwriteFiles overwrite = table.newOverwrite();
+    for (FileScanTask file : FileRows.files(table)) {
+      overwrite.deleteFile(file.file());
+      Rewriter.plain(table)
+          .write(
+              CloseableIterable.transform(
+                  FileRows.of(table, file, table.schema()),
+                  row -> {
+                    if (row.getField("kafka_offset").equals(offset)) {
+                      row.setField(column, value);
+                    }
+                    return row;
+                  }),
+              file)
+          .forEach(overwrite::addFile);
+    }
+    overwrite.commit();
+  }
+}
