@@ -48,8 +48,12 @@ class IngestCommandTest {
     }
     Path file = sandbox.pipeline("day", "day", "maintenance: {every: never}\n");
 
-    assertThat(bellows("ingest", file, "--until-caught-up").succeeded().out())
+    Invocation first = bellows("ingest", file, "--until-caught-up").succeeded();
+    assertThat(first.out())
         .isEqualTo("Caught up: iot.day has 3,000 row(s) and 1 dead letter(s).\n");
+    assertThat(first.err()).contains("1 record(s) became dead letters", "of 1, is: not JSON");
+    assertThat(bellows("replay", file).succeeded().out())
+        .startsWith("0 dead letter(s) became rows, and 1 stay. The commonest reason");
     assertThat(
             bellows(
                     "ingest",

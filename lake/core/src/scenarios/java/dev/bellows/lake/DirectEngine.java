@@ -16,7 +16,9 @@ public final class DirectEngine implements Engine {
         session -> {
           while (!session.isDone()) {
             Collection<byte[]> works =
-                session.plan(job.pipeline().parallelism(), Session.Pace.BATCHES).values();
+                session
+                    .plan(Math.max(1, job.pipeline().parallelism()), Session.Pace.BATCHES)
+                    .values();
             if (works.isEmpty()) {
               Thread.sleep(10);
             } else {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.bellows.lake.broker.Broker;
+import dev.bellows.lake.table.FileRows;
 import dev.bellows.lake.verify.Verifier;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -106,6 +107,22 @@ class RunTest extends SiteTest {
     assertThatThrownBy(site::catchUp).hasMessageStartingWith("Kafka has deleted offsets");
 
     assertThat(site.deadLetters()).hasSize(1);
+  }
+
+  @Test
+  void writesAgainARoundWhosePartitioningChangedBeforeItsCommit() throws Exception {
+    site.produce(4);
+    site.once(
+        FaultyCatalog.Commit::addsRows,
+        commit -> {
+          site.table().updateSpec().addField("kafka_partition").commit();
+          commit.apply().run();
+        });
+
+    site.catchUp();
+
+    assertThat(FileRows.files(site.table())).allMatch(file -> file.spec().specId() == 1);
+    site.assertEachRecordOnce();
   }
 
   @Test

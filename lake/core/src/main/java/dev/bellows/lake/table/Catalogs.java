@@ -77,7 +77,7 @@ public final class Catalogs {
     try {
       String uri = values.getOrDefault(CatalogProperties.URI, "");
       if (uri.startsWith(SQLITE + "/")) {
-        DurableOutput.createFolder(Path.of(uri.substring(SQLITE.length())).getParent());
+        DurableOutput.createFolders(Path.of(uri.substring(SQLITE.length())));
       }
       // DriverManager finds by itself only the drivers that were there when the JVM started.
       ServiceLoader.load(java.sql.Driver.class, Catalogs.class.getClassLoader()).stream()

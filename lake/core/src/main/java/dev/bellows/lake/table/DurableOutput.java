@@ -27,7 +27,7 @@ final class DurableOutput extends PositionOutputStream {
 
   DurableOutput(Path path) throws IOException {
     this.path = path.toAbsolutePath();
-    createFolder(this.path.getParent());
+    createFolders(this.path);
     try {
       Files.createFile(path);
     } catch (FileAlreadyExistsException e) {
@@ -37,13 +37,14 @@ final class DurableOutput extends PositionOutputStream {
     buffer = new BufferedOutputStream(file, BUFFER_BYTES);
   }
 
-  /** With those above it, each synced in its parent. */
-  static void createFolder(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      createFolder(folder.getParent());
+  /** Those above an absolute path, each synced in its parent. */
+  static void createFolders(Path path) throws IOException {
+    Path folder = path.getParent();
+    if (folder != null && !Files.isDirectory(folder)) {
+      createFolders(folder);
       // Unlike createDirectory, it does not fail if another worker was first.
       Files.createDirectories(folder);
-      sync(folder.getParent());
+      syncName(folder);
     }
   }
 
@@ -77,12 +78,12 @@ final class DurableOutput extends PositionOutputStream {
         buffer.flush();
         file.getChannel().force(true);
       }
-      sync(path.getParent());
+      syncName(path);
     }
   }
 
-  private static void sync(Path folder) throws IOException {
-    try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
+  private static void syncName(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path.getParent(), StandardOpenOption.READ)) {
       channel.force(true);
     }
   }
