@@ -6,9 +6,7 @@ import org.apache.spark.TaskContext;
 
 /** Lets a test in local mode make any task replay, as if the engine had failed in it. */
 public final class ForcedReplay {
-  private static final Predicate<TaskContext> NONE = task -> false;
-
-  private static volatile Predicate<TaskContext> chosen = NONE;
+  private static volatile Predicate<TaskContext> chosen = task -> false;
 
   private ForcedReplay() {}
 
@@ -18,7 +16,7 @@ public final class ForcedReplay {
     try {
       return work.get();
     } finally {
-      chosen = NONE;
+      chosen = task -> false;
     }
   }
 
