@@ -105,9 +105,13 @@
                   <includes>
                     <include>dev.bellows:*</include>
                     <include>com.ethlo.time:itu</include>
+                    <include>com.google.protobuf:protobuf-java</include>
+                    <include>com.squareup.okio:okio-jvm</include>
+                    <include>com.squareup.wire:*</include>
                     <include>info.picocli:picocli</include>
                     <include>io.prometheus:*</include>
                     <include>org.apache.kafka:kafka-clients</include>
+                    <include>org.jetbrains.kotlin:kotlin-stdlib</include>
                     <include>org.postgresql:postgresql</include>
                     <include>org.snakeyaml:snakeyaml-engine</include>
                     <include>org.xerial:sqlite-jdbc</include>
@@ -139,12 +143,35 @@
                     <pattern>org.snakeyaml</pattern>
                     <shadedPattern>dev.bellows.lake.shaded.snakeyaml</shadedPattern>
                   </relocation>
+                  <relocation>
+                    <pattern>com.google.protobuf.</pattern>
+                    <shadedPattern>dev.bellows.lake.shaded.protobuf.</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>com.squareup.wire.</pattern>
+                    <shadedPattern>dev.bellows.lake.shaded.wire.</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>okio.</pattern>
+                    <shadedPattern>dev.bellows.lake.shaded.okio.</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>kotlin.</pattern>
+                    <shadedPattern>dev.bellows.lake.shaded.kotlin.</shadedPattern>
+                  </relocation>
                 </relocations>
                 <filters>
                   <filter>
                     <artifact>*:*</artifact>
                     <excludes>
                       <exclude>**/module-info.class</exclude>
+                    </excludes>
+                  </filter>
+                  <!-- Wire has the same files. -->
+                  <filter>
+                    <artifact>com.google.protobuf:protobuf-java</artifact>
+                    <excludes>
+                      <exclude>google/**</exclude>
                     </excludes>
                   </filter>
                 </filters>

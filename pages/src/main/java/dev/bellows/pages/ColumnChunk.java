@@ -12,8 +12,10 @@ import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.column.values.bloomfilter.BloomFilterWriteStore;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers the values of one stored column in one row group, and encodes them a page at a time. */
 public final class ColumnChunk {
@@ -25,7 +27,9 @@ public final class ColumnChunk {
   private final ColumnDescriptor column;
   private final int presentLevel;
   private final PageWriter pages;
+  private final ChunkLayout chunk;
   private final PageLayout layout;
+  private final @Nullable BloomHashes hashes;
   private final Dictionary dictionary;
   private final Levels repetitions;
   private final Levels definitions;
@@ -33,11 +37,17 @@ public final class ColumnChunk {
   private Statistics<?> statistics;
   private int entries;
   private int rows;
+  private long bytesWritten;
 
-  ColumnChunk(ColumnDescriptor column, PageWriter pages, PageLayout layout) {
+  ColumnChunk(ColumnDescriptor column, PageWriter pages, ChunkLayout chunk) {
     this.column = column;
     this.pages = pages;
-    this.layout = layout;
+    this.chunk = chunk;
+    layout = chunk.pages();
+    hashes =
+        chunk.bloom() == null || kind() == PrimitiveTypeName.BOOLEAN
+            ? null
+            : new BloomHashes(chunk.bloom());
     presentLevel = column.getMaxDefinitionLevel();
     boolean mayUseDictionary =
         kind() != PrimitiveTypeName.BOOLEAN && kind() != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
@@ -55,6 +65,20 @@ public final class ColumnChunk {
   public void addNothing(int repetition, int definition) {
     start(repetition, definition);
     statistics.incrementNumNulls();
+  }
+
+  /** For so many rows whose top-level column is null. */
+  public void addNullRows(long count) {
+    for (long left = count; left > 0; ) {
+      addNothing(0, 0);
+      int more = (int) Math.min(left - 1, layout.pageRows() - rows);
+      repetitions.add(0, more);
+      definitions.add(0, more);
+      statistics.incrementNumNulls(more);
+      entries += more;
+      rows += more;
+      left -= 1 + more;
+    }
   }
 
   public void addBoolean(int repetition, boolean value) {
@@ -107,20 +131,31 @@ public final class ColumnChunk {
     System.arraycopy(digits, 0, values.array(), at + length - digits.length, digits.length);
   }
 
+  /** On the heap. */
   long bytes() {
-    return pages.getMemSize()
-        + values.size()
-        + definitions.bytes()
-        + repetitions.bytes()
-        + dictionary.entries().size();
+    return pages.getMemSize() + openBytes() + (hashes == null ? 0 : hashes.bytes());
   }
 
-  void finish() throws IOException {
+  long uncompressedBytes() {
+    return bytesWritten + openBytes();
+  }
+
+  private long openBytes() {
+    return values.size() + definitions.bytes() + repetitions.bytes() + dictionary.entries().size();
+  }
+
+  void finish(BloomFilterWriteStore filters) throws IOException {
     writePage();
+    if (hashes != null) {
+      filters.getBloomFilterWriter(column).writeBloomFilter(hashes.toFilter());
+    }
     PlainValues distinct = dictionary.entries();
     if (distinct.count() > 0) {
       pages.writeDictionaryPage(
-          new DictionaryPage(toBytes(distinct), distinct.count(), BY_DICTIONARY));
+          new DictionaryPage(
+              toBytes(distinct),
+              distinct.count(),
+              chunk.hasVersion2Pages() ? Encoding.PLAIN : BY_DICTIONARY));
     }
   }
 
@@ -148,17 +183,35 @@ public final class ColumnChunk {
 
   private void writePage() {
     ByteBounds.add(values, statistics);
+    if (hashes != null) {
+      hashes.add(values, kind() == PrimitiveTypeName.BINARY ? Integer.BYTES : 0);
+    }
+    Statistics<?> told =
+        chunk.hasStatistics() ? statistics : Statistics.getBuilderForReading(type()).build();
     try {
       Optional<BytesInput> numbers = dictionary.encode(values);
-      pages.writePage(
-          BytesInput.concat(
-              repetitions.toBytes(), definitions.toBytes(), numbers.orElseGet(this::plain)),
-          entries,
-          rows,
-          statistics,
-          repetitions.encoding(),
-          definitions.encoding(),
-          numbers.isPresent() ? BY_DICTIONARY : Encoding.PLAIN);
+      BytesInput data = numbers.orElseGet(this::plain);
+      bytesWritten += data.size();
+      if (chunk.hasVersion2Pages()) {
+        pages.writePageV2(
+            rows,
+            entries - values.count(),
+            entries,
+            repetitions.toRuns(),
+            definitions.toRuns(),
+            numbers.isPresent() ? Encoding.RLE_DICTIONARY : Encoding.PLAIN,
+            data,
+            told);
+      } else {
+        pages.writePage(
+            BytesInput.concat(repetitions.toBytes(), definitions.toBytes(), data),
+            entries,
+            rows,
+            told,
+            repetitions.encoding(),
+            definitions.encoding(),
+            numbers.isPresent() ? BY_DICTIONARY : Encoding.PLAIN);
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -35,18 +35,34 @@ final class Levels {
     count++;
   }
 
+  void add(int level, int times) {
+    if (count > 0 && level == first && levels.length == 0) {
+      count += times;
+    } else {
+      for (int i = 0; i < times; i++) {
+        add(level);
+      }
+    }
+  }
+
   long bytes() {
     return (long) Integer.BYTES * levels.length;
   }
 
+  /** With their length before them, as a page of version 1 has them. */
   BytesInput toBytes() {
+    BytesInput runs = toRuns();
+    return max == 0
+        ? runs
+        : BytesInput.concat(BytesInput.fromInt(Math.toIntExact(runs.size())), runs);
+  }
+
+  BytesInput toRuns() {
     if (max == 0) {
       return BytesInput.empty();
     }
     int width = BytesUtils.getWidthFromMaxInt(max);
-    BytesInput runs =
-        levels.length == 0 ? Runs.repeated(first, count, width) : Runs.of(levels, count, width);
-    return BytesInput.concat(BytesInput.fromInt(Math.toIntExact(runs.size())), runs);
+    return levels.length == 0 ? Runs.repeated(first, count, width) : Runs.of(levels, count, width);
   }
 
   @SuppressWarnings("deprecation") // It is what parquet-java declares for levels that are absent.

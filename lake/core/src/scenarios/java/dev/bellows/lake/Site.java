@@ -116,9 +116,11 @@ public final class Site implements AutoCloseable {
   }
 
   public void send(int partition, byte[] value) {
-    var unused =
-        producer.send(
-            new ProducerRecord<>(topic, partition, null, value), (place, error) -> expect(place));
+    send(new ProducerRecord<>(topic, partition, null, value));
+  }
+
+  public void send(ProducerRecord<byte[], byte[]> record) {
+    var unused = producer.send(record, (place, error) -> expect(place));
   }
 
   public void expect(RecordMetadata place) {

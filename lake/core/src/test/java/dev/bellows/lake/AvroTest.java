@@ -1,18 +1,13 @@
 package dev.bellows.lake;
 
+import static dev.bellows.lake.RegistryServer.framed;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.sun.net.httpserver.HttpServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
@@ -35,6 +30,17 @@ class AvroTest extends SiteTest {
       "{'id': 5000000000, 'note': {'string': 'hi'}, 'price': 'd', 'kind': 'B', 'parts': [{'sizes': {'x': 1.5}}]}";
   private static final String SECOND_ROW =
       "id=5000000000 note=hi price=1.00 kind=B parts=[Record({x=1.5})]";
+  private static final Schema ODD =
+      schema(
+          """
+      {'name': 'event', 'type': [
+        {'type': 'record', 'name': 'Paid', 'fields': [{'name': 'order', 'type': 'long'}]},
+        {'type': 'record', 'name': 'Refunded', 'fields': [{'name': 'order', 'type': 'long'}]}]},
+      {'name': 'mixed', 'type': ['null', 'long', 'string']},
+      {'name': 'wei', 'type': {'type': 'bytes', 'logicalType': 'decimal', 'precision': 65, 'scale': 30}},
+      {'name': 'parent', 'type': {'type': 'record', 'name': 'link', 'fields': [{'name': 'n', 'type': 'int'}, {'name': 'next', 'type': ['null', 'link']}]}},
+      {'name': 'changed', 'type': {'type': 'long', 'connect.name': 'io.debezium.time.MicroTimestamp'}},
+      {'name': 'kafka_offset', 'type': ['null', 'string']}""");
 
   @Test
   void takesItsColumnsFromASchemaFile() throws Exception {
@@ -59,56 +65,80 @@ class AvroTest extends SiteTest {
   }
 
   @Test
-  void followsARegistryAndWaitsOutItsFailures() throws Exception {
-    AtomicInteger requests = new AtomicInteger();
-    HttpServer registry =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    registry.createContext(
-        "/schemas/ids/",
-        exchange -> {
-          Schema schema =
-              Map.of("1", FIRST, "2", SECOND)
-                  .get(exchange.getRequestURI().getPath().substring("/schemas/ids/".length()));
-          byte[] body =
-              new ObjectMapper()
-                  .writeValueAsBytes(
-                      schema == null
-                          ? Map.of("error_code", 40403)
-                          : Map.of("schema", schema.toString()));
-          boolean isKnown =
-              "Basic bWU6c2VjcmV0".equals(exchange.getRequestHeaders().getFirst("Authorization"));
-          exchange.sendResponseHeaders(
-              !isKnown ? 401 : requests.incrementAndGet() == 1 ? 503 : schema == null ? 404 : 200,
-              body.length);
-          exchange.getResponseBody().write(body);
-          exchange.close();
-        });
-    registry.start();
-    site.set("format", "avro")
-        .set("columns", null)
-        .set("partition-by", null)
-        .set(
-            "registry",
-            "{url: 'http://127.0.0.1:%d/', user: me, password: secret}"
-                .formatted(registry.getAddress().getPort()));
-    try {
+  void widensColumnsAsItsSchemaChanges() throws Exception {
+    try (RegistryServer registry = new RegistryServer()) {
+      registry.serve(site, "avro", "1m");
+      Schema fractional = schema("{'name': 'id', 'type': 'double'}");
+      registry.register(1, "AVRO", FIRST.toString());
+      registry.register(2, "AVRO", SECOND.toString());
+      registry.register(3, "AVRO", fractional.toString());
       site.send(0, framed(1, datum(FIRST, "{'id': 1, 'at': 1000}")));
       site.catchUp();
       site.send(0, framed(2, datum(SECOND, OF_SECOND)));
-      site.send(0, framed(9, new byte[1]));
-      site.send(0, "{}");
-      site.send(0, framed(1, datum(FIRST, "{'id': 2, 'at': 0}")));
       site.catchUp();
-    } finally {
-      registry.stop(0);
+      assertThat(values()).containsExactly("id=1 at=1970-01-01T00:00:01Z", SECOND_ROW);
+
+      site.send(0, framed(3, datum(fractional, "{'id': 21.5}")));
+      site.catchUp();
     }
 
     assertThat(values())
-        .containsExactly("id=1 at=1970-01-01T00:00:01Z", SECOND_ROW, "id=2 at=1970-01-01T00:00Z");
-    assertThat(reasons())
+        .map(row -> row.split(" ", -1)[0])
+        .containsExactly("id=1.0", "id=5.0E9", "id=21.5");
+  }
+
+  @Test
+  void keepsUnionsRecursionAndWideDecimalsExactly() throws Exception {
+    useFile(ODD);
+    site.send(0, odd("{'Refunded': {'order': 5}}", "{'string': 'seven'}", "1.5"));
+    site.send(0, odd("{'Paid': {'order': 6}}", "{'long': 7}", "1e-30"));
+
+    site.catchUp();
+
+    String rest = " parent=Record(2, {\"n\":1,\"next\":null}) changed=2026-01-31T08:00";
+    assertThat(values())
         .containsExactly(
-            "the registry has no schema 9",
-            "the record does not start with the id of a registered schema");
+            "event=Record(null, Record(5)) mixed=Record(null, seven) wei=1.500000000000000000"
+                + rest,
+            "event=Record(Record(6), null) mixed=Record(7, null)"
+                + rest
+                + " _rescued={wei=0.%s1, kafka_offset=\"x\"}".formatted("0".repeat(29)));
+  }
+
+  @Test
+  void goesOnFillingTheColumnsOfAnEarlierTable() throws Exception {
+    useFile(schema("{'name': 'other', 'type': 'int'}"));
+    site.set("columns", "{event: {order: long}, mixed: long, wei: binary, changed: long}")
+        .catchUp();
+    useFile(ODD);
+    site.send(0, odd("{'Refunded': {'order': 5}}", "{'long': 7}", "1e-28"));
+
+    site.catchUp();
+
+    assertThat(values())
+        .singleElement()
+        .asString()
+        .startsWith("event=Record(5, null, Record(5)) mixed=7 wei=d changed=1769846400000000")
+        .contains("wei=0.%s100".formatted("0".repeat(27)));
+  }
+
+  private void useFile(Schema schema) throws IOException {
+    Files.writeString(folder.resolve("schema.avsc"), schema.toString());
+    site.set("format", "avro")
+        .set("avro-schema", "schema.avsc")
+        .set("columns", null)
+        .set("partition-by", null);
+  }
+
+  private static byte[] odd(String event, String mixed, String wei) throws IOException {
+    StringBuilder digits = new StringBuilder();
+    for (byte each : new BigDecimal(wei).setScale(30).unscaledValue().toByteArray()) {
+      digits.append("\\u%04x".formatted(each & 0xff));
+    }
+    return datum(
+        ODD,
+        "{'event': %s, 'mixed': %s, 'wei': '%s', 'parent': {'n': 2, 'next': {'link': {'n': 1, 'next': null}}}, 'changed': 1769846400000000, 'kafka_offset': %s}"
+            .formatted(event, mixed, digits, wei.equals("1.5") ? "null" : "{'string': 'x'}"));
   }
 
   private static Schema schema(String fields) {
@@ -126,9 +156,5 @@ class AvroTest extends SiteTest {
     new GenericDatumWriter<>(schema)
         .write(value, EncoderFactory.get().directBinaryEncoder(bytes, null));
     return bytes.toByteArray();
-  }
-
-  private static byte[] framed(int id, byte[] datum) {
-    return ByteBuffer.allocate(5 + datum.length).put((byte) 0).putInt(id).put(datum).array();
   }
 }

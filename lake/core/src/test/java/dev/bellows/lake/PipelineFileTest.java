@@ -106,6 +106,10 @@ class PipelineFileTest {
       partition-by: day(kafka_key) | line 6: partition-by: Invalid source type binary
       format: avro                 | line 6: format: expected json, or avro with either
       avro-schema: x.avsc          | line 6: avro-schema: this needs 'format: avro'
+      format: protobuf             | line 6: format: expected json, or avro with either
+      columns: {a: timestamp(days)}| line 6: columns.a: 'days' is not one of seconds, millis
+      table-properties: {write.parquet.bloom: 1} | line 6: table-properties.write.parquet.bloom: Iceberg has no such property
+      table-properties: {write.parquet.page-version: 3} | line 6: table-properties: write.parquet.page-version: '3' is not v1 or v2
       start: yesterday             | line 6: start: 'yesterday' is not earliest, latest
       metrics: ${PORT}             | line 6: metrics: the environment variable PORT is not set
       limits: {depth: 0}           | line 6: limits.depth: '0' is not a whole number from 1 to 100

@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.iceberg.data.Record;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,14 +47,25 @@ abstract class SiteTest {
                         field ->
                             !KafkaColumns.includes(field.name())
                                 && row.getField(field.name()) != null)
-                    .map(
-                        field ->
-                            field.name()
-                                + "="
-                                + (row.getField(field.name()) instanceof ByteBuffer bytes
-                                    ? UTF_8.decode(bytes)
-                                    : row.getField(field.name())))
+                    .map(field -> field.name() + "=" + text(row.getField(field.name())))
                     .collect(Collectors.joining(" ")))
         .toList();
+  }
+
+  /** Sends JSON, given with ' for ", to the first partition. */
+  void send(String json) {
+    site.send(0, json.replace('\'', '"'));
+  }
+
+  private static String text(Object value) {
+    if (value instanceof Record struct) {
+      return IntStream.range(0, struct.size())
+          .mapToObj(i -> text(struct.get(i)))
+          .collect(Collectors.joining(", ", "Record(", ")"));
+    }
+    if (value instanceof List<?> items) {
+      return items.stream().map(SiteTest::text).toList().toString();
+    }
+    return String.valueOf(value instanceof ByteBuffer bytes ? UTF_8.decode(bytes) : value);
   }
 }

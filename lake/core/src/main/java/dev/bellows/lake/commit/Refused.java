@@ -8,7 +8,7 @@ public final class Refused extends RuntimeException {
     super(reason);
   }
 
-  static void unless(boolean holds, String reason) {
+  public static void unless(boolean holds, String reason) {
     if (!holds) {
       throw new Refused(reason);
     }

@@ -1,15 +1,15 @@
 package dev.bellows.lake.decode;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.EOFException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
 
 /** One Avro datum. Avro's own readers would allocate whatever a damaged length asks for. */
 final class AvroInput {
+  /** A null or an empty record takes no bytes, so there can be more items than bytes. */
+  private static final int SPARE_ITEMS = 10_000;
+
   private final BinaryDecoder decoder;
   private final int size;
   private long items;
@@ -37,7 +37,7 @@ final class AvroInput {
   }
 
   String text() throws IOException {
-    return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes())).toString();
+    return Scalars.utf8(bytes());
   }
 
   /** The number of items in the next block of an array or map; 0 at its end. */
@@ -47,11 +47,16 @@ final class AvroInput {
       decoder.readLong();
       count = -count;
     }
-    if (count < 0 || count > size - items) {
+    if (count < 0 || count > (long) size + SPARE_ITEMS - items) {
       throw new EOFException();
     }
     items += count;
     return count;
+  }
+
+  /** The items left in a block, or in the next one, after one of these many has been read. */
+  long next(long left) throws IOException {
+    return left > 1 ? left - 1 : block();
   }
 
   /** The position of a symbol or of a union's branch. */

@@ -1,10 +1,13 @@
 package dev.bellows.lake.decode;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.bellows.lake.schema.Names;
+import dev.bellows.lake.schema.Shapes;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.apache.avro.LogicalType;
+import java.util.Map;
+import java.util.Set;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.iceberg.types.Type;
@@ -13,84 +16,109 @@ import org.jspecify.annotations.Nullable;
 
 /** The column types for Avro's. */
 final class AvroShapes {
-  /** Only a schema that holds itself goes deeper. */
-  private static final int MOST_DEPTH = 100;
+  private static final Set<Schema.Type> NUMBERS =
+      Set.of(Schema.Type.INT, Schema.Type.LONG, Schema.Type.FLOAT, Schema.Type.DOUBLE);
+
+  private final Expansion expansion = new Expansion();
 
   private AvroShapes() {}
 
-  static Types.StructType ofRecord(Schema schema, Types.StructType stored) {
-    if (schema.getType() != Schema.Type.RECORD) {
-      throw BadRecord.because("the schema is not that of a record");
-    }
-    return of(schema, stored, 0) instanceof Types.StructType columns ? columns : stored;
+  static Types.StructType ofRoot(Schema schema) {
+    return schema.getType() == Schema.Type.RECORD && schema.getFields().isEmpty()
+        ? Types.StructType.of()
+        : Roots.shape(new AvroShapes().of(schema));
   }
 
-  /** Null for a type that holds nothing. The stored type stands unless Iceberg can widen it. */
-  static @Nullable Type of(Schema schema, @Nullable Type stored, int depth) {
-    if (depth > MOST_DEPTH) {
-      throw BadRecord.because(
-          "the schema " + schema.getFullName() + " holds itself, which no table can");
-    }
+  /** Null for the type null. */
+  private @Nullable Type of(Schema schema) {
     return switch (schema.getType()) {
       case NULL -> null;
-      case UNION ->
-          schema.getTypes().stream()
-              .flatMap(branch -> Stream.ofNullable(of(branch, stored, depth)))
-              .reduce(Shapes::merge)
-              .orElse(null);
-      case RECORD -> struct(schema, stored, depth);
-      case ARRAY ->
-          Optional.ofNullable(
-                  of(
-                      schema.getElementType(),
-                      stored instanceof Types.ListType list ? list.elementType() : null,
-                      depth + 1))
-              .map(Shapes::list)
-              .orElse(null);
-      case MAP ->
-          Optional.ofNullable(
-                  of(
-                      schema.getValueType(),
-                      stored instanceof Types.MapType map ? map.valueType() : null,
-                      depth + 1))
-              .map(Shapes::map)
-              .orElse(null);
-      default ->
-          stored == null || Shapes.widens(stored, primitive(schema)) ? primitive(schema) : stored;
+      case UNION -> union(schema);
+      case RECORD -> orText(expansion.of(schema, () -> record(schema)));
+      case ARRAY -> Shapes.list(orText(of(schema.getElementType())));
+      case MAP -> Shapes.map(orText(of(schema.getValueType())));
+      default -> primitive(schema);
     };
   }
 
-  private static @Nullable Type struct(Schema record, @Nullable Type stored, int depth) {
-    List<Types.NestedField> fields = new ArrayList<>();
-    for (Schema.Field field : record.getFields()) {
-      Type type = of(field.schema(), Shapes.fieldType(stored, field.name()), depth + 1);
-      if (type != null) {
-        fields.add(Shapes.field(field.name(), type));
-      }
+  private static Type orText(@Nullable Type type) {
+    return requireNonNullElse(type, Types.StringType.get());
+  }
+
+  private @Nullable Type record(Schema record) {
+    Map<String, Schema> members = new LinkedHashMap<>();
+    record.getFields().forEach(field -> members.put(field.name(), field.schema()));
+    return Shapes.struct(members, this::of);
+  }
+
+  private @Nullable Type union(Schema union) {
+    List<Schema> branches = branches(union);
+    if (isTagged(union)) {
+      Map<String, Schema> members = new LinkedHashMap<>();
+      branches.forEach(branch -> members.put(nameOf(branch, union), branch));
+      return Shapes.struct(members, this::of);
     }
-    return fields.isEmpty() ? null : Types.StructType.of(fields);
+    if (branches.size() < 2) {
+      return branches.isEmpty() ? null : of(branches.get(0));
+    }
+    return branches.stream()
+            .map(Schema::getType)
+            .allMatch(type -> type == Schema.Type.INT || type == Schema.Type.LONG)
+        ? Types.LongType.get()
+        : Types.DoubleType.get();
+  }
+
+  private static List<Schema> branches(Schema union) {
+    return union.getTypes().stream().filter(type -> type.getType() != Schema.Type.NULL).toList();
+  }
+
+  /** Whether the union needs a field for each branch. Plain numbers share a column. */
+  static boolean isTagged(Schema union) {
+    List<Schema> branches = branches(union);
+    return branches.size() > 1
+        && !branches.stream()
+            .allMatch(branch -> NUMBERS.contains(branch.getType()) && timeKind(branch) == null);
+  }
+
+  static String nameOf(Schema branch, Schema union) {
+    String name = Names.folded(branch.getName());
+    return union.getTypes().stream()
+                .filter(each -> Names.folded(each.getName()).equals(name))
+                .count()
+            > 1
+        ? branch.getFullName().replace('.', '_')
+        : branch.getName();
+  }
+
+  static @Nullable TimeKind timeKind(Schema schema) {
+    if (schema.getType() != Schema.Type.INT && schema.getType() != Schema.Type.LONG) {
+      return null;
+    }
+    return TimeKind.named(
+        schema.getLogicalType() != null
+            ? schema.getLogicalType().getName()
+            : String.valueOf(schema.getProp("connect.name")));
   }
 
   static Type primitive(Schema schema) {
-    LogicalType logical = schema.getLogicalType();
-    if (logical instanceof LogicalTypes.Decimal decimal && decimal.getPrecision() <= 38) {
-      return Types.DecimalType.of(decimal.getPrecision(), decimal.getScale());
+    TimeKind time = timeKind(schema);
+    if (time != null) {
+      return time.column();
     }
-    return switch (logical == null ? "" : logical.getName()) {
-      case "date" -> Types.DateType.get();
-      case "time-millis", "time-micros" -> Types.TimeType.get();
-      case "timestamp-millis", "timestamp-micros" -> Types.TimestampType.withZone();
-      case "local-timestamp-millis", "local-timestamp-micros" -> Types.TimestampType.withoutZone();
-      default ->
-          switch (schema.getType()) {
-            case BOOLEAN -> Types.BooleanType.get();
-            case INT -> Types.IntegerType.get();
-            case LONG -> Types.LongType.get();
-            case FLOAT -> Types.FloatType.get();
-            case DOUBLE -> Types.DoubleType.get();
-            case STRING, ENUM -> Types.StringType.get();
-            default -> Types.BinaryType.get();
-          };
+    if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
+      return Numbers.decimalType(decimal.getPrecision(), decimal.getScale());
+    }
+    return switch (schema.getType()) {
+      case BOOLEAN -> Types.BooleanType.get();
+      case INT -> Types.IntegerType.get();
+      case LONG -> Types.LongType.get();
+      case FLOAT -> Types.FloatType.get();
+      case DOUBLE -> Types.DoubleType.get();
+      case STRING, ENUM ->
+          TimeKind.ZONED_TEXT.equals(schema.getProp("connect.name"))
+              ? Types.TimestampType.withZone()
+              : Types.StringType.get();
+      default -> Types.BinaryType.get();
     };
   }
 }

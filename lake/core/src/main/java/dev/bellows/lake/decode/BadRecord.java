@@ -7,44 +7,20 @@ public final class BadRecord extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private static final int MOST_CHARACTERS = 500;
 
-  private final String field;
-  private final String what;
-  private final boolean mayFitWiderTable;
-
-  private BadRecord(String field, String what, boolean mayFitWiderTable) {
-    super(brief(field.isEmpty() ? what : field + ": " + what), null, false, false);
-    this.field = field;
-    this.what = what;
-    this.mayFitWiderTable = mayFitWiderTable;
+  private BadRecord(String reason) {
+    super(reason, null, false, false);
   }
 
-  static BadRecord because(String what) {
-    return new BadRecord("", what, false);
-  }
-
-  /** For a new field, or a value that needs a wider type. */
-  static BadRecord misfit(String what) {
-    return new BadRecord("", what, true);
-  }
-
-  static BadRecord unknownField(String name) {
-    return misfit("the table has no such column").within(name);
-  }
-
-  BadRecord within(String name) {
+  static BadRecord because(String reason) {
     return new BadRecord(
-        brief(field.isEmpty() ? name : name + "." + field), what, mayFitWiderTable);
+        reason.length() <= MOST_CHARACTERS ? reason : reason.substring(0, MOST_CHARACTERS) + "...");
   }
 
-  boolean mayFitWiderTable() {
-    return mayFitWiderTable;
+  static BadRecord tooDeep(int maxDepth) {
+    return because("past a limit: nested more than " + maxDepth + " deep");
   }
 
   public String reason() {
     return requireNonNull(getMessage());
-  }
-
-  private static String brief(String text) {
-    return text.length() <= MOST_CHARACTERS ? text : text.substring(0, MOST_CHARACTERS) + "...";
   }
 }

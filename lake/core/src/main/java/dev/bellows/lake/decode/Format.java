@@ -5,46 +5,50 @@ import dev.bellows.lake.pipeline.Options;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Path;
-import org.apache.avro.AvroRuntimeException;
+import java.time.Duration;
+import org.apache.avro.Schema;
 import org.apache.iceberg.types.Types;
 
 /** What the bytes of a record are. */
 public sealed interface Format extends Serializable {
-  /** The columns that every record has, with the declared types where there are any. */
-  default Types.StructType knownColumns(Types.StructType declared) {
-    return declared;
+  /** The columns that every record has. */
+  default Types.StructType knownColumns() {
+    return Types.StructType.of();
   }
 
+  /** With or without a registry's five bytes before it. */
   record Json() implements Format {}
 
-  /** A zero byte, the id of a schema in four bytes, and a datum. */
-  record RegisteredAvro(Options registry) implements Format {}
+  /**
+   * A zero byte, the id of a schema in four bytes, and a value in that schema's format.
+   *
+   * @param patience how long to wait for an id that the registry does not know
+   * @param takesBareJson whether a record that has no id is JSON
+   */
+  record Registered(Options registry, Duration patience, boolean takesBareJson) implements Format {}
 
   /** A bare datum. */
   record Avro(String schema) implements Format {
     public static Avro read(Path file) {
       try {
-        Avro format = new Avro(parser().parse(file.toFile()).toString());
-        Shapes.schema(format.knownColumns(Types.StructType.of()));
-        return format;
-      } catch (IOException | AvroRuntimeException | BadRecord e) {
+        Schema schema = AvroDecoder.parser().parse(file.toFile());
+        if (schema.getType() != Schema.Type.RECORD) {
+          throw new IOException("the schema is not that of a record");
+        }
+        return new Avro(schema.toString());
+      } catch (IOException | RuntimeException e) {
         throw new IllegalArgumentException(
             "cannot use " + file + ": " + IngestException.rootMessage(e), e);
       }
     }
 
-    org.apache.avro.Schema parsed() {
-      return parser().parse(schema);
-    }
-
-    /** Defaults play no part in reading a record by its own schema, and many are invalid. */
-    static org.apache.avro.Schema.Parser parser() {
-      return new org.apache.avro.Schema.Parser().setValidateDefaults(false);
+    Schema parsed() {
+      return AvroDecoder.parser().parse(schema);
     }
 
     @Override
-    public Types.StructType knownColumns(Types.StructType declared) {
-      return AvroShapes.ofRecord(parsed(), declared);
+    public Types.StructType knownColumns() {
+      return AvroShapes.ofRoot(parsed());
     }
   }
 }

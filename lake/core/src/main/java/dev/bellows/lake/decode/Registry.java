@@ -1,84 +1,118 @@
 package dev.bellows.lake.decode;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.bellows.lake.IngestException;
-import dev.bellows.lake.pipeline.Options;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.util.Base64;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
-import org.apache.iceberg.util.JsonUtil;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * A schema registry with Confluent's interface. Only its word that an id is unknown makes a record
- * a dead letter; any other failure is tried again.
+ * The schemas of a registry. A replica may learn of one after its first record is in Kafka, so an
+ * unknown id is waited for. Yet any damaged record may hold one, so the waits must not add up.
  */
-final class Registry implements AvroDecoder.Schemas {
-  private static final int HEADER_BYTES = 5;
-  private static final int NO_SUCH_SCHEMA = 40403;
-  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+final class Registry {
+  private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
+  private static final long PAUSE_MILLIS = 500;
+  private static final int MOST_MISSING = 10_000;
 
-  private final Map<String, String> options;
-  private final HttpClient http = HttpClient.newBuilder().connectTimeout(TIMEOUT).build();
-  private final Map<Integer, Schema> known = new HashMap<>();
+  /** Records with old timestamps share one wait in this many times its length. */
+  private static final int WAITS_APART = 10;
 
-  Registry(Options options) {
-    this.options = options.values();
+  private record Miss(long firstMillis, long lastMillis) {}
+
+  private final RegistryClient client;
+  private final long patience;
+  private final Map<Integer, Decoder.Source> known = new HashMap<>();
+  private final Map<Integer, String> unreadable = new HashMap<>();
+  private final Map<Integer, Miss> missing = new HashMap<>();
+  private long sharedDeadline;
+
+  Registry(Format.Registered format) {
+    client = new RegistryClient(format.registry());
+    patience = format.patience().toMillis();
   }
 
-  @Override
-  public int headerBytes() {
-    return HEADER_BYTES;
-  }
-
-  @Override
-  public Schema of(byte[] bytes) {
-    if (bytes.length < HEADER_BYTES || bytes[0] != 0) {
-      throw BadRecord.because("the record does not start with the id of a registered schema");
+  /**
+   * @param recordMillis the timestamp of the record that has the id
+   */
+  Decoder.Source schema(int id, long recordMillis) {
+    while (true) {
+      Decoder.Source source = known.get(id);
+      if (source != null) {
+        return source;
+      }
+      if (unreadable.containsKey(id)) {
+        throw BadRecord.because(unreadable.get(id));
+      }
+      long now = System.currentTimeMillis();
+      Miss miss = missing.get(id);
+      if (miss == null || now - miss.lastMillis() >= PAUSE_MILLIS) {
+        if (ask(id, miss, now)) {
+          continue;
+        }
+      }
+      long first = miss == null ? now : miss.firstMillis();
+      if (now >= Math.max(sharedDeadline, Math.min(recordMillis, first) + patience)) {
+        throw BadRecord.because(
+            "the registry has no schema " + id + ", or lacks one that it needs");
+      }
+      pause();
     }
-    return known.computeIfAbsent(ByteBuffer.wrap(bytes).getInt(1), this::fetch);
   }
 
-  private Schema fetch(int id) {
-    URI address =
-        URI.create(requireNonNull(options.get("url")).replaceFirst("/*$", "/schemas/ids/" + id));
-    HttpRequest.Builder request = HttpRequest.newBuilder(address).timeout(TIMEOUT);
-    if (options.containsKey("user")) {
-      String secret = options.get("user") + ":" + options.getOrDefault("password", "");
-      request.header(
-          "Authorization", "Basic " + Base64.getEncoder().encodeToString(secret.getBytes(UTF_8)));
+  private boolean ask(int id, @Nullable Miss before, long now) {
+    Optional<RegistryClient.Document> document = client.fetch(id);
+    if (document.isPresent()) {
+      if (missing.remove(id) != null) {
+        // That was lag and no damage, so the next id may have a wait of its own.
+        sharedDeadline = 0;
+      }
+      learn(id, document.get());
+      return true;
     }
+    if (before == null && now > sharedDeadline + WAITS_APART * patience) {
+      sharedDeadline = now + patience;
+      LOG.warn("The registry does not know schema {}. Waiting up to {} ms for it.", id, patience);
+    }
+    if (missing.size() >= MOST_MISSING) {
+      missing.clear();
+    }
+    missing.put(id, new Miss(before == null ? now : before.firstMillis(), now));
+    return false;
+  }
+
+  private void learn(int id, RegistryClient.Document document) {
     try {
-      HttpResponse<String> response =
-          http.send(request.build(), HttpResponse.BodyHandlers.ofString());
-      int status = response.statusCode();
-      JsonNode body =
-          JsonUtil.mapper().readTree(status == 200 || status == 404 ? response.body() : "{}");
-      if (body.path("error_code").asInt() == NO_SUCH_SCHEMA) {
-        throw BadRecord.because("the registry has no schema " + id);
+      known.put(id, parse(document));
+    } catch (IOException | RuntimeException e) {
+      // The parsers have no exception of their own in common.
+      unreadable.put(id, "schema " + id + " cannot be read: " + IngestException.rootMessage(e));
+    }
+  }
+
+  private static Decoder.Source parse(RegistryClient.Document document) throws IOException {
+    return switch (document.type()) {
+      case "PROTOBUF" -> ProtoDecoder.of(new ProtoSchema(document.text(), document.references()));
+      case "JSON" ->
+          JsonDecoder.describedBy(JsonSchemaShapes.ofRoot(document.text(), document.references()));
+      case "AVRO" -> {
+        Schema.Parser parser = AvroDecoder.parser();
+        new LinkedHashSet<>(document.references().values()).forEach(parser::parse);
+        yield AvroDecoder.of(parser.parse(document.text()));
       }
-      if (!body.has("schema")) {
-        throw new IOException("status " + status);
-      }
-      return Format.Avro.parser().parse(body.get("schema").asText());
-    } catch (AvroRuntimeException e) {
-      throw BadRecord.because(
-          "schema " + id + " is not plain Avro: " + IngestException.rootMessage(e));
-    } catch (IOException e) {
-      throw new IllegalStateException(
-          "the registry did not give " + address + ": " + IngestException.rootMessage(e));
+      default -> throw new IOException("its type is " + document.type());
+    };
+  }
+
+  private static void pause() {
+    try {
+      Thread.sleep(PAUSE_MILLIS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException();

@@ -1,14 +1,16 @@
 package dev.bellows.lake.decode;
 
-import dev.bellows.lake.IngestException;
-import java.util.Optional;
-import java.util.function.Function;
-import org.apache.iceberg.PartitionField;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.Schema;
+import static java.util.Objects.requireNonNull;
+
+import dev.bellows.lake.schema.OwnColumns;
+import dev.bellows.lake.table.KafkaColumns;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Types;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,27 +18,26 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Rows {
   private final Decoding decoding;
-  private final Function<Types.StructType, Decoder> factory;
-  private final Allowance allowance;
-  private final Table table;
-  private final Types.StructType stored;
-  private final Decoder decoder;
-  private Types.StructType wanted;
-  private Decoder wider;
+  private final Decoders schemas;
+  private final StructColumn columns;
+  private final KafkaColumns kafka;
+  private final int rescuePosition;
+  private final Wishes wishes;
+  private final Misfits misfits = new Misfits();
+  private final IdentityHashMap<Decoder.Source, Decoder> decoders = new IdentityHashMap<>();
 
-  Rows(
-      Decoding decoding,
-      Function<Types.StructType, Decoder> factory,
-      Allowance allowance,
-      Table table) {
+  Rows(Decoding decoding, Decoders schemas, Table table) {
     this.decoding = decoding;
-    this.factory = factory;
-    this.allowance = allowance;
-    this.table = table;
-    stored = table.schema().asStruct();
-    decoder = factory.apply(stored);
-    wanted = stored;
-    wider = decoder;
+    this.schemas = schemas;
+    columns =
+        new StructColumn(
+            table.schema().asStruct(),
+            decoding.declared(),
+            decoding.schemaChanges() == Decoding.SchemaChanges.IGNORE,
+            true);
+    kafka = new KafkaColumns(table.schema());
+    rescuePosition = KafkaColumns.markedPosition(table.schema(), OwnColumns.RESCUED);
+    wishes = new Wishes(table, decoding.declared());
   }
 
   /**
@@ -44,59 +45,66 @@ public final class Rows {
    *
    * @throws BadRecord if it is a dead letter
    */
-  public @Nullable Row decode(byte @Nullable [] bytes) {
+  public @Nullable Row decode(ConsumerRecord<byte[], byte[]> record) {
+    return row(record, decoding.schemaChanges() == Decoding.SchemaChanges.EVOLVE);
+  }
+
+  /**
+   * The row that the record makes in the table as it is.
+   *
+   * @throws BadRecord if it is a dead letter
+   */
+  public Row read(ConsumerRecord<byte[], byte[]> record) {
+    return requireNonNull(row(record, false));
+  }
+
+  /** The fields of the last row and of the structs in it. */
+  public long lastFields() {
+    return misfits.spent();
+  }
+
+  /** Shapes that would change the table, the one that is best to try first. */
+  public List<Types.StructType> wanted() {
+    return wishes.shapes();
+  }
+
+  private @Nullable Row row(ConsumerRecord<byte[], byte[]> record, boolean mayWait) {
+    misfits.clear();
+    byte[] bytes = record.value();
     if (bytes == null) {
-      throw BadRecord.because("the record has no value");
+      return kafka.fill(columns.complete(columns.newRow(misfits)), record);
     }
     if (bytes.length > decoding.maxBytes()) {
       throw BadRecord.because(
           "past a limit: %d bytes, where %d are allowed"
               .formatted(bytes.length, decoding.maxBytes()));
     }
-    try {
-      allowance.renew();
-      return decoder.decode(bytes);
-    } catch (BadRecord e) {
-      if (!e.mayFitWiderTable() || decoding.schemaChanges() != Decoding.SchemaChanges.EVOLVE) {
-        throw e;
+    int start = schemas.start(bytes);
+    Decoder decoder = decoder(schemas.schema(bytes, start, record.timestamp()));
+    Row row = decoder.decode(bytes, start);
+    if (misfits.count() > 0) {
+      if (decoding.schemaChanges() == Decoding.SchemaChanges.REJECT) {
+        misfits.reject();
       }
-      grow(bytes);
-      return null;
-    }
-  }
-
-  /** The fields of the last row and of the structs in it. */
-  public long lastFields() {
-    return allowance.spent();
-  }
-
-  public Optional<Types.StructType> wanted() {
-    return wanted.equals(stored) ? Optional.empty() : Optional.of(wanted);
-  }
-
-  /** A record that is bad for another reason too changes nothing. */
-  private void grow(byte[] bytes) {
-    try {
-      Types.StructType grown = Shapes.union(wanted, decoder.shapeOf(bytes));
-      Decoder trial = grown.equals(wanted) ? wider : decoderOf(Shapes.schema(grown));
-      allowance.renew();
-      trial.decode(bytes);
-      wanted = grown;
-      wider = trial;
-    } catch (IllegalArgumentException | ValidationException e) {
-      throw BadRecord.because(IngestException.rootMessage(e));
-    }
-  }
-
-  private Decoder decoderOf(Schema grown) {
-    for (PartitionSpec spec : table.specs().values()) {
-      for (PartitionField field : spec.fields()) {
-        if (grown.findField(field.name()) != null
-            && table.schema().findField(field.name()) == null) {
-          throw BadRecord.because("this name is that of a partition").within(field.name());
-        }
+      if (mayWait && wishes.add(decoder.lastShape(), misfits)) {
+        return null;
       }
+      Map<String, String> rescued = new LinkedHashMap<>();
+      misfits.rescue("", rescued);
+      if (rescuePosition < 0) {
+        throw BadRecord.because("a field does not fit, and the table has no column to rescue it");
+      }
+      row.set(rescuePosition, rescued);
     }
-    return factory.apply(grown.asStruct());
+    return kafka.fill(row, record);
+  }
+
+  private Decoder decoder(Decoder.Source schema) {
+    Decoder decoder = decoders.get(schema);
+    if (decoder == null) {
+      decoder = schema.decoder(columns, misfits, decoding.maxDepth());
+      decoders.put(schema, decoder);
+    }
+    return decoder;
   }
 }

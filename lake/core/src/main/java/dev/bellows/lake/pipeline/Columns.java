@@ -1,7 +1,8 @@
 package dev.bellows.lake.pipeline;
 
-import dev.bellows.lake.decode.FieldIndex;
-import dev.bellows.lake.decode.Shapes;
+import dev.bellows.lake.decode.EpochUnits;
+import dev.bellows.lake.schema.Names;
+import dev.bellows.lake.schema.Shapes;
 import dev.bellows.lake.table.KafkaColumns;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,6 +22,7 @@ final class Columns {
           "bigint", "long", "integer", "int", "bool", "boolean", "text", "string", "varchar",
           "string");
   private static final Pattern CONTAINER = Pattern.compile("(list|map)<(.+)>");
+  private static final Pattern UNIT = Pattern.compile("(timestamp(?:tz)?)\\s*\\(\\s*(\\w*)\\s*\\)");
 
   private Columns() {}
 
@@ -31,16 +33,26 @@ final class Columns {
         .children()
         .forEach(
             (name, child) -> {
-              if (!names.add(FieldIndex.folded(name))
+              if (!names.add(Names.folded(name))
                   || (entry.key().equals("columns") && KafkaColumns.includes(name))) {
                 throw child.error("another column has this name");
               }
-              fields.add(Shapes.field(name, type(child)));
+              fields.add(field(name, child));
             });
     if (fields.isEmpty()) {
       throw entry.error("expected at least one field");
     }
     return Types.StructType.of(fields);
+  }
+
+  private static Types.NestedField field(String name, Entry entry) {
+    Types.NestedField field = Shapes.field(name, type(entry));
+    Entry leaf = entry;
+    while (leaf.isList() && leaf.items().size() == 1) {
+      leaf = leaf.items().get(0);
+    }
+    Matcher unit = UNIT.matcher(leaf.isMapping() ? "" : leaf.joined().toLowerCase(Locale.ROOT));
+    return unit.find() ? leaf.blame(() -> EpochUnits.declare(field, unit.group(2))) : field;
   }
 
   private static Type type(Entry entry) {
@@ -56,7 +68,7 @@ final class Columns {
   }
 
   private static Type named(String text) {
-    String name = text.strip().toLowerCase(Locale.ROOT);
+    String name = UNIT.matcher(text.strip().toLowerCase(Locale.ROOT)).replaceAll("$1");
     Matcher container = CONTAINER.matcher(name);
     if (container.matches()) {
       Type part = named(container.group(2).replaceFirst("^string\\s*,", ""));

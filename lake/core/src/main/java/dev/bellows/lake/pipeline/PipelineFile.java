@@ -2,12 +2,13 @@ package dev.bellows.lake.pipeline;
 
 import dev.bellows.lake.decode.Decoding;
 import dev.bellows.lake.decode.Format;
-import dev.bellows.lake.decode.Shapes;
 import dev.bellows.lake.kafka.Clients;
 import dev.bellows.lake.maintain.Policy;
+import dev.bellows.lake.schema.Growth;
 import dev.bellows.lake.table.Catalogs;
 import dev.bellows.lake.table.KafkaColumns;
 import dev.bellows.lake.table.Periods;
+import dev.bellows.lake.write.ParquetOptions;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -157,6 +158,7 @@ public final class PipelineFile {
         root.find("limits").map(entry -> entry.allowing("record-size", "depth"));
     return new Decoding(
         format(),
+        root.find("columns").map(Columns::struct).orElse(Types.StructType.of()),
         value(
                 Optional.of(root),
                 "schema-changes",
@@ -170,39 +172,42 @@ public final class PipelineFile {
     Optional<Entry> format = root.find("format");
     Optional<Entry> schema = root.find("avro-schema");
     Optional<Entry> registry =
-        root.find("registry").map(entry -> entry.allowing("url", "user", "password"));
+        root.find("registry").map(entry -> entry.allowing("url", "user", "password", "patience"));
     String name = format.map(Entry::text).orElse("json").toLowerCase(Locale.ROOT);
-    if (name.equals("json")) {
-      schema
-          .or(() -> registry)
-          .ifPresent(
-              entry -> {
-                throw entry.error("this needs 'format: avro'");
-              });
-      return new Format.Json();
+    if (schema.isPresent() && name.equals("json")) {
+      throw schema.get().error("this needs 'format: avro'");
     }
-    if (!name.equals("avro") || schema.isPresent() == registry.isPresent()) {
+    boolean isComplete =
+        switch (name) {
+          case "json" -> true;
+          case "avro" -> schema.isPresent() != registry.isPresent();
+          case "protobuf" -> schema.isEmpty() && registry.isPresent();
+          default -> false;
+        };
+    if (!isComplete) {
       throw format
           .orElseThrow()
-          .error("expected json, or avro with either the key avro-schema or the key registry");
+          .error(
+              "expected json, or avro with either the key avro-schema or the key registry, or protobuf with the key registry");
     }
     if (schema.isPresent()) {
       return schema.get().as(path -> Format.Avro.read(root.file().resolveSibling(path)));
     }
+    if (registry.isEmpty()) {
+      return new Format.Json();
+    }
     registry.get().require("url").as(PipelineFile::webAddress);
-    return new Format.RegisteredAvro(new Options(registry.get().textMap()));
+    return new Format.Registered(
+        new Options(registry.get().textMap()),
+        value(registry, "patience", Amounts::duration).orElse(Duration.ofMinutes(1)),
+        name.equals("json"));
   }
 
   private Destination destination(Decoding decoding, @Nullable String otherTable) {
     Entry declared = root.find("columns").orElse(root);
-    Types.StructType own = root.find("columns").map(Columns::struct).orElse(Types.StructType.of());
     Schema columns =
         declared.blame(
-            () ->
-                Shapes.schema(
-                    Shapes.union(
-                        Shapes.union(own, decoding.format().knownColumns(own)),
-                        KafkaColumns.TYPE)));
+            () -> Growth.firstColumns(decoding.declared(), decoding.format().knownColumns()));
     PartitionSpec partitioning =
         root.find("partition-by")
             .map(entry -> entry.blame(() -> Layouts.partitioning(entry.joined(), columns)))
@@ -232,7 +237,23 @@ public final class PipelineFile {
         columns,
         partitioning,
         order,
-        root.find("table-properties").map(Entry::textMap).orElse(Map.of()));
+        root.find("table-properties").map(PipelineFile::tableProperties).orElse(Map.of()));
+  }
+
+  private static Map<String, String> tableProperties(Entry properties) {
+    properties
+        .children()
+        .forEach(
+            (key, entry) -> {
+              if (key.startsWith(ParquetOptions.PREFIX) && !ParquetOptions.isKnown(key)) {
+                throw entry.error("Iceberg has no such property");
+              }
+            });
+    return properties.blame(
+        () -> {
+          new ParquetOptions(properties.textMap()).check();
+          return properties.textMap();
+        });
   }
 
   private static <T> Optional<T> value(

@@ -19,6 +19,7 @@ import java.util.Map;
 import org.apache.iceberg.Schema;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
 
 /** The rows and dead letters of one worker in one round. */
 final class Batch implements AutoCloseable {
@@ -34,7 +35,6 @@ final class Batch implements AutoCloseable {
 
   private final Work work;
   private final Rows rows;
-  private final KafkaColumns columns;
   private final TableWriter writer;
   private final KafkaColumns deadColumns;
   private final int valuePosition;
@@ -49,7 +49,6 @@ final class Batch implements AutoCloseable {
     this.work = work;
     Schema deadSchema = work.deadLetters().schema();
     rows = decoders.into(work.table());
-    columns = new KafkaColumns(work.table().schema());
     writer = new TableWriter(work.table(), FileNames.prefixOfRows(work.serial()));
     deadColumns = new KafkaColumns(deadSchema);
     valuePosition = KafkaColumns.position(deadSchema, Tables.VALUE);
@@ -67,21 +66,17 @@ final class Batch implements AutoCloseable {
       }
       bytesSinceCheck = 0;
     }
-    int bytes = Math.max(0, record.serializedValueSize()) + Math.max(0, record.serializedKeySize());
+    int bytes = bytesOf(record);
     try {
-      Row row = rows.decode(record.value());
+      Row row = rows.decode(record);
       if (row == null) {
         waitsForColumns = true;
         return false;
       }
-      writer.add(columns.fill(row, record), bytes + rows.lastFields());
+      writer.add(row, bytes + rows.lastFields());
       tally.row(record);
       bytesSinceCheck += rows.lastFields();
     } catch (BadRecord bad) {
-      // It may be bad only for the columns that another record asked for, which are not settled.
-      if (waitsForColumns) {
-        return false;
-      }
       Row letter = new Row(work.deadLetters().schema().columns().size());
       letter.set(valuePosition, record.value() == null ? null : ByteBuffer.wrap(record.value()));
       letter.set(reasonPosition, bad.reason());
@@ -97,7 +92,7 @@ final class Batch implements AutoCloseable {
   void lookAt(ConsumerRecord<byte[], byte[]> record) {
     try {
       if (waitsForColumns) {
-        rows.decode(record.value());
+        rows.decode(record);
       }
     } catch (BadRecord bad) {
       // It becomes a dead letter in the round that takes it.
@@ -106,6 +101,14 @@ final class Batch implements AutoCloseable {
 
   boolean mustEnd() {
     return waitsForColumns || isFull();
+  }
+
+  private static int bytesOf(ConsumerRecord<byte[], byte[]> record) {
+    int bytes = Math.max(0, record.serializedValueSize()) + Math.max(0, record.serializedKeySize());
+    for (Header header : record.headers().toArray()) {
+      bytes += header.key().length() + (header.value() == null ? 0 : header.value().length);
+    }
+    return bytes;
   }
 
   private boolean isFull() {
@@ -127,7 +130,7 @@ final class Batch implements AutoCloseable {
         spans,
         writer.finish(),
         deadWriter.finish(),
-        rows.wanted().orElse(null),
+        rows.wanted(),
         oldestMillis,
         wasFull,
         tally,

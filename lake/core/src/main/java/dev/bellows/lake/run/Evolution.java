@@ -1,47 +1,157 @@
 package dev.bellows.lake.run;
 
-import dev.bellows.lake.decode.Shapes;
+import dev.bellows.lake.IngestException;
+import dev.bellows.lake.pipeline.Pipeline;
+import dev.bellows.lake.schema.Growth;
+import dev.bellows.lake.schema.Names;
+import dev.bellows.lake.schema.OwnColumns;
+import dev.bellows.lake.schema.Retype;
+import dev.bellows.lake.schema.Shapes;
 import dev.bellows.lake.table.Tables;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives the table the columns that workers asked for. */
+/** Gives the table the columns that the pipeline declares, and those that workers ask for. */
 final class Evolution {
   private static final Logger LOG = LoggerFactory.getLogger(Evolution.class);
 
-  private Evolution() {}
+  /** The generation of the checkpoint in which every row had its replaced columns filled. */
+  private static final String FILLED = "bellows.ingest.filled";
 
-  static boolean isWanted(Written part) {
-    return part.wanted() != null;
-  }
+  private static final Duration FOREVER = Duration.ofDays(365);
 
-  static void apply(Table table, List<Written> parts) {
-    List<Types.StructType> wishes =
-        parts.stream().flatMap(part -> Stream.ofNullable(part.wanted())).toList();
-    if (wishes.isEmpty()) {
-      return;
+  /** Between two rounds, so that a large table does not hold up its topics. */
+  private static final Duration TURN = Duration.ofSeconds(10);
+
+  private final Table table;
+  private final Types.StructType declared;
+  private final Map<Retype, Backfill> backfills = new HashMap<>();
+  private final Map<String, String> onFinish = new HashMap<>();
+
+  /** Makes the table ready for the pipeline, however long that takes. */
+  Evolution(Table table, Pipeline pipeline) {
+    this.table = table;
+    declared = pipeline.decoding().declared();
+    Tables.setSchema(table, growth().withOwn(OwnColumns.MARKED));
+    try {
+      if (!growth().declaring(declared).sameSchema(table.schema())) {
+        finish();
+        change(growth().declaring(declared));
+        finish();
+      }
+    } catch (IllegalArgumentException | ValidationException e) {
+      throw new IngestException(pipeline.destination().table() + ": " + e.getMessage() + ".", e);
     }
-    Types.StructType wanted = wishes.get(0);
-    for (Types.StructType wish : wishes) {
-      try {
-        wanted = Shapes.schema(Shapes.union(wanted, wish)).asStruct();
-      } catch (IllegalArgumentException | ValidationException e) {
-        // Its records meet the new columns in the next round, and become dead letters if need be.
-        LOG.debug("Two workers' new columns do not go together", e);
+    growth().with(List.of(pipeline.decoding().format().knownColumns())).ifPresent(this::change);
+    warnOfWider(table.schema().asStruct(), declared, "");
+    for (Types.NestedField column : table.schema().columns()) {
+      if (Names.isIcebergs(column.name())) {
+        LOG.warn(
+            "The column {} has a name that Iceberg keeps for itself, so Spark's queries may fail. Rename it.",
+            column.name());
       }
     }
-    table.refresh();
-    Tables.extend(table, wanted);
+  }
+
+  static boolean isWanted(Written part) {
+    return !part.wanted().isEmpty();
+  }
+
+  /** A rollback starts a generation, and may bring back files from before a column was replaced. */
+  void refill(long generation) {
+    onFinish.put(FILLED, String.valueOf(generation));
+    List<Retype> finished = Retype.finished(table.schema());
+    if (!finished.isEmpty() && !table.properties().entrySet().containsAll(onFinish.entrySet())) {
+      finished.forEach(retype -> new Backfill(table, retype, declared).fillAll());
+      table.updateProperties().set(FILLED, String.valueOf(generation)).commit();
+    }
+  }
+
+  /** Adds and widens columns. A change of type is only begun. */
+  void apply(List<Written> parts) {
+    List<Types.StructType> shapes = new ArrayList<>();
+    parts.forEach(part -> shapes.addAll(part.wanted()));
+    if (!shapes.isEmpty()) {
+      table.refresh();
+      growth().with(shapes).ifPresent(this::change);
+    }
+  }
+
+  boolean isUnfinished() {
+    return !Retype.unfinished(table.schema()).isEmpty();
+  }
+
+  /** Goes on with the changes of type for a while. No round may be running or uncommitted. */
+  void resume() {
+    resume(TURN);
+  }
+
+  /** As {@link #resume()}, to their end. */
+  void finish() {
+    while (isUnfinished()) {
+      resume(FOREVER);
+    }
+  }
+
+  private void resume(Duration time) {
+    Retype retype = Retype.unfinished(table.schema()).get(0);
+    Backfill backfill =
+        backfills.computeIfAbsent(retype, unused -> new Backfill(table, retype, declared));
+    if (backfill.fill(time) && backfill.replaceColumn(onFinish)) {
+      backfills.remove(retype);
+      LOG.info(
+          "The column {} is now {}.",
+          table.schema().findColumnName(retype.to()),
+          table.schema().findType(retype.to()));
+    }
+  }
+
+  private Growth growth() {
+    return Tables.growth(table, declared);
+  }
+
+  private void change(Schema next) {
+    List<Retype> earlier = Retype.unfinished(table.schema());
+    Schema schema = next;
+    for (Retype retype : Retype.unfinished(next)) {
+      if (!earlier.contains(retype)) {
+        schema = Backfill.withExactTarget(table, schema, retype, declared);
+        LOG.info(
+            "Changing the column {} to {}, which writes the files that have it again.",
+            schema.findColumnName(retype.from()),
+            schema.findType(retype.to()));
+      }
+    }
+    Tables.setSchema(table, schema);
     LOG.info(
         "The table now has the columns {}.",
-        table.schema().columns().stream()
-            .map(Types.NestedField::name)
-            .collect(Collectors.joining(", ")));
+        schema.columns().stream().map(Types.NestedField::name).collect(Collectors.joining(", ")));
+  }
+
+  private static void warnOfWider(@Nullable Type stored, Type declared, String path) {
+    Type own = stored == null ? null : Shapes.innermost(stored);
+    if (Shapes.innermost(declared) instanceof Types.StructType struct) {
+      for (Types.NestedField field : struct.fields()) {
+        Types.NestedField column = Shapes.find(own, field.name());
+        warnOfWider(
+            column == null ? null : column.type(),
+            field.type(),
+            path.isEmpty() ? field.name() : path + "." + field.name());
+      }
+    } else if (own != null && !own.equals(Shapes.innermost(declared))) {
+      LOG.warn("The column {} is declared {}, and stays the wider {}.", path, declared, stored);
+    }
   }
 }

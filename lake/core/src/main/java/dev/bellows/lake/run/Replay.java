@@ -48,6 +48,7 @@ public final class Replay {
   private final Pipeline pipeline;
   private final Table table;
   private final Table deadLetters;
+  private final Evolution evolution;
   private final Decoders decoders;
   private final Deque<ConsumerRecord<byte[], byte[]>> ahead = new ArrayDeque<>();
   private final List<Written> parts = new ArrayList<>();
@@ -60,6 +61,7 @@ public final class Replay {
     DeadLetters.load(catalog, tables, Catalogs.load(catalog, tables.table()));
     table = Tables.forRows(catalog, tables);
     deadLetters = DeadLetters.open(catalog, tables, table);
+    evolution = new Evolution(table, pipeline);
     decoders = new Decoders(pipeline.decoding());
   }
 
@@ -98,6 +100,8 @@ public final class Replay {
                 .commitReplay(start, round.files(), layouts, round.deadLetters(), round.anyRow());
       }
     }
+    // Only now, since it must find the rows in the table.
+    evolution.finish();
     return new Outcome(round.rows(), round.reasons());
   }
 
@@ -126,7 +130,7 @@ public final class Replay {
     if (!part.files().isEmpty()) {
       layouts.add(Layout.of(rows));
     }
-    Evolution.apply(table, List.of(part));
+    evolution.apply(List.of(part));
     if (part.files().isEmpty()
         && part.deadLetters().isEmpty()
         && table.schema().sameSchema(rows.schema())) {

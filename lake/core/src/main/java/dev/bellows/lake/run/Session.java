@@ -48,6 +48,7 @@ public final class Session {
   private final Table deadLetters;
   private final Topics topics;
   private final Ledger ledger;
+  private final Evolution evolution;
   private final Status status;
   private final Survey atStart;
 
@@ -81,6 +82,9 @@ public final class Session {
             job.source(),
             stored -> Positions.resume(stored, job, topics));
     read = ledger.committed();
+    evolution = new Evolution(table, job.pipeline());
+    evolution.refill(read.generation());
+    finishIfBounded();
     serial = read.serial();
     layout = Layout.of(table);
     status.keepsSnapshotsFor(job.pipeline().policy().snapshotAgeOf(table));
@@ -106,6 +110,10 @@ public final class Session {
     due = Instant.now().plus(interval);
     // Also with nothing to read, since a rollback gives something.
     ledger.refresh();
+    if (evolution.isUnfinished()) {
+      commit();
+      evolution.resume();
+    }
     Survey survey = survey();
     status.lags(ledger.committed().lag(survey));
     // Behind, a worker that waited out the interval would hold up those that have more to read.
@@ -176,7 +184,8 @@ public final class Session {
     if (evolves) {
       // First, while the table has the columns that the files have.
       commit();
-      Evolution.apply(table, parts);
+      evolution.apply(parts);
+      finishIfBounded();
     }
   }
 
@@ -188,6 +197,13 @@ public final class Session {
       status.committed(accepted.round().progress(), accepted.round().reasons(), accepted.lag());
     }
     isDone = hasCaughtUp();
+  }
+
+  /** A job that ends leaves no change of type half done. */
+  private void finishIfBounded() {
+    if (job.extent() == Job.Extent.UNTIL_CAUGHT_UP) {
+      evolution.finish();
+    }
   }
 
   /** Where the parts ended. */

@@ -8,13 +8,12 @@ import java.util.Map;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Types;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a worker did in a round.
  *
  * @param spans every record in them is in one of the files
- * @param wanted the columns that the next record needs, if the table lacks them
+ * @param wanted shapes of the columns that the next records need, if the table lacks them
  * @param oldestMillis the earliest of the records' timestamps
  * @param wasFull whether it stopped for lack of memory
  * @param epochs of the spans that are not empty
@@ -24,7 +23,7 @@ record Written(
     Map<TopicPartition, Span> spans,
     List<DataFile> files,
     List<DataFile> deadLetters,
-    Types.@Nullable StructType wanted,
+    List<Types.StructType> wanted,
     long oldestMillis,
     boolean wasFull,
     Tally tally,

@@ -1,50 +1,51 @@
 package dev.bellows.lake.table;
 
 import dev.bellows.lake.IngestException;
-import dev.bellows.lake.decode.FieldIndex;
 import dev.bellows.lake.decode.Row;
-import dev.bellows.lake.decode.Shapes;
 import dev.bellows.lake.decode.Times;
+import dev.bellows.lake.schema.OwnColumns;
 import java.nio.ByteBuffer;
 import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ByteBuffers;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
 
 /** The columns that say where each row, and each dead letter, came from. */
 public final class KafkaColumns {
-  public static final String TOPIC = "kafka_topic";
-  public static final String PARTITION = "kafka_partition";
-  public static final String OFFSET = "kafka_offset";
-  public static final String TIMESTAMP = "kafka_timestamp";
-  public static final String KEY = "kafka_key";
-
-  public static final Types.StructType TYPE =
-      Types.StructType.of(
-          Shapes.field(TOPIC, Types.StringType.get()),
-          Shapes.field(PARTITION, Types.IntegerType.get()),
-          Shapes.field(OFFSET, Types.LongType.get()),
-          Shapes.field(TIMESTAMP, Types.TimestampType.withZone()),
-          Shapes.field(KEY, Types.BinaryType.get()));
-
-  public static final Set<String> NAMES =
-      Set.copyOf(TYPE.fields().stream().map(Types.NestedField::name).toList());
+  public static final String TOPIC = OwnColumns.TOPIC;
+  public static final String PARTITION = OwnColumns.PARTITION;
+  public static final String OFFSET = OwnColumns.OFFSET;
+  public static final String TIMESTAMP = OwnColumns.TIMESTAMP;
+  public static final String KEY = OwnColumns.KEY;
 
   private final int[] positions;
+  private final int headersPosition;
+  private final int tombstonePosition;
 
   public KafkaColumns(Schema schema) {
-    positions = TYPE.fields().stream().mapToInt(column -> position(schema, column)).toArray();
+    positions =
+        OwnColumns.KAFKA.fields().stream().mapToInt(column -> position(schema, column)).toArray();
+    headersPosition = markedPosition(schema, OwnColumns.HEADERS);
+    tombstonePosition = markedPosition(schema, OwnColumns.TOMBSTONE);
   }
 
   public static boolean includes(String name) {
-    return NAMES.contains(FieldIndex.folded(name));
+    return OwnColumns.isKafkas(name);
+  }
+
+  /** Of one of {@link OwnColumns#MARKED}; -1 if the table lacks it. */
+  public static int markedPosition(Schema schema, Types.NestedField column) {
+    return OwnColumns.find(schema.asStruct(), column).map(schema.columns()::indexOf).orElse(-1);
   }
 
   /** The position of a column, which must have this very name and type. */
@@ -94,7 +95,7 @@ public final class KafkaColumns {
         value == null ? ConsumerRecord.NULL_SIZE : value.length,
         key,
         value,
-        new RecordHeaders(),
+        headersOf(letter),
         Optional.empty());
   }
 
@@ -104,6 +105,33 @@ public final class KafkaColumns {
     row.set(positions[2], record.offset());
     row.set(positions[3], Times.ofKafka(record.timestamp()));
     row.set(positions[4], record.key() == null ? null : ByteBuffer.wrap(record.key()));
+    Header[] headers = record.headers().toArray();
+    if (headers.length > 0 && headersPosition >= 0) {
+      row.set(headersPosition, Stream.of(headers).map(KafkaColumns::rowOf).toList());
+    }
+    if (record.value() == null && tombstonePosition >= 0) {
+      row.set(tombstonePosition, true);
+    }
     return row;
+  }
+
+  private static Row rowOf(Header header) {
+    Row row = new Row(2);
+    row.set(0, header.key());
+    row.set(1, header.value() == null ? null : ByteBuffer.wrap(header.value()));
+    return row;
+  }
+
+  private static Headers headersOf(Record letter) {
+    Headers headers = new RecordHeaders();
+    Object stored =
+        OwnColumns.find(letter.struct(), OwnColumns.HEADERS)
+            .map(column -> letter.getField(column.name()))
+            .orElse(List.of());
+    for (Object each : (List<?>) stored) {
+      Record header = (Record) each;
+      headers.add(header.get(0).toString(), ByteBuffers.toByteArray((ByteBuffer) header.get(1)));
+    }
+    return headers;
   }
 }

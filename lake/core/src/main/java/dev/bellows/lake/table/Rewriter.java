@@ -1,5 +1,6 @@
 package dev.bellows.lake.table;
 
+import dev.bellows.lake.write.ParquetOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -57,6 +58,7 @@ public record Rewriter(Table table, long fileBytes, SortOrder order) {
                 .dataFileFormat(format)
                 .dataSchema(columns(table))
                 .dataSortOrder(order)
+                .writerProperties(ParquetOptions.withoutUuidBounds(table.schema()))
                 .build(),
             OutputFileFactory.builderFor(table, 0, 0).format(format).suffix(MARK).build(),
             table.io(),

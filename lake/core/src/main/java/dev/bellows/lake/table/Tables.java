@@ -1,23 +1,28 @@
 package dev.bellows.lake.table;
 
 import dev.bellows.lake.IngestException;
-import dev.bellows.lake.decode.Shapes;
 import dev.bellows.lake.pipeline.Destination;
+import dev.bellows.lake.schema.Growth;
+import dev.bellows.lake.schema.OwnColumns;
+import dev.bellows.lake.schema.Shapes;
+import dev.bellows.lake.write.ParquetOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.PropertyUtil;
 import org.slf4j.Logger;
@@ -44,6 +49,11 @@ public final class Tables {
   private Tables() {}
 
   public static Table forRows(Catalog catalog, Destination destination) {
+    try {
+      new ParquetOptions(destination.properties()).checkCodec();
+    } catch (IllegalArgumentException e) {
+      throw new IngestException("table-properties: " + e.getMessage(), e);
+    }
     Table table =
         loadOrCreate(
             catalog,
@@ -61,14 +71,13 @@ public final class Tables {
             "ingest needs format-version 2 or later, and no encryption by Iceberg");
       }
       Shapes.requireSupported(table.schema().asStruct());
-      extend(table, destination.columns().asStruct());
+      ParquetOptions options = new ParquetOptions(table.properties());
+      options.check();
+      options.checkCodec();
     } catch (IllegalArgumentException e) {
       throw new IngestException(destination.table() + ": " + e.getMessage(), e);
     }
-    if (TypeUtil.find(table.schema(), Types.UUIDType.class::isInstance) != null) {
-      LOG.warn(
-          "Iceberg's Java readers can miss rows when they filter on a uuid column. Use string for one that queries filter on.");
-    }
+    addParquetProperties(table, destination);
     if (!terms(table.spec()).equals(terms(destination.partitioning()))) {
       LOG.warn("{} exists, and stays partitioned by {}.", destination.table(), terms(table.spec()));
     }
@@ -78,7 +87,8 @@ public final class Tables {
   public static Table forDeadLetters(
       Catalog catalog, Destination destination, Table rows, Map<String, String> ifNew) {
     Schema columns =
-        Shapes.schema(Shapes.union(KafkaColumns.TYPE, Types.StructType.of(REASON, VALUE)));
+        Shapes.schema(
+            Shapes.union(OwnColumns.KAFKA, Types.StructType.of(REASON, VALUE, OwnColumns.HEADERS)));
     String owner = rows.uuid().toString();
     Table table =
         loadOrCreate(
@@ -91,6 +101,7 @@ public final class Tables {
           "%s was not made for the dead letters of %s. Drop it, or name another under dead-letters."
               .formatted(destination.deadLetters(), destination.table()));
     }
+    setSchema(table, growth(table, Types.StructType.of()).withOwn(List.of(OwnColumns.HEADERS)));
     return table;
   }
 
@@ -102,13 +113,45 @@ public final class Tables {
         : PropertyUtil.propertyAsLong(current.summary(), SnapshotSummary.TOTAL_RECORDS_PROP, 0);
   }
 
-  /** Adds the fields that the table lacks, and widens those that are narrower there. */
-  public static void extend(Table table, Types.StructType wanted) {
-    Types.StructType stored = table.schema().asStruct();
-    Types.StructType both = Shapes.union(stored, wanted);
-    if (!both.equals(stored)) {
-      table.updateSchema().unionByNameWith(Shapes.schema(both)).commit();
+  public static Growth growth(Table table, Types.StructType declared) {
+    return Growth.of(table, operations(table).current().lastColumnId(), declared);
+  }
+
+  /** Commits a schema that was made from the one that the table object holds. */
+  public static void setSchema(Table table, Schema schema) {
+    TableMetadata base = operations(table).current();
+    Map<String, String> properties = ParquetOptions.withoutUuidBounds(schema);
+    // So that other writers, such as Spark's compaction, leave the bounds out too.
+    properties.keySet().removeAll(base.properties().keySet());
+    if (!schema.sameSchema(base.schema()) || !properties.isEmpty()) {
+      operations(table)
+          .commit(
+              base,
+              TableMetadata.buildFrom(base.updateSchema(schema)).setProperties(properties).build());
     }
+  }
+
+  private static TableOperations operations(Table table) {
+    return ((HasTableOperations) table).operations();
+  }
+
+  /** Those that were added to the pipeline file after the table was made. */
+  private static void addParquetProperties(Table table, Destination destination) {
+    destination
+        .properties()
+        .forEach(
+            (key, value) -> {
+              String own = table.properties().get(key);
+              if (key.startsWith(ParquetOptions.PREFIX) && own == null) {
+                table.updateProperties().set(key, value).commit();
+              } else if (key.startsWith(ParquetOptions.PREFIX) && !value.equals(own)) {
+                LOG.warn(
+                    "{} exists, and keeps its {} of {}. Change it with ALTER TABLE.",
+                    destination.table(),
+                    key,
+                    own);
+              }
+            });
   }
 
   private static Table loadOrCreate(

@@ -9,6 +9,8 @@ import dev.bellows.lake.decode.Decoding;
 import dev.bellows.lake.decode.Row;
 import dev.bellows.lake.decode.Rows;
 import dev.bellows.lake.decode.Times;
+import dev.bellows.lake.schema.OwnColumns;
+import dev.bellows.lake.schema.Role;
 import dev.bellows.lake.table.KafkaColumns;
 import dev.bellows.lake.table.Periods;
 import dev.bellows.lake.table.Tables;
@@ -50,8 +52,9 @@ final class Contents {
 
   private final Table table;
   private final List<Types.NestedField> columns;
+  private final boolean[] compared;
   private final Rows rows;
-  private final KafkaColumns kafka;
+  private final int rescuePosition;
 
   /** Where unknown fields are dropped, a column may be younger than a row that lacks its value. */
   private final boolean keepsAllFields;
@@ -59,15 +62,22 @@ final class Contents {
   Contents(Table table, Decoding decoding) {
     this.table = table;
     columns = table.schema().columns();
+    compared = new boolean[columns.size()];
+    for (int i = 0; i < compared.length; i++) {
+      Types.NestedField column = columns.get(i);
+      compared[i] =
+          !KafkaColumns.includes(column.name())
+              && (Role.isData(column) || Role.of(column) == Role.FORMER);
+    }
     rows = new Decoders(decoding).into(table);
-    kafka = new KafkaColumns(table.schema());
+    rescuePosition = KafkaColumns.markedPosition(table.schema(), OwnColumns.RESCUED);
     keepsAllFields = decoding.schemaChanges() != Decoding.SchemaChanges.IGNORE;
   }
 
   /** The row has the table's columns. */
   Record digestOfRow(Record row) {
     Record digest = digest(row, null, false);
-    if (keepsAllFields) {
+    if (keepsAllFields && (rescuePosition < 0 || row.get(rescuePosition) == null)) {
       int[] hashes = fingerprint(row, true).sorted();
       ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES * hashes.length);
       bytes.asIntBuffer().put(hashes);
@@ -120,8 +130,7 @@ final class Contents {
   /** Null if it cannot be a row of the table as that is now. */
   @Nullable Row rowOf(ConsumerRecord<byte[], byte[]> record) {
     try {
-      Row row = rows.decode(record.value());
-      return row == null ? null : kafka.fill(row, record);
+      return rows.read(record);
     } catch (BadRecord deadLetter) {
       return null;
     }
@@ -130,7 +139,7 @@ final class Contents {
   private Fingerprint fingerprint(StructLike row, boolean isStored) {
     Fingerprint values = new Fingerprint(isStored);
     for (int i = 0; i < columns.size(); i++) {
-      if (!KafkaColumns.includes(columns.get(i).name())) {
+      if (compared[i]) {
         values.add(columns.get(i).type(), row.get(i, Object.class));
       }
     }

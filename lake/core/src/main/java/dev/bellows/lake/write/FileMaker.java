@@ -1,45 +1,49 @@
 package dev.bellows.lake.write;
 
-import dev.bellows.pages.PageLayout;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.bellows.pages.ChunkLayout;
 import dev.bellows.pages.ParquetOutput;
 import dev.bellows.pages.RowGroup;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.parquet.ParquetCodecFactory;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetUtil;
-import org.apache.iceberg.util.PropertyUtil;
+import org.apache.iceberg.types.Conversions;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
 
-/**
- * Writes files of one row group each, with the codec, page sizes and metrics that the table asks
- * for.
- */
+/** Writes Parquet files as the table's properties ask. */
 @SuppressWarnings("deprecation") // CodecFactory names a deprecated type as the one that it returns.
 final class FileMaker implements AutoCloseable {
   private static final int LONGEST_FOLDERS = 250;
 
+  /** A row group, and the number of its rows. */
+  record Filled(RowGroup group, long rows) {}
+
   private final Table table;
   private final String namePrefix;
   private final MessageType stored;
-  private final PageLayout layout;
+  private final ParquetOptions options;
+  private final Map<ColumnDescriptor, ChunkLayout> layouts = new HashMap<>();
   private final CodecFactory codecs;
   private final CompressionCodecName codec;
   private final MetricsConfig metrics;
@@ -47,37 +51,30 @@ final class FileMaker implements AutoCloseable {
   FileMaker(Table table, String namePrefix) {
     this.table = table;
     this.namePrefix = namePrefix;
-    Map<String, String> properties = table.properties();
+    Map<String, String> properties = new HashMap<>(table.properties());
+    properties.putAll(ParquetOptions.withoutUuidBounds(table.schema()));
+    options = new ParquetOptions(properties);
     stored = ParquetSchemaUtil.convert(table.schema(), "table");
-    layout =
-        new PageLayout(
-            PropertyUtil.propertyAsInt(
-                properties,
-                TableProperties.PARQUET_PAGE_SIZE_BYTES,
-                TableProperties.PARQUET_PAGE_SIZE_BYTES_DEFAULT),
-            PropertyUtil.propertyAsInt(
-                properties,
-                TableProperties.PARQUET_PAGE_ROW_LIMIT,
-                TableProperties.PARQUET_PAGE_ROW_LIMIT_DEFAULT),
-            PropertyUtil.propertyAsInt(
-                properties,
-                TableProperties.PARQUET_DICT_SIZE_BYTES,
-                TableProperties.PARQUET_DICT_SIZE_BYTES_DEFAULT));
-    Configuration settings = new Configuration(false);
-    Optional.ofNullable(properties.get(TableProperties.PARQUET_COMPRESSION_LEVEL))
-        .ifPresent(level -> settings.set("parquet.compression.codec.zstd.level", level));
-    codecs = new ParquetCodecFactory(settings, layout.pageBytes());
-    codec =
-        CompressionCodecName.fromConf(
-            properties.getOrDefault(TableProperties.PARQUET_COMPRESSION, "zstd"));
+    codecs = options.codecs();
+    codec = options.codec();
     metrics = MetricsConfig.forTable(table);
   }
 
-  RowGroup newGroup() {
-    return new RowGroup(stored, codecs, codec, layout);
+  ParquetOptions options() {
+    return options;
   }
 
-  DataFile write(RowGroup group, long rows, StructLike partition) throws IOException {
+  RowGroup newGroup() {
+    return new RowGroup(
+        stored, codecs, codec, column -> layouts.computeIfAbsent(column, this::layoutOf));
+  }
+
+  private ChunkLayout layoutOf(ColumnDescriptor column) {
+    return options.chunk(
+        table.schema().findColumnName(column.getPrimitiveType().getId().intValue()));
+  }
+
+  DataFile write(List<Filled> groups, StructLike partition) throws IOException {
     PartitionSpec spec = table.spec();
     String name = namePrefix + UUID.randomUUID() + ".parquet";
     // A file system refuses a long name, and readers take the partition from the manifest.
@@ -96,17 +93,47 @@ final class FileMaker implements AutoCloseable {
             null,
             ParquetProperties.builder().build())) {
       file.start();
-      group.writeTo(file, rows);
+      for (Filled filled : groups) {
+        filled.group().writeTo(file, filled.rows());
+      }
       file.end(Map.of("iceberg.schema", SchemaParser.toJson(table.schema())));
       DataFiles.Builder facts =
           DataFiles.builder(spec)
               .withPath(location)
               .withFormat(FileFormat.PARQUET)
               .withFileSizeInBytes(output.length())
-              .withMetrics(ParquetUtil.footerMetrics(file.getFooter(), Stream.empty(), metrics))
+              .withMetrics(
+                  withoutNanBounds(
+                      ParquetUtil.footerMetrics(file.getFooter(), Stream.empty(), metrics)))
               .withSplitOffsets(ParquetUtil.getSplitOffsets(file.getFooter()));
       return (spec.isPartitioned() ? facts.withPartition(partition) : facts).build();
     }
+  }
+
+  /** Parquet's statistics make NaN the greatest value, and Iceberg allows it in no bound. */
+  private Metrics withoutNanBounds(Metrics all) {
+    Map<Integer, ByteBuffer> lower = new HashMap<>(requireNonNullElse(all.lowerBounds(), Map.of()));
+    Map<Integer, ByteBuffer> upper = new HashMap<>(requireNonNullElse(all.upperBounds(), Map.of()));
+    boolean hasNan =
+        upper
+            .entrySet()
+            .removeIf(
+                bound ->
+                    Conversions.fromByteBuffer(
+                                table.schema().findType(bound.getKey()), bound.getValue())
+                            instanceof Number number
+                        && Double.isNaN(number.doubleValue())
+                        && lower.remove(bound.getKey()) != null);
+    return !hasNan
+        ? all
+        : new Metrics(
+            all.recordCount(),
+            all.columnSizes(),
+            all.valueCounts(),
+            all.nullValueCounts(),
+            all.nanValueCounts(),
+            lower,
+            upper);
   }
 
   @Override

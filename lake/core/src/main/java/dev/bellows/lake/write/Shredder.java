@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.util.ByteBuffers;
 import org.apache.iceberg.util.UUIDUtil;
@@ -35,7 +34,7 @@ final class Shredder {
    * @param depth the lists and maps around it
    * @param chunks those of all stored columns from here on, in the order of the schema
    */
-  private Shredder(Type type, int present, int depth, Iterator<ColumnChunk> chunks) {
+  Shredder(Type type, int present, int depth, Iterator<ColumnChunk> chunks) {
     absentLevel = present - 1;
     if (type.isPrimitiveType()) {
       columns.add(chunks.next());
@@ -73,8 +72,11 @@ final class Shredder {
         };
   }
 
-  static Shredder ofRows(Schema schema, List<ColumnChunk> chunks) {
-    return new Shredder(schema.asStruct(), 0, 0, chunks.iterator());
+  /** Only for a top-level column. */
+  void writeNullRows(long rows) {
+    for (ColumnChunk column : columns) {
+      column.addNullRows(rows);
+    }
   }
 
   /** The decoders give no null where the schema forbids one. */

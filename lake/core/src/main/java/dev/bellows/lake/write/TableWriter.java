@@ -29,12 +29,18 @@ public final class TableWriter implements AutoCloseable {
 
   private final Schema schema;
   private final FileMaker files;
+  private final long groupBytes;
+  private final int rowsBetweenChecks;
+  private final boolean countsUncompressed;
   private final PartitionKey key;
   private final Map<PartitionKey, Part> parts = new LinkedHashMap<>();
 
   public TableWriter(Table table, String namePrefix) {
     schema = table.schema();
     files = new FileMaker(table, namePrefix);
+    groupBytes = files.options().rowGroupBytes();
+    rowsBetweenChecks = files.options().rowsBetweenChecks();
+    countsUncompressed = files.options().countsUncompressed();
     key = new PartitionKey(table.spec(), schema);
   }
 
@@ -60,7 +66,7 @@ public final class TableWriter implements AutoCloseable {
     List<DataFile> written = new ArrayList<>();
     for (PartitionKey partition : List.copyOf(parts.keySet())) {
       Part part = requireNonNull(parts.remove(partition));
-      written.add(files.write(part.encoder().group(), part.rows, partition));
+      written.add(files.write(part.finish(), partition));
     }
     return written;
   }
@@ -70,39 +76,78 @@ public final class TableWriter implements AutoCloseable {
     files.close();
   }
 
-  private record Encoder(RowGroup group, Shredder shredder) {}
+  private record Encoder(RowGroup group, RowShredder shredder) {}
 
   private final class Part {
     private final List<Row> loose = new ArrayList<>();
-    private long looseBytes;
+    private final List<FileMaker.Filled> groups = new ArrayList<>();
+
+    /** Of the loose rows, or of the row groups that are full. */
+    private long settledBytes;
+
     private @Nullable Encoder encoder;
     private long rows;
+    private long rowsInGroup;
+    private int rowsSinceCheck;
 
     void add(Row row, long recordBytes) {
-      if (++rows > LOOSE_ROWS) {
-        encoder().shredder().write(row, 0);
-      } else {
+      if (++rows <= LOOSE_ROWS) {
         loose.add(row);
-        looseBytes += ROW_BYTES_PER_RECORD_BYTE * recordBytes + (long) FIELD_BYTES * row.size();
+        settledBytes += ROW_BYTES_PER_RECORD_BYTE * recordBytes + (long) FIELD_BYTES * row.size();
+      } else {
+        if (rows == LOOSE_ROWS + 1) {
+          encodeLoose();
+        }
+        encode(row);
       }
     }
 
-    Encoder encoder() {
-      if (encoder == null) {
-        RowGroup group = files.newGroup();
-        Shredder shredder = Shredder.ofRows(schema, group.chunks());
-        loose.forEach(row -> shredder.write(row, 0));
-        loose.clear();
-        encoder = new Encoder(group, shredder);
-      }
-      return encoder;
+    List<FileMaker.Filled> finish() {
+      encodeLoose();
+      endGroup();
+      return groups;
     }
 
     long bytes() {
-      return PARTITION_BYTES
-          + (encoder == null
-              ? looseBytes
-              : encoder.group().bytes() + (long) ENCODER_BYTES * encoder.group().chunks().size());
+      return PARTITION_BYTES + settledBytes + (encoder == null ? 0 : bytesOf(encoder.group()));
+    }
+
+    private void encodeLoose() {
+      if (!loose.isEmpty()) {
+        settledBytes = 0;
+        loose.forEach(this::encode);
+        loose.clear();
+      }
+    }
+
+    private void encode(Row row) {
+      if (encoder == null) {
+        RowGroup group = files.newGroup();
+        encoder = new Encoder(group, new RowShredder(schema, group.chunks()));
+      }
+      encoder.shredder().write(row);
+      rowsInGroup++;
+      if (++rowsSinceCheck >= rowsBetweenChecks) {
+        rowsSinceCheck = 0;
+        RowGroup group = encoder.group();
+        if ((countsUncompressed ? group.uncompressedBytes() : group.bytes()) >= groupBytes) {
+          endGroup();
+        }
+      }
+    }
+
+    private void endGroup() {
+      if (encoder != null) {
+        encoder.shredder().flush();
+        groups.add(new FileMaker.Filled(encoder.group(), rowsInGroup));
+        settledBytes += bytesOf(encoder.group());
+        encoder = null;
+        rowsInGroup = 0;
+      }
+    }
+
+    private static long bytesOf(RowGroup group) {
+      return group.bytes() + (long) ENCODER_BYTES * group.chunks().size();
     }
   }
 }
