@@ -4,6 +4,7 @@ import static dev.bellows.LocalSpark.newFolder;
 import static dev.bellows.LocalSpark.spark;
 import static dev.bellows.LocalSpark.table;
 import static dev.bellows.LocalSpark.view;
+import static dev.bellows.ParquetFiles.onlyFile;
 import static dev.bellows.QueryAssert.STAGED;
 import static dev.bellows.QueryAssert.assertThatQuery;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,7 +20,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
-import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -43,12 +43,6 @@ class ScanTest {
         .parquet(folder.toString());
     view("groups", folder);
     return folder;
-  }
-
-  private static Path onlyFile(Path folder) throws IOException {
-    try (Stream<Path> files = Files.list(folder)) {
-      return files.filter(file -> file.toString().endsWith(".parquet")).findFirst().orElseThrow();
-    }
   }
 
   @Test
@@ -76,10 +70,7 @@ class ScanTest {
   @Test
   void skipsColumnsAndRowGroupsThatItDoesNotNeed() throws IOException {
     Path file = onlyFile(withRowGroups());
-    List<BlockMetaData> groups;
-    try (ParquetFileReader reader = ParquetFileReader.open(ParquetFiles.input(file))) {
-      groups = reader.getRowGroups();
-    }
+    List<BlockMetaData> groups = ParquetFiles.rowGroups(file);
     assertThat(groups).hasSizeGreaterThan(3);
     // Reading any of the wiped chunks would fail.
     try (RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "rw")) {
@@ -92,7 +83,7 @@ class ScanTest {
         }
       }
     }
-    Files.delete(file.resolveSibling("." + file.getFileName() + ".crc"));
+    Files.delete(ParquetFiles.crcOf(file));
     assertThatQuery("SELECT sum(h) FROM groups WHERE id < 100").isNative();
     assertThatQuery("SELECT sum(h) FROM groups WHERE id < 100")
         .onlyIn(QueryAssert.FUSED)

@@ -22,8 +22,10 @@ import org.apache.parquet.schema.MessageType;
  * places, and the footer tells of nothing else, so a reader never meets the holes between them.
  *
  * @param leaves the positions of the wanted columns among the leaves of the schema
+ * @param doubted those of them whose statistics are left out
  */
-record Excerpt(Footer footer, MessageType schema, List<BlockMetaData> groups, BitSet leaves) {
+record Excerpt(
+    Footer footer, MessageType schema, List<BlockMetaData> groups, BitSet leaves, BitSet doubted) {
   /** A request costs about as much as this many bytes more in another. */
   private static final int MAX_GAP_BYTES = 64 << 10;
 
@@ -93,7 +95,8 @@ record Excerpt(Footer footer, MessageType schema, List<BlockMetaData> groups, Bi
     return first;
   }
 
-  private static RowGroup narrow(RowGroup group, BitSet kept) {
+  private RowGroup narrow(RowGroup group, BitSet kept) {
+    doubted.stream().forEach(leaf -> group.getColumns().get(leaf).getMeta_data().unsetStatistics());
     group.setColumns(kept.stream().mapToObj(group.getColumns()::get).toList());
     group.unsetSorting_columns();
     for (var chunk : group.getColumns()) {

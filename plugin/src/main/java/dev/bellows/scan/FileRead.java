@@ -2,6 +2,7 @@ package dev.bellows.scan;
 
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Constant;
+import dev.bellows.interop.Scala;
 import java.io.Serializable;
 import java.net.URI;
 import java.nio.file.Path;
@@ -28,6 +29,8 @@ record FileRead(
     SparkKeys keys,
     String calendarMode,
     String int96CalendarMode,
+    ReaderSettings settings,
+    PushedFilters filters,
     @Nullable RemoteAccess remote)
     implements Serializable {
 
@@ -46,17 +49,24 @@ record FileRead(
     for (var partitionColumn : scan.relation().partitionSchema().fields()) {
       columns = columns.add(partitionColumn);
     }
+    SparkKeys keys = SparkKeys.of(scan.conf(), scan.requiredSchema());
+    ReaderSettings settings = ReaderSettings.ofSpark(RemoteAccess.settingsOf(scan), scan.conf());
+    // Spark's filters find their columns by name, even where it reads by id.
+    boolean skipsGroups = settings.usesStatistics() && !keys.readsIds();
     return new FileRead(
         columns,
         scan.requiredSchema().length(),
-        SparkKeys.of(scan.conf(), scan.requiredSchema()),
+        keys,
         options.datetimeRebaseModeInRead(),
         options.int96RebaseModeInRead(),
+        settings,
+        new PushedFilters(skipsGroups ? Scala.list(scan.pushedDownFilters()) : List.of()),
         null);
   }
 
   FileRead with(RemoteAccess access) {
-    return new FileRead(columns, storedColumns, keys, calendarMode, int96CalendarMode, access);
+    return new FileRead(
+        columns, storedColumns, keys, calendarMode, int96CalendarMode, settings, filters, access);
   }
 
   private Slice slice(Piece<File> piece) {
@@ -73,10 +83,8 @@ record FileRead(
         piece.start(),
         piece.length(),
         new WantedColumns(columns, fixed, keys, calendarMode, int96CalendarMode),
-        file ->
-            access == null || keys.readsIds()
-                ? group -> true
-                : access.groupFilter(file, keys.caseSensitive(), calendarMode),
+        settings,
+        file -> filters.groupFilter(file, keys.caseSensitive(), calendarMode),
         BitSet::new);
   }
 }

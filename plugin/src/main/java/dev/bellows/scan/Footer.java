@@ -2,17 +2,21 @@ package dev.bellows.scan;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.google.common.collect.Range;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.bytes.BytesUtils;
+import org.apache.parquet.crypto.InternalFileDecryptor;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
@@ -75,10 +79,18 @@ public final class Footer {
     return ByteBuffer.wrap(tail);
   }
 
+  /** Where in the file the metadata and what follows them lie. */
+  Range<Long> bytes() {
+    return Range.closedOpen(fileLength - TRAILER_BYTES - metadataLength, fileLength);
+  }
+
   /** With the row groups whose middles lie in a range of bytes. */
-  ParquetMetadata parse(long start, long length) throws IOException {
-    return new ParquetMetadataConverter(OPTIONS)
-        .readParquetMetadata(metadata(), ParquetMetadataConverter.range(start, start + length));
+  Contents parse(long start, long length) throws IOException {
+    Parser parser = new Parser();
+    ParquetMetadata parsed =
+        parser.readParquetMetadata(
+            metadata(), ParquetMetadataConverter.range(start, start + length));
+    return new Contents(parsed, parser.raw);
   }
 
   /** As it is stored, for a caller that changes it. */
@@ -89,5 +101,25 @@ public final class Footer {
   private ByteArrayInputStream metadata() {
     return new ByteArrayInputStream(
         tail, tail.length - TRAILER_BYTES - metadataLength, metadataLength);
+  }
+
+  /** Keeps what it converts, which saves decoding the footer twice. */
+  private static final class Parser extends ParquetMetadataConverter {
+    private FileMetaData raw = new FileMetaData();
+
+    Parser() {
+      super(OPTIONS);
+    }
+
+    @Override
+    public ParquetMetadata fromParquetMetadata(
+        FileMetaData stored,
+        InternalFileDecryptor decryptor,
+        boolean encrypted,
+        Map<RowGroup, Long> firstRows)
+        throws IOException {
+      raw = stored;
+      return super.fromParquetMetadata(stored, decryptor, encrypted, firstRows);
+    }
   }
 }

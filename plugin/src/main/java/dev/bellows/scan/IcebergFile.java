@@ -22,6 +22,12 @@ record IcebergFile(InputFile file) implements StoredFile {
         : new HadoopFile(hadoop.getPath(), hadoop.getConf());
   }
 
+  static ReaderSettings settings(FileIO io, DataFile data) {
+    return io.newInputFile(data) instanceof HadoopInputFile hadoop
+        ? ReaderSettings.ofIceberg(hadoop.getConf())
+        : ReaderSettings.DEFAULTS;
+  }
+
   @Override
   public long length() {
     return file.getLength();

@@ -8,17 +8,16 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.BaseDeleteLoader;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.spark.SparkUtil;
 import org.apache.iceberg.util.PartitionUtil;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -51,10 +50,6 @@ record IcebergSlices(@Nullable InputPartition access, List<Piece<FileScanTask>> 
     for (Piece<FileScanTask> piece : pieces) {
       FileScanTask task = piece.file();
       StoredFile file = IcebergFile.of(io, task.file());
-      Predicate<BlockMetaData> groups =
-          file instanceof StoredFile.Local
-              ? group -> true
-              : new IcebergBounds(task, projection, caseSensitive);
       slices.add(
           new Slice(
               file,
@@ -62,7 +57,11 @@ record IcebergSlices(@Nullable InputPartition access, List<Piece<FileScanTask>> 
               piece.length(),
               new WantedColumns(
                   schema, partitionValues(task, schema, ids), ids, CALENDAR, CALENDAR),
-              footer -> groups,
+              IcebergFile.settings(io, task.file()),
+              footer ->
+                  task.residual() == Expressions.alwaysTrue()
+                      ? group -> true
+                      : new IcebergBounds(task, projection, caseSensitive),
               () -> deletedRows(task, io)));
     }
     return slices;

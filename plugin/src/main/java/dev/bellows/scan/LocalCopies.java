@@ -60,7 +60,11 @@ public final class LocalCopies implements AutoCloseable {
     return copy;
   }
 
-  static void write(Path copy, long position, ByteBuffer content) throws IOException {
+  static void fill(Path copy, StoredFile source, Excerpt.Range range) throws IOException {
+    write(copy, range.start(), ByteBuffer.wrap(source.read(range.start(), range.length())));
+  }
+
+  private static void write(Path copy, long position, ByteBuffer content) throws IOException {
     try (FileChannel file = FileChannel.open(copy, WRITE)) {
       for (long next = position; content.hasRemaining(); ) {
         next += file.write(content, next);

@@ -18,5 +18,6 @@ public record Slice(
     long start,
     long length,
     WantedColumns columns,
+    ReaderSettings settings,
     Function<FileMetaData, Predicate<BlockMetaData>> groupFilter,
     Supplier<BitSet> deletedRows) {}

@@ -6,29 +6,20 @@ import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.ParquetSplit;
 import dev.bellows.engine.plan.UnsupportedPlanException;
-import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Shim;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.parquet.column.statistics.Statistics;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.apache.parquet.hadoop.metadata.ColumnPath;
-import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.schema.GroupType;
-import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
-import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
+import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
-import org.apache.spark.sql.catalyst.util.RebaseDateTime;
-import org.apache.spark.sql.execution.datasources.DataSourceUtils;
-import org.apache.spark.sql.internal.LegacyBehaviorPolicy;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -41,8 +32,6 @@ import org.apache.spark.sql.types.StructType;
  * read, or refuse, one.
  */
 final class StoredColumns {
-  private static final long MICROS_PER_MILLI = 1000;
-
   /** Fields that are read for nothing cost little below this. */
   private static final long NEGLIGIBLE_BYTES = 4L << 20;
 
@@ -72,60 +61,53 @@ final class StoredColumns {
   }
 
   private final WantedColumns read;
-  private final ParquetMetadata footer;
-  private final Set<List<String>> wantedLeaves = new HashSet<>();
+  private final MessageType schema;
+  private final Map<List<String>, DataType> wantedLeaves = new HashMap<>();
   private final List<List<String>> wholeColumns = new ArrayList<>();
+  private final List<ParquetSplit.Column> all;
 
-  StoredColumns(WantedColumns read, ParquetMetadata footer) {
+  StoredColumns(WantedColumns read, MessageType schema) {
     this.read = read;
-    this.footer = footer;
+    this.schema = schema;
+    all = flatFields(read.schema(), new Place(schema, List.of(), List.of()), read.fixed());
   }
 
-  /** The positions, among the leaves of the file's schema, of those that hold wanted values. */
-  BitSet wantedLeaves() {
-    columns();
-    List<String[]> paths = footer.getFileMetaData().getSchema().getPaths();
-    BitSet leaves = new BitSet();
-    for (int i = 0; i < paths.size(); i++) {
-      leaves.set(i, wantedLeaves.contains(List.of(paths.get(i))));
+  /** Throws if too few of the bytes of {@link #leaves} are wanted. */
+  static void checkWaste(long wantedBytes, long allBytes) {
+    if (allBytes - wantedBytes > Math.max(NEGLIGIBLE_BYTES, 2 * wantedBytes)) {
+      throw new UnsupportedPlanException("skipping most fields of the structs in an array or map");
     }
-    return leaves;
+  }
+
+  MessageType schema() {
+    return schema;
   }
 
   List<ParquetSplit.Column> all() {
-    List<ParquetSplit.Column> columns = columns();
-    if (!wholeColumns.isEmpty()) {
-      long wanted = bytes(wantedLeaves::contains);
-      long unwanted =
-          bytes(
-              names ->
-                  !wantedLeaves.contains(names)
-                      && wholeColumns.stream()
-                          .anyMatch(column -> Collections.indexOfSubList(names, column) == 0));
-      if (unwanted > Math.max(NEGLIGIBLE_BYTES, 2 * wanted)) {
-        throw new UnsupportedPlanException(
-            "skipping most fields of the structs in an array or map");
-      }
+    return all;
+  }
+
+  /** What the engine reads for them. It takes an array or map whole. */
+  List<Leaf> leaves() {
+    List<ColumnDescriptor> columns = schema.getColumns();
+    return IntStream.range(0, columns.size())
+        .mapToObj(
+            i -> new Leaf(i, columns.get(i), wantedLeaves.get(List.of(columns.get(i).getPath()))))
+        .filter(
+            leaf ->
+                leaf.wanted() != null
+                    || wholeColumns.stream()
+                        .anyMatch(column -> Collections.indexOfSubList(leaf.names(), column) == 0))
+        .toList();
+  }
+
+  /** The position of each of these names within the one before it. */
+  List<Integer> pathOf(List<String> names) {
+    Place place = new Place(schema, List.of(), List.of());
+    for (String name : names) {
+      place = place.field(place.type().asGroupType().getFieldIndex(name));
     }
-    return columns;
-  }
-
-  private List<ParquetSplit.Column> columns() {
-    return flatFields(
-        read.schema(),
-        new Place(footer.getFileMetaData().getSchema(), List.of(), List.of()),
-        read.fixed());
-  }
-
-  private long bytes(Predicate<List<String>> chosen) {
-    return chunks()
-        .filter(chunk -> chosen.test(List.of(chunk.getPath().toArray())))
-        .mapToLong(ColumnChunkMetaData::getTotalSize)
-        .sum();
-  }
-
-  private Stream<ColumnChunkMetaData> chunks() {
-    return footer.getBlocks().stream().flatMap(group -> group.getColumns().stream());
+    return place.path();
   }
 
   private List<ParquetSplit.Column> flatFields(
@@ -229,13 +211,7 @@ final class StoredColumns {
       }
       return new ParquetSplit.Fields(place.source(), fields);
     }
-    ValueType type = Types.of(wanted);
-    if ((type == ValueType.Simple.DATE || type == ValueType.Simple.TIMESTAMP)
-        && !isProleptic(place.type())
-        && !isModern(place.type(), place.names())) {
-      throw new UnsupportedPlanException("dates that may be in the legacy calendar");
-    }
-    wantedLeaves.add(place.names());
+    wantedLeaves.put(place.names(), wanted);
     return place.source();
   }
 
@@ -249,36 +225,5 @@ final class StoredColumns {
               + "' as "
               + wanted.simpleString());
     }
-  }
-
-  private boolean isProleptic(Type stored) {
-    Map<String, String> fileKeys = footer.getFileMetaData().getKeyValueMetaData();
-    var rebase =
-        StoredTypes.isInt96(stored)
-            ? DataSourceUtils.int96RebaseSpec(fileKeys::get, read.int96CalendarMode())
-            : DataSourceUtils.datetimeRebaseSpec(fileKeys::get, read.calendarMode());
-    return rebase.mode().equals(LegacyBehaviorPolicy.CORRECTED());
-  }
-
-  /** Whether the footer shows that no value is old enough for the two calendars to differ. */
-  private boolean isModern(Type stored, List<String> names) {
-    long first = RebaseDateTime.lastSwitchJulianDay();
-    if (stored.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation timestamp) {
-      first =
-          RebaseDateTime.lastSwitchJulianTs()
-              / (timestamp.getUnit() == TimeUnit.MILLIS ? MICROS_PER_MILLI : 1);
-    }
-    ColumnPath name = ColumnPath.get(names.toArray(String[]::new));
-    long least = first;
-    return !StoredTypes.isInt96(stored)
-        && chunks()
-            .filter(chunk -> chunk.getPath().equals(name))
-            .allMatch(
-                chunk -> {
-                  Statistics<?> values = chunk.getStatistics();
-                  return values.hasNonNullValue()
-                      ? ((Number) values.genericGetMin()).longValue() >= least
-                      : values.getNumNulls() == chunk.getValueCount();
-                });
   }
 }

@@ -1,5 +1,6 @@
 package dev.bellows.scan;
 
+import com.google.common.math.LongMath;
 import dev.bellows.interop.IcebergClasses;
 import dev.bellows.interop.Scala;
 import java.util.List;
@@ -37,13 +38,13 @@ public sealed interface TableScan permits FileScan, IcebergScan {
     return Scala.list(plan.collectLeaves()).stream()
         .map(TableScan::of)
         .mapToLong(TableScan::bytes)
-        .sum();
+        .reduce(0, LongMath::saturatedAdd);
   }
 
   /** Throws if the scan must stay on Spark. What only a footer tells is checked in the task. */
   void check();
 
-  /** The size of the table's files. */
+  /** The size of the table's files, which is the largest long if Spark does not know it. */
   long bytes();
 
   /** About what a task that read it all would copy to local disk. */

@@ -7,8 +7,10 @@ import static dev.bellows.LocalSpark.withIceberg;
 import static dev.bellows.QueryAssert.FUSED;
 import static dev.bellows.QueryAssert.assertThatQuery;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bellows.LocalSpark;
+import dev.bellows.ParquetFiles;
 import dev.bellows.offload.PlanReport;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -132,6 +134,23 @@ class IcebergTest {
             "NOT day >= date'1967-05-01'")) {
       assertThat(bytesFetched(query + filter)).as(filter).isBetween(1L, whole / 3);
     }
+  }
+
+  @Test
+  void verifiesOnlyTheLocalRowGroupsThatAFilterMayPass() throws IOException {
+    run(
+        """
+        CREATE TABLE lake.db.summed USING iceberg TBLPROPERTIES (
+          'write.delete.mode' = 'merge-on-read', 'write.parquet.row-group-size-bytes' = '1000000',
+          'write.parquet.compression-codec' = 'uncompressed') AS
+        SELECT id, repeat(md5(string(id)), 9) AS text FROM range(0, 30000, 1, 1)""");
+    Path file = Path.of(plain("SELECT file_path FROM lake.db.summed.files").get(0).getString(0));
+    run("DELETE FROM lake.db.summed WHERE id IN (5001, 29998)");
+    ParquetFiles.flipBit(file, Files.size(file) / 2);
+    String query = "SELECT sum(id), max(text) FROM lake.db.summed";
+    assertThatQuery(query + " WHERE id BETWEEN 5000 AND 5002 OR id > 29990").isNative();
+    assertThatThrownBy(() -> spark().sql(query).collectAsList())
+        .hasStackTraceContaining("ChecksumException");
   }
 
   @Test

@@ -9,6 +9,7 @@ import static dev.bellows.QueryAssert.STAGED;
 import static dev.bellows.QueryAssert.assertThatQuery;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bellows.ParquetFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,6 +53,19 @@ class RemoteScanTest {
     assertThatQuery("SELECT sum(id) FROM remote")
         .with("spark.sql.files.ignoreMissingFiles", true)
         .isReplayed();
+  }
+
+  @Test
+  void verifiesWhatItFetches() throws IOException {
+    Path file = ParquetFiles.onlyFile(remoteTable());
+    var chunk = ParquetFiles.rowGroups(file).get(0).getColumns().get(1);
+    ParquetFiles.flipBit(file, chunk.getStartingPos() + chunk.getTotalSize() - 1);
+    assertThatQuery("SELECT max(text) FROM remote").onlyIn(FUSED).failsToReadAFile();
+    Files.delete(ParquetFiles.crcOf(file));
+    assertThatQuery("SELECT max(text) FROM remote")
+        .with("parquet.page.verify-checksum.enabled", true)
+        .onlyIn(FUSED)
+        .failsToReadAFile();
   }
 
   @Test

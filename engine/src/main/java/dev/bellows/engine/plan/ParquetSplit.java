@@ -3,16 +3,27 @@ package dev.bellows.engine.plan;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A run of rows in one Parquet file.
  *
  * @param firstRow counted from the start of the file, or {@link #WHOLE_FILE}
+ * @param rows how many are read, with the deleted ones and without the skipped ones
+ * @param skipped gaps within the run, which need not be read
  * @param deleted rows to leave out, counted from the start of the run
  * @param columns where each column of the read comes from
+ * @param doubted the paths to stored fields whose statistics must not be used
  */
 public record ParquetSplit(
-    Path file, Layout layout, long firstRow, long rows, BitSet deleted, List<Column> columns) {
+    Path file,
+    Layout layout,
+    long firstRow,
+    long rows,
+    List<Rows> skipped,
+    BitSet deleted,
+    List<Column> columns,
+    Set<List<Integer>> doubted) {
   public static final long WHOLE_FILE = -1;
 
   /**
@@ -22,6 +33,9 @@ public record ParquetSplit(
    * @param types any text that differs when the stored types do
    */
   public record Layout(List<String> names, String types) {}
+
+  /** Up to and without {@code end}, counted from the start of the file. */
+  public record Rows(long first, long end) {}
 
   /** The source of one column. */
   public sealed interface Column {}

@@ -4,8 +4,10 @@ import dev.bellows.engine.plan.ParquetSplit;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -14,7 +16,16 @@ import java.util.stream.IntStream;
 final class ParquetSql {
   private static final Pattern GLOB_CHARACTER = Pattern.compile("[*?\\[]");
 
-  private ParquetSql() {}
+  /** Those of one scan. */
+  private final List<ParquetSplit> splits;
+
+  private final Set<List<Integer>> doubted;
+
+  private ParquetSql(List<ParquetSplit> splits) {
+    this.splits = splits;
+    doubted =
+        splits.stream().flatMap(split -> split.doubted().stream()).collect(Collectors.toSet());
+  }
 
   /** A query that gives these columns, under their names, from the splits in order. */
   static String write(List<ParquetSplit> splits, List<Sql> columns) {
@@ -22,7 +33,7 @@ final class ParquetSql {
     int start = 0;
     for (int end = 1; end <= splits.size(); end++) {
       if (end == splits.size() || !readTogether(splits.get(start), splits.get(end))) {
-        scans.add(scan(splits.subList(start, end), columns));
+        scans.add(new ParquetSql(splits.subList(start, end)).scan(columns));
         start = end;
       }
     }
@@ -50,11 +61,11 @@ final class ParquetSql {
         : one.equals(other);
   }
 
-  private static String scan(List<ParquetSplit> splits, List<Sql> columns) {
+  private String scan(List<Sql> columns) {
     ParquetSplit first = splits.get(0);
     List<String> selected =
         IntStream.range(0, columns.size())
-            .mapToObj(i -> source(splits, i, columns.get(i).type()) + " AS " + columns.get(i))
+            .mapToObj(i -> source(i, columns.get(i).type()) + " AS " + columns.get(i))
             .toList();
     String files = splits.stream().map(ParquetSql::path).collect(Collectors.joining(", "));
     String positions =
@@ -71,7 +82,7 @@ final class ParquetSql {
         + (first.isAllRows() ? "" : " WHERE " + isWanted(first));
   }
 
-  private static String source(List<ParquetSplit> splits, int column, ValueType type) {
+  private String source(int column, ValueType type) {
     ParquetSplit.Column first = splits.get(0).columns().get(column);
     if (!(first instanceof ParquetSplit.Fixed)) {
       return stored(first, type, 0);
@@ -86,7 +97,7 @@ final class ParquetSql {
   }
 
   /** {@code depth} counts the lists around the value. */
-  private static String stored(ParquetSplit.Column column, ValueType type, int depth) {
+  private String stored(ParquetSplit.Column column, ValueType type, int depth) {
     if (column instanceof ParquetSplit.Stored stored) {
       return Sql.cast(field(stored, depth), type).text();
     }
@@ -116,18 +127,22 @@ final class ParquetSql {
     return Sql.of(((ParquetSplit.Fixed) column).value()).text();
   }
 
-  private static String each(String list, ParquetSplit.Column element, ValueType type, int depth) {
+  private String each(String list, ParquetSplit.Column element, ValueType type, int depth) {
     return "list_transform(%s, lambda e%d: %s)"
         .formatted(list, depth, stored(element, ((ValueType.Sequence) type).element(), depth));
   }
 
-  private static String field(ParquetSplit.Stored stored, int depth) {
+  private String field(ParquetSplit.Stored stored, int depth) {
     List<Integer> path = stored.path();
     String text = depth == 0 ? "p" + path.get(0) : "e" + depth;
     for (int position : path.subList(depth == 0 ? 1 : 0, path.size())) {
       text = "struct_extract_at(" + text + ", " + (position + 1) + ")";
     }
-    return text;
+    // DuckDB knows nothing of what TRY gives, and so can neither skip nor answer by statistics.
+    return depth == 0
+            && doubted.stream().anyMatch(leaf -> Collections.indexOfSubList(leaf, path) == 0)
+        ? "TRY(" + text + ")"
+        : text;
   }
 
   private static String isWanted(ParquetSplit split) {
@@ -137,7 +152,11 @@ final class ParquetSql {
       tests.add("file_row_number >= " + first);
     }
     if (!split.isWholeFile()) {
-      tests.add("file_row_number < " + (first + split.rows()));
+      long gaps = split.skipped().stream().mapToLong(gap -> gap.end() - gap.first()).sum();
+      tests.add("file_row_number < " + (first + split.rows() + gaps));
+    }
+    for (ParquetSplit.Rows gap : split.skipped()) {
+      tests.add("(file_row_number < " + gap.first() + " OR file_row_number >= " + gap.end() + ")");
     }
     if (!split.deleted().isEmpty()) {
       // One bit more, which stands for every row past the last deleted one.
