@@ -184,9 +184,10 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- It needs SeaweedFS. The profile "cases" names it, and so runs it. -->
+          <!-- They need SeaweedFS or the shared folder. The profile "cases" names them, and so runs them. -->
           <excludes>
             <exclude>**/S3Test.java</exclude>
+            <exclude>**/*CasesTest.java</exclude>
           </excludes>
         </configuration>
       </plugin>

@@ -107,7 +107,8 @@ public final class RawScalarFunction extends DuckDBScalarFunctionWrapper {
   }
 
   /** The function takes any arguments, and is called for nulls too. */
-  public static void register(DuckDBConnection database, String name, Type result, Body body)
+  public static void register(
+      DuckDBConnection database, String name, Type result, boolean isVolatile, Body body)
       throws SQLException {
     ByteBuffer function = DuckDBBindings.duckdb_create_scalar_function();
     Type any = Type.named("ANY");
@@ -116,6 +117,9 @@ public final class RawScalarFunction extends DuckDBScalarFunctionWrapper {
       DuckDBBindings.duckdb_scalar_function_set_varargs(function, any.handle());
       DuckDBBindings.duckdb_scalar_function_set_return_type(function, result.handle());
       DuckDBBindings.duckdb_scalar_function_set_special_handling(function);
+      if (isVolatile) {
+        DuckDBBindings.duckdb_scalar_function_set_volatile(function);
+      }
       DuckDBBindings.duckdb_scalar_function_set_extra_info(function, new RawScalarFunction(body));
       DuckDBBindings.duckdb_scalar_function_set_function(function);
       if (DuckDBBindings.duckdb_register_scalar_function(database.connRef, function) != 0) {

@@ -197,7 +197,7 @@ public final class QueryAssert {
     Dataset<Row> result = query.get();
     List<String> rows = new ArrayList<>();
     String error = "";
-    Traffic traffic = new Traffic(0, 0);
+    Traffic traffic = new Traffic(0, 0, 0);
     try {
       traffic =
           Traffic.during(() -> result.collectAsList().forEach(row -> rows.add(TypedText.of(row))));

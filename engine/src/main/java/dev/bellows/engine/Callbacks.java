@@ -27,9 +27,12 @@ final class Callbacks {
     current = callbacks;
     failure = null;
     for (Callback callback : callbacks) {
-      String name = CallbackSql.functionName(callback.resultType());
-      if (registered.add(name)) {
-        RawScalarFunction.register(database, name, logicalType(callback.resultType()), this::call);
+      for (boolean isVolatile : List.of(false, true)) {
+        String name = CallbackSql.functionName(callback.resultType(), isVolatile);
+        if (registered.add(name)) {
+          RawScalarFunction.register(
+              database, name, logicalType(callback.resultType()), isVolatile, this::call);
+        }
       }
     }
   }

@@ -1,7 +1,6 @@
 package dev.bellows.engine;
 
 import dev.bellows.engine.plan.Input;
-import dev.bellows.engine.plan.ParquetSplit;
 import dev.bellows.engine.sql.SqlWriter;
 import dev.bellows.engine.sql.SqlWriter.BuildSide;
 import dev.bellows.engine.sql.SqlWriter.DecimalWidth;
@@ -110,7 +109,7 @@ public final class Engine implements AutoCloseable {
       boolean succeeded = false;
       try {
         instance.set("memory_limit", Math.round(request.memoryBytes() * LIMIT_PER_BYTE) + "B");
-        instance.set("disabled_optimizers", disabledOptimizers(request, query, side));
+        instance.allowOnly(OptimizerRule.allowed(request.inputs(), query, side));
         OperatorProfile profile;
         try (Run run = new Run(request, instance, allocator)) {
           profile = run.execute(query, sink);
@@ -128,28 +127,6 @@ public final class Engine implements AutoCloseable {
     } catch (SQLException e) {
       throw new EngineException("the engine refused to start a run: " + e.getMessage(), e);
     }
-  }
-
-  private static String disabledOptimizers(Request request, SqlWriter.Query query, BuildSide side) {
-    // Its casts keep join filters from reaching scans, which costs more than they save.
-    List<String> disabled = new ArrayList<>(List.of("compressed_materialization"));
-    if (side == BuildSide.SMALLER_INPUT) {
-      disabled.addAll(List.of("join_order", "build_side_probe_side", "partial_aggregate_pushdown"));
-    }
-    if (request.inputs().stream().anyMatch(Engine::readsPartOfAFile)) {
-      // With a limit above a filter on row numbers, it ends in an internal error.
-      disabled.add("late_materialization");
-    }
-    if (query.readsParquetFloats()) {
-      // Some writers leave NaN out of a column's bounds, and DuckDB would answer from the bounds.
-      disabled.add("statistics_propagation");
-    }
-    return String.join(",", disabled);
-  }
-
-  private static boolean readsPartOfAFile(Input input) {
-    return input instanceof Input.Parquet parquet
-        && !parquet.splits().stream().allMatch(ParquetSplit::isAllRows);
   }
 
   private Instance take(Request.Cores cores) throws SQLException {

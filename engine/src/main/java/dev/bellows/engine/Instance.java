@@ -5,10 +5,14 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 
@@ -19,6 +23,7 @@ import org.duckdb.DuckDBDriver;
 final class Instance implements AutoCloseable {
   private final DuckDBConnection database;
   private final Callbacks callbacks;
+  private final List<String> optimizerRules = new ArrayList<>();
   private final Map<String, String> settings = new HashMap<>();
 
   Instance(int threads, Optional<Path> spillDirectory) throws SQLException {
@@ -38,11 +43,32 @@ final class Instance implements AutoCloseable {
             "jdbc_stream_results", "true"));
     database = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
     set("TimeZone", "UTC");
+    // It would encode again the bytes of a column that GeoParquet's metadata names.
+    set("enable_geoparquet_conversion", "false");
+    try (Statement statement = database.createStatement();
+        ResultSet names = statement.executeQuery("SELECT name FROM duckdb_optimizers()")) {
+      while (names.next()) {
+        optimizerRules.add(names.getString(1));
+      }
+    }
     callbacks = new Callbacks(database);
   }
 
   Callbacks callbacks() {
     return callbacks;
+  }
+
+  /** Every rule that this version of DuckDB has. */
+  List<String> optimizerRules() {
+    return optimizerRules;
+  }
+
+  void allowOnly(Set<String> rules) throws SQLException {
+    set(
+        "disabled_optimizers",
+        optimizerRules.stream()
+            .filter(rule -> !rules.contains(rule))
+            .collect(Collectors.joining(",")));
   }
 
   void set(String name, String value) throws SQLException {

@@ -2,6 +2,7 @@ package dev.bellows.exchange;
 
 import dev.bellows.columnar.Types;
 import dev.bellows.interop.Scala;
+import dev.bellows.plan.UserCode;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.RangePartitioner;
@@ -27,10 +28,18 @@ public final class Routers {
   private Routers() {}
 
   public static boolean supports(Partitioning partitioning) {
+    if (partitioning instanceof Expression keys && UserCode.isIn(keys)) {
+      return false;
+    }
     return partitioning instanceof HashPartitioning
         || partitioning instanceof RangePartitioning
         || partitioning instanceof RoundRobinPartitioning
         || partitioning instanceof SinglePartition$;
+  }
+
+  /** By the bits of columns that are neither floats nor nested. It need not be Spark's hash. */
+  public static Router byHashOf(List<Integer> columns, int partitions) {
+    return new HashRouter(columns, partitions);
   }
 
   /** For range partitioning this runs a job, which samples the input. */

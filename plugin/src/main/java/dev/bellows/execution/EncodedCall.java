@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 
@@ -45,10 +46,15 @@ final class EncodedCall implements Serializable {
     return resultType;
   }
 
-  Expression decode(ClassLoader loader) {
-    return SparkEnv.get()
-        .closureSerializer()
-        .newInstance()
-        .deserialize(ByteBuffer.wrap(expression), loader, Scala.tag(Expression.class));
+  /**
+   * The function's accumulators join the task, whose list of them is not safe for several threads.
+   */
+  Expression decode(ClassLoader loader, TaskContext task) {
+    synchronized (task.taskMetrics()) {
+      return SparkEnv.get()
+          .closureSerializer()
+          .newInstance()
+          .deserialize(ByteBuffer.wrap(expression), loader, Scala.tag(Expression.class));
+    }
   }
 }

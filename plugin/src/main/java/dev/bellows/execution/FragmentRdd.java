@@ -4,7 +4,6 @@ import dev.bellows.columnar.Block;
 import dev.bellows.engine.Engine;
 import dev.bellows.engine.Request;
 import dev.bellows.engine.plan.Input;
-import dev.bellows.exchange.BlockSplitter;
 import dev.bellows.interop.Scala;
 import dev.bellows.scan.ParquetInputs;
 import java.util.HashMap;
@@ -97,7 +96,7 @@ final class FragmentRdd extends RDD<Block> {
         plan.attempt(
                 context, Request.Cores.ONE, (engine, files) -> inputs(task, context, engine, files))
             .map(Iterable::iterator)
-            .orElseGet(() -> replay(task, context)));
+            .orElseGet(() -> plan.replay(replay, task.index(), context)));
   }
 
   private List<Input> inputs(Task task, TaskContext context, Engine engine, ParquetInputs files) {
@@ -116,11 +115,5 @@ final class FragmentRdd extends RDD<Block> {
                     ? fetched.get(number).forEngine(engine)
                     : files.open(((Source.Files) sources.get(number)).slices()))
         .toList();
-  }
-
-  private java.util.Iterator<Block> replay(Task task, TaskContext context) {
-    plan.metrics().replays().add(1L);
-    return new BlockSplitter(plan.types(), plan.router(), context.partitionId())
-        .split(Scala.iterator(replay.compute(task.index(), context)));
   }
 }

@@ -10,6 +10,7 @@ import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.scan.TableScan;
 import dev.bellows.translate.Operators;
+import dev.bellows.translate.RowOrder;
 import dev.bellows.translate.Subqueries;
 import dev.bellows.translate.Translation;
 import java.util.ArrayList;
@@ -22,9 +23,6 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
-import org.apache.spark.sql.execution.FilterExec;
-import org.apache.spark.sql.execution.ProjectExec;
-import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.slf4j.Logger;
@@ -96,15 +94,7 @@ public final class Fragments {
         upstream,
         scans,
         tasks,
-        Trees.nodes(operators).stream().allMatch(Fragments::ordersAsSparkDoes));
-  }
-
-  private static boolean ordersAsSparkDoes(SparkPlan operator) {
-    return operator.children().isEmpty()
-        || operator instanceof FilterExec
-        || operator instanceof ProjectExec
-        || operator instanceof SortExec
-        || Operators.isLimit(operator);
+        RowOrder.isSameAsSparks(operators));
   }
 
   private static SparkPlan connect(SparkPlan plan, List<SparkPlan> children) {

@@ -1,11 +1,12 @@
 package dev.bellows.execution;
 
 import dev.bellows.columnar.Block;
-import dev.bellows.engine.Request;
+import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.exchange.BlockRdds;
 import dev.bellows.exchange.BlockShuffle;
 import dev.bellows.exchange.Router;
+import dev.bellows.exchange.Routers;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.GroupPruning;
@@ -15,6 +16,7 @@ import dev.bellows.translate.Operators;
 import dev.bellows.translate.Subqueries;
 import dev.bellows.translate.Translation;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -39,6 +41,8 @@ import scala.concurrent.duration.Duration;
 public final class FusedJob {
   private static final Logger LOG = LoggerFactory.getLogger(FusedJob.class);
 
+  private static final int ROW_BYTES_PER_FILE_BYTE = 4;
+
   private FusedJob() {}
 
   /** Call it once the fragment's subqueries have finished. */
@@ -54,6 +58,7 @@ public final class FusedJob {
       result =
           runNatively(
               fused,
+              operators,
               Operators.translate(pruned, Operators.Order.SORTED, node -> false, subqueries));
     } catch (UnsupportedPlanException e) {
       // A subquery's value was unknown when the fragment was planned.
@@ -63,17 +68,22 @@ public final class FusedJob {
     return result.orElseGet(() -> replay(fused, operators));
   }
 
-  private static Optional<RDD<Block>> runNatively(BellowsFusedExec fused, Translation translation)
-      throws Exception {
+  private static Optional<RDD<Block>> runNatively(
+      BellowsFusedExec fused, SparkPlan operators, Translation translation) throws Exception {
     SparkContext context = fused.sparkContext();
     int shares = fused.fusion() instanceof Shares split ? split.tasks() : 1;
-    boolean allCores = fused.fusion() instanceof AllCores;
-    int outputs = allCores ? fused.conf().defaultNumShufflePartitions() : shares;
+    Spread spread = fused.fusion() instanceof AllCores ? Spread.of(operators) : null;
+    int outputs = spread == null ? shares : outputs(spread, fused);
+    Router router =
+        spread instanceof Spread.Hashed hashed && outputs > 1
+            ? Routers.byHashOf(hashed.columns(), outputs)
+            : Router.SINGLE;
     FusedRdd tasks =
         new FusedRdd(
             context,
-            NativePlan.of(fused.operators(), translation, Router.SINGLE, FragmentMetrics.of(fused)),
-            allCores ? Request.Cores.ALL : Request.Cores.ONE,
+            NativePlan.of(fused.operators(), translation, router, FragmentMetrics.of(fused)),
+            Types.sparkTypes(fused),
+            spread,
             tasks(translation.leaves(), shares),
             outputs);
     BlockShuffle shuffle = new BlockShuffle(tasks, outputs + 1, fused.metrics());
@@ -81,11 +91,38 @@ public final class FusedJob {
     if (bytes[outputs] > 0) {
       return Optional.empty();
     }
-    return Optional.of(
-        BlockRdds.map(
-            shuffle.read(joinEmpty(bytes, outputs)),
-            Block.class,
-            blocks -> Scala.iterator(Scala.iterator(blocks).map(FusedJob::unlessFailed))));
+    ShufflePartitionSpec[] parts =
+        spread instanceof Spread.Hashed
+            ? evenly(
+                outputs,
+                tasks.partitionsFor(
+                    BlockShuffle.statistics(fused.metrics()).sizeInBytes().toLong()))
+            : joinEmpty(bytes, outputs);
+    tasks.noteFirstRun(
+        parts.length > 1, new StageReplay(OnePartition.of(operators), fused.session()));
+    return Optional.of(shuffle.read(parts));
+  }
+
+  private static int outputs(Spread spread, BellowsFusedExec fused) {
+    int most = fused.conf().defaultNumShufflePartitions();
+    if (spread instanceof Spread.Hashed) {
+      // Each batch is split among these before the size of the result is known.
+      long guess =
+          TableScan.bytesUnder(fused.operators())
+              / (FusedRdd.FULL_PARTITION_BYTES / ROW_BYTES_PER_FILE_BYTE);
+      return (int) Math.min(most, Math.max(fused.sparkContext().defaultParallelism(), guess));
+    }
+    return spread instanceof Spread.Sorted || fused.sparkContext().isLocal() ? most : 1;
+  }
+
+  private static ShufflePartitionSpec[] evenly(int outputs, int count) {
+    ShufflePartitionSpec[] parts = new ShufflePartitionSpec[count];
+    Arrays.setAll(
+        parts,
+        i ->
+            new CoalescedPartitionSpec(
+                i * outputs / count, (i + 1) * outputs / count, Option.empty()));
+    return parts;
   }
 
   private static List<FusedRdd.Task> tasks(List<SparkPlan> scans, int shares) {
@@ -123,15 +160,6 @@ public final class FusedJob {
       }
     }
     return parts.toArray(ShufflePartitionSpec[]::new);
-  }
-
-  private static Block unlessFailed(Block block) {
-    if (FusedRdd.marksFailure(block)) {
-      throw new IllegalStateException(
-          "A fused fragment's result was lost, and the engine failed to compute it again. "
-              + "Run the query again, with spark.bellows.fuse=never if this recurs.");
-    }
-    return block;
   }
 
   private static RDD<Block> replay(BellowsFusedExec fused, SparkPlan operators) {

@@ -6,21 +6,23 @@ import dev.bellows.engine.Request;
 import dev.bellows.engine.plan.Input;
 import dev.bellows.interop.Scala;
 import dev.bellows.scan.Slices;
+import java.io.Serializable;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.spark.Partition;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.DeterministicLevel;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 import scala.Enumeration;
 import scala.collection.Iterator;
 
 /**
  * The tasks of a fused fragment. They address their result to {@code outputs} partitions of a
- * shuffle. A task that fails sends a block of no rows to each of those and to one more: the driver
- * looks at that last one, and a reader meets the others if the task fails only when run again.
+ * shuffle. A task that fails sends a block of no rows to one more, at which the driver looks.
  */
 @SuppressWarnings("serial") // The lists are the JDK's, which serialize.
 final class FusedRdd extends RDD<Block> {
@@ -29,29 +31,63 @@ final class FusedRdd extends RDD<Block> {
   /** Below this, a partition is not worth a task. AQE uses the same floor. */
   private static final long MIN_PARTITION_BYTES = 1L << 20;
 
-  private static final long FULL_PARTITION_BYTES = 256L << 20;
+  static final long FULL_PARTITION_BYTES = 256L << 20;
 
   /** One task's inputs, in the order of the fragment's scans. */
   record Task(int index, List<Slices> scans) implements Partition {}
 
+  /**
+   * What the tasks know when they run again, after their result was lost.
+   *
+   * @param wasCut the first result was in several partitions
+   * @param replay for a fragment of one task
+   */
+  private record Rerun(boolean wasCut, StageReplay.@Nullable Handle replay)
+      implements Serializable {}
+
   private final NativePlan plan;
-  private final Request.Cores cores;
+  private final List<DataType> types;
+
+  /** Null where each task has one core, and a partition of its own. */
+  private final @Nullable Spread spread;
+
   private final int outputs;
   private final int parallelism;
   private final transient List<Task> tasks;
 
+  /** Spark sends the tasks a new copy of this object each time that it starts their stage. */
+  private volatile @Nullable Rerun rerun;
+
+  @SuppressWarnings("UnusedVariable") // Keeps it alive on the driver.
+  private transient @Nullable StageReplay offered;
+
   FusedRdd(
-      SparkContext context, NativePlan plan, Request.Cores cores, List<Task> tasks, int outputs) {
+      SparkContext context,
+      NativePlan plan,
+      List<DataType> types,
+      @Nullable Spread spread,
+      List<Task> tasks,
+      int outputs) {
     super(context, Scala.seq(List.of()), Scala.tag(Block.class));
     this.plan = plan;
-    this.cores = cores;
+    this.types = types;
+    this.spread = spread;
     this.tasks = tasks;
     this.outputs = outputs;
     parallelism = context.defaultParallelism();
   }
 
-  static boolean marksFailure(Block block) {
-    return block.rows() == 0;
+  /** For a result of this size in Spark's row format. */
+  int partitionsFor(long bytes) {
+    long wanted =
+        Math.max(bytes / FULL_PARTITION_BYTES, Math.min(parallelism, bytes / MIN_PARTITION_BYTES));
+    return (int) Math.max(1, Math.min(outputs, wanted));
+  }
+
+  /** Call it on the driver once the result has readers, who cannot be given another plan's. */
+  void noteFirstRun(boolean wasCut, StageReplay replay) {
+    offered = replay;
+    rerun = new Rerun(wasCut, tasks.size() == 1 ? replay.offer() : null);
   }
 
   @Override
@@ -59,44 +95,54 @@ final class FusedRdd extends RDD<Block> {
     return tasks.toArray(Partition[]::new);
   }
 
-  // Several threads give rows in any order, and the order decides their partitions.
   @Override
   public Enumeration.Value getOutputDeterministicLevel() {
-    return cores == Request.Cores.ALL
+    return spread instanceof Spread.Unrepeatable
         ? DeterministicLevel.INDETERMINATE()
         : DeterministicLevel.UNORDERED();
   }
 
   @Override
   public Iterator<Block> compute(Partition partition, TaskContext context) {
+    Rerun again = rerun;
+    if (again != null && again.wasCut() && spread instanceof Spread.Unrepeatable) {
+      // Such a result is cut only in local mode, which has no executor to lose.
+      throw new IllegalStateException(
+          "The files of a fused result have gone from Spark's local directories, and a second run would not give each partition the same rows. Run the query again.");
+    }
     List<Slices> scans = ((Task) partition).scans();
     Optional<BlockBuffer> result =
         plan.attempt(
-            context, cores, (engine, files) -> scans.stream().<Input>map(files::open).toList());
-    if (result.isEmpty()) {
-      return Scala.iterator(
-          IntStream.rangeClosed(0, outputs)
-              .mapToObj(i -> new Block(i, new byte[Block.HEADER_BYTES]))
-              .iterator());
+            context,
+            spread == null ? Request.Cores.ONE : Request.Cores.ALL,
+            (engine, files) -> scans.stream().<Input>map(files::open).toList());
+    if (result.isEmpty() && again == null) {
+      return Scala.iterator(List.of(new Block(outputs, new byte[Block.HEADER_BYTES])).iterator());
     }
-    Iterator<Block> blocks = Scala.iterator(result.get().iterator());
-    return cores == Request.Cores.ALL
-        ? inRuns(blocks, result.get())
-        : blocks.map(block -> new Block(partition.index(), block.bytes()));
+    BlockBuffer rows = result.orElseGet(() -> replay(Objects.requireNonNull(again), context));
+    Iterator<Block> blocks = Scala.iterator(rows.iterator());
+    if (spread instanceof Spread.Hashed) {
+      return blocks;
+    }
+    if (spread == null) {
+      return blocks.map(block -> new Block(partition.index(), block.bytes()));
+    }
+    int count = again == null || again.wasCut() ? partitionsFor(rows.rowFormatBytes()) : 1;
+    Runs runs =
+        new Runs(
+            types,
+            spread instanceof Spread.Sorted sorted ? sorted.keys() : List.of(),
+            rows.rows() / count + 1);
+    return blocks.<Block>flatMap(block -> Scala.iterator(runs.cut(block).iterator()));
   }
 
-  /** Cuts the result into consecutive runs, which keeps its order and spreads later work. */
-  private Iterator<Block> inRuns(Iterator<Block> blocks, BlockBuffer result) {
-    long bytes = result.rowFormatBytes();
-    long wanted =
-        Math.max(bytes / FULL_PARTITION_BYTES, Math.min(parallelism, bytes / MIN_PARTITION_BYTES));
-    long rowsPerRun = result.rows() / Math.max(1, Math.min(outputs, wanted)) + 1;
-    long[] rowsSoFar = {0};
-    return blocks.map(
-        block -> {
-          int run = (int) (rowsSoFar[0] / rowsPerRun);
-          rowsSoFar[0] += block.rows();
-          return new Block(run, block.bytes());
-        });
+  private BlockBuffer replay(Rerun again, TaskContext context) {
+    if (again.replay() == null) {
+      throw new IllegalStateException(
+          "The engine failed to compute a lost share of a fused result again. Spark will try the task once more; set spark.bellows.fuse=never if this recurs.");
+    }
+    BlockBuffer rows = BlockBuffer.of(context);
+    plan.replay(again.replay(), 0, context).forEachRemaining(rows::add);
+    return rows;
   }
 }

@@ -1,6 +1,7 @@
 package dev.bellows.execution;
 
 import dev.bellows.columnar.Batch;
+import dev.bellows.columnar.Block;
 import dev.bellows.columnar.BlockBuffer;
 import dev.bellows.engine.BatchSink;
 import dev.bellows.engine.Engine;
@@ -13,6 +14,7 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.exchange.BlockSplitter;
 import dev.bellows.exchange.Router;
+import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.scan.ParquetInputs;
 import dev.bellows.translate.Translation;
@@ -67,9 +69,10 @@ record NativePlan(
       Request.Cores cores,
       BiFunction<Engine, ParquetInputs, List<Input>> inputs) {
     Optional<Engine> engine = SharedEngine.get();
-    if (engine.isEmpty()) {
+    if (engine.isEmpty() || ForcedReplay.chooses(task)) {
       return Optional.empty();
     }
+    Accumulators atStart = new Accumulators(task);
     Sink sink = new Sink(task);
     try (ParquetInputs files = new ParquetInputs(task)) {
       List<Input> opened = inputs.apply(engine.get(), files);
@@ -78,7 +81,14 @@ record NativePlan(
         return Optional.of(sink.buffer);
       }
       Runner runner = new Runner(engine.get(), task, cores, opened, metrics);
-      OperatorProfile profile = runner.run(choose(runner, opened), sink, sink.splitter.batchRows());
+      sink.beforeRun = new Accumulators(task);
+      Program chosen = choose(runner, opened);
+      sink.beforeRun.restore();
+      OperatorProfile profile = runner.run(chosen, sink, sink.splitter.batchRows());
+      task.taskMetrics()
+          .inputMetrics()
+          .incRecordsRead(
+              opened.stream().filter(Input.Parquet.class::isInstance).mapToLong(Input::rows).sum());
       metrics.rows().add(sink.buffer.rows());
       metrics.addRun(profile, files.bytes());
       if (LOG.isDebugEnabled()) {
@@ -91,6 +101,7 @@ record NativePlan(
       throw new TaskKilledException("interrupted");
     } catch (EngineException | UnsupportedPlanException e) {
       sink.reset();
+      atStart.restore();
       task.killTaskIfInterrupted();
       LOG.warn(
           "Bellows replays stage {} partition {} on Spark: {}{}",
@@ -100,6 +111,13 @@ record NativePlan(
           e.getMessage());
       return Optional.empty();
     }
+  }
+
+  /** The same blocks, from this partition of Spark's own operators. */
+  java.util.Iterator<Block> replay(StageReplay.Handle replay, int partition, TaskContext task) {
+    metrics.replays().add(1L);
+    return new BlockSplitter(types, router, task.partitionId())
+        .split(Scala.iterator(replay.compute(partition, task)));
   }
 
   NativePlan with(AdaptiveAggregate choice) {
@@ -124,6 +142,7 @@ record NativePlan(
     private final TaskContext task;
     private final BlockBuffer buffer;
     private BlockSplitter splitter;
+    private @Nullable Accumulators beforeRun;
 
     Sink(TaskContext task) {
       this.task = task;
@@ -140,6 +159,9 @@ record NativePlan(
 
     @Override
     public void reset() {
+      if (beforeRun != null) {
+        beforeRun.restore();
+      }
       buffer.clear();
       splitter = new BlockSplitter(types, router, task.partitionId());
     }

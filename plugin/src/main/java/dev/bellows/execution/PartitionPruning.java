@@ -4,6 +4,7 @@ import dev.bellows.interop.Columns;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
+import dev.bellows.plan.OrderSensitivity;
 import dev.bellows.scan.TableScan;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -52,7 +53,8 @@ final class PartitionPruning {
         sourceBytes
             <= Math.max(TableScan.of(scan).bytes(), scan.conf().autoBroadcastJoinThreshold());
     List<Expression> tested = Shim.testedKeys(pruning);
-    if (!pays || !source.deterministic() || tested.size() != 1) {
+    // The join computes its side again, and must find the same keys.
+    if (!pays || !OrderSensitivity.isRepeatable(source) || tested.size() != 1) {
       return Literal.TrueLiteral();
     }
     Expression key = tested.get(0);

@@ -51,7 +51,7 @@ final class SparkCallback implements Callback {
             () -> {
               Evaluator evaluator =
                   Objects.requireNonNullElseGet(
-                      idle.poll(), () -> Evaluator.of(call.decode(loader), task));
+                      idle.poll(), () -> Evaluator.of(call.decode(loader, task), task));
               evaluator.evaluate(rows, arguments, result);
               return evaluator;
             }));

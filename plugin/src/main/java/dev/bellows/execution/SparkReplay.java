@@ -2,6 +2,8 @@ package dev.bellows.execution;
 
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Shim;
+import dev.bellows.interop.Trees;
+import dev.bellows.plan.OrderSensitivity;
 import dev.bellows.settings.Settings;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +31,12 @@ final class SparkReplay {
     // Only from its logical plan does it get AQE, which may drop the side of a join that holds the
     // error.
     Optional<LogicalPlan> logical =
-        Scala.optional(fused.operators().getTagValue(SparkPlan.LOGICAL_PLAN_TAG()));
+        Scala.optional(fused.operators().getTagValue(SparkPlan.LOGICAL_PLAN_TAG()))
+            // That plan runs its subqueries again.
+            .filter(
+                query ->
+                    Trees.nodes(query).stream()
+                        .allMatch(OrderSensitivity::hasRepeatableSubqueries));
     return plain.withActive(
         () ->
             logical

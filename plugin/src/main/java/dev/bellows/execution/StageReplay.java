@@ -2,7 +2,9 @@ package dev.bellows.execution;
 
 import com.google.common.collect.MapMaker;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Trees;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,6 +15,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.internal.plugin.PluginEndpoint;
 import org.apache.spark.internal.plugin.PluginMessage;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.serializer.SerializerInstance;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.ApplyColumnarRulesAndInsertTransitions;
@@ -41,8 +44,14 @@ public final class StageReplay {
           RpcUtils.makeDriverRef(PluginEndpoint.class.getName(), env.conf(), env.rpcEnv())
               .askSync(new PluginMessage(PLUGIN, Map.of(id, partition)), Scala.tag(byte[][].class));
       ClassLoader loader = Utils.getContextOrSparkClassLoader();
-      RDD<InternalRow> rows = Utils.deserialize(reply[0], loader);
-      return rows.iterator(Utils.deserialize(reply[1], loader), task);
+      // Unlike Spark's plain Java streams, this finds the classes of primitive types.
+      SerializerInstance serializer = env.closureSerializer().newInstance();
+      @SuppressWarnings("unchecked") // There is no class literal for a generic type.
+      RDD<InternalRow> rows =
+          serializer.deserialize(ByteBuffer.wrap(reply[0]), loader, Scala.tag(RDD.class));
+      return rows.iterator(
+          serializer.deserialize(ByteBuffer.wrap(reply[1]), loader, Scala.tag(Partition.class)),
+          task);
     }
   }
 
@@ -80,7 +89,8 @@ public final class StageReplay {
   // Generated code skips expressions that no later operator needs, and so must the replay.
   RDD<InternalRow> rows() {
     SparkPlan rowBased =
-        new ApplyColumnarRulesAndInsertTransitions(Scala.seq(List.of()), false).apply(operators);
+        new ApplyColumnarRulesAndInsertTransitions(Scala.seq(List.of()), false)
+            .apply(Trees.rewritePlan(operators, RowUnions::withRowInputs));
     return new CollapseCodegenStages(CollapseCodegenStages.apply$default$1())
         .apply(rowBased)
         .execute();

@@ -5,6 +5,8 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.KnownNotNull;
+import org.apache.spark.sql.catalyst.expressions.KnownNullable;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression$;
 import org.apache.spark.sql.types.DataType;
@@ -26,15 +28,27 @@ public final class Columns {
         Scala.seq(List.of()));
   }
 
-  /** The value, with the name and identity of the column. */
+  /** The value, with the name, identity and metadata of the column. */
   public static NamedExpression as(Expression value, Attribute column) {
     return new Alias(
         value,
         column.name(),
         column.exprId(),
         column.qualifier(),
-        Option.empty(),
+        column.metadata().equals(Metadata.empty())
+            ? Option.empty()
+            : Option.apply(column.metadata()),
         Scala.seq(List.of()));
+  }
+
+  /**
+   * The value in place of a column whose values it has, with all that a write stores of the column.
+   */
+  public static NamedExpression inPlaceOf(Expression value, Attribute column) {
+    if (value.nullable() == column.nullable()) {
+      return as(value, column);
+    }
+    return as(column.nullable() ? new KnownNullable(value) : new KnownNotNull(value), column);
   }
 
   /** The value as a new column. */

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.QueryPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
@@ -44,7 +45,7 @@ public final class Trees {
   }
 
   /** Every expression and subexpression of one operator. */
-  public static List<Expression> expressions(SparkPlan operator) {
+  public static List<Expression> expressions(QueryPlan<?> operator) {
     return Scala.list(operator.expressions()).stream().flatMap(e -> nodes(e).stream()).toList();
   }
 

@@ -2,6 +2,7 @@ package dev.bellows.offload;
 
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.plan.OrderSensitivity;
 import dev.bellows.translate.Operators;
 import java.util.OptionalInt;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -16,6 +17,7 @@ import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.DeserializeToObjectExec;
 import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SampleExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
@@ -30,6 +32,7 @@ import org.apache.spark.sql.execution.python.EvalPythonExec;
  * @param rowsWanted at most this many rows of each partition are read
  * @param mayStopEarly a limit is above, whether or not the number of rows is known
  * @param readsFileName only Spark's scan tells {@code input_file_name()} the current file
+ * @param retry what a second run of the task must give
  * @param maySkip the columns that Spark's generated code would not compute for every row
  */
 record Consumer(
@@ -37,18 +40,35 @@ record Consumer(
     OptionalInt rowsWanted,
     boolean mayStopEarly,
     boolean readsFileName,
+    Retry retry,
     AttributeSet maySkip) {
+  /** Other tasks may have read some of a task's first run. */
+  enum Retry {
+    /** No exchange is above, so a run is taken whole or not at all. */
+    ANYTHING,
+    SAME_ROWS,
+    /** Beneath {@code rand} or a sample, the order decides which rows the exchange gets. */
+    SAME_ORDER
+  }
+
   private static final AttributeSet NONE = AttributeSet$.MODULE$.empty();
 
   static final Consumer RESULT =
-      new Consumer(Operators.Order.SPARKS, OptionalInt.empty(), false, false, NONE);
+      new Consumer(Operators.Order.SPARKS, OptionalInt.empty(), false, false, Retry.ANYTHING, NONE);
   static final Consumer EXCHANGE =
-      new Consumer(Operators.Order.SORTED, OptionalInt.empty(), false, false, NONE);
+      new Consumer(
+          Operators.Order.SORTED, OptionalInt.empty(), false, false, Retry.SAME_ROWS, NONE);
 
   /** Whether the rows go straight into an exchange. */
   @SuppressWarnings("ReferenceEquality") // An aggregate on Spark asks the same of its input.
   boolean isExchange() {
     return this == EXCHANGE;
+  }
+
+  /** Whether no operator is above. */
+  @SuppressWarnings("ReferenceEquality") // A projection on Spark asks the same of its input.
+  boolean isResult() {
+    return this == RESULT;
   }
 
   /** The consumer of a Spark operator's children, given that this is the operator's own. */
@@ -64,8 +84,17 @@ record Consumer(
                         e instanceof InputFileName
                             || e instanceof InputFileBlockStart
                             || e instanceof InputFileBlockLength);
-    if (operator instanceof SortExec || operator instanceof HashAggregateExec) {
-      return new Consumer(Operators.Order.SORTED, OptionalInt.empty(), false, fileName, NONE);
+    Retry again =
+        retry == Retry.SAME_ROWS
+                && (operator instanceof SampleExec
+                    || !operator.expressions().forall(Expression::deterministic))
+            ? Retry.SAME_ORDER
+            : retry;
+    if (operator instanceof SortExec
+        || (operator instanceof HashAggregateExec
+            && OrderSensitivity.of(operator) != OrderSensitivity.CHOICE)) {
+      return new Consumer(
+          Operators.Order.SORTED, OptionalInt.empty(), false, fileName, again, NONE);
     }
     if (Operators.isLimit(operator) && ((LimitExec) operator).limit() >= 0) {
       return new Consumer(
@@ -73,6 +102,7 @@ record Consumer(
           OptionalInt.of(((LimitExec) operator).limit()),
           true,
           fileName,
+          again,
           maySkip);
     }
     boolean rowForRow =
@@ -84,6 +114,7 @@ record Consumer(
         rowForRow ? rowsWanted : OptionalInt.empty(),
         mayStopEarly,
         fileName,
+        again,
         skippedBy(operator));
   }
 

@@ -8,6 +8,7 @@ import dev.bellows.interop.Trees;
 import dev.bellows.scan.TableScan;
 import dev.bellows.settings.FallbackLevel;
 import dev.bellows.translate.Operators;
+import dev.bellows.translate.RowOrder;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,7 @@ import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.ExchangeQueryStageExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
@@ -44,12 +46,15 @@ final class Eligibility {
    * @param readsColumns some input is columnar already, so no conversion is paid for it
    * @param readsAll it reads all its input before it gives a row
    * @param readsSparkSource it reads all of a source that stays on Spark, even for a limit
+   * @param readsShuffle so that the order of its rows differs from run to run on Spark too
    */
   private record Piece(
       int height,
       boolean readsColumns,
       boolean readsAll,
       boolean readsSparkSource,
+      boolean readsShuffle,
+      boolean keepsSparksOrder,
       Conversion conversion) {}
 
   private final FallbackLevel level;
@@ -99,6 +104,12 @@ final class Eligibility {
         && consumer.mayStopEarly()
         && (consumer.rowsWanted().isEmpty() || piece.readsSparkSource())) {
       Fallback.record(plan, "a limit above it may need only a few of its rows");
+    } else if (consumer.retry() == Consumer.Retry.SAME_ORDER
+        && !piece.keepsSparksOrder()
+        && !piece.readsShuffle()) {
+      Fallback.record(
+          plan,
+          "rand or a sample above it needs its rows in the same order when a task is run again");
     } else if (LazyErrors.threaten(plan, consumer)) {
       Fallback.record(plan, "it could fail on a value that the Spark operator above it skips");
     } else {
@@ -127,6 +138,8 @@ final class Eligibility {
     }
     int height = 1;
     boolean readsSparkSource = false;
+    boolean readsShuffle = false;
+    boolean keepsSparksOrder = RowOrder.of(plan) == RowOrder.STREAMS || plan instanceof UnionExec;
     Conversion conversion = Conversion.NONE;
     boolean readsColumns = TableScan.isScan(plan);
     boolean readsAll =
@@ -139,6 +152,7 @@ final class Eligibility {
     for (SparkPlan child : children) {
       if (isBoundary(child)) {
         readsColumns |= givesColumns(child);
+        readsShuffle |= !(child.outputPartitioning() instanceof BroadcastPartitioning);
         continue;
       }
       if (isSparkSource(child)) {
@@ -155,6 +169,8 @@ final class Eligibility {
       readsColumns |= below.get().readsColumns();
       readsAll |= below.get().readsAll();
       readsSparkSource |= below.get().readsSparkSource();
+      readsShuffle |= below.get().readsShuffle();
+      keepsSparksOrder &= below.get().keepsSparksOrder();
       conversion = conversion.and(below.get().conversion());
     }
     if (Operators.isLimit(plan) && readsSparkSource && !readsAll) {
@@ -163,7 +179,14 @@ final class Eligibility {
     return height > Operators.MAX_HEIGHT
         ? refuse(plan, "the plan is more than " + Operators.MAX_HEIGHT + " operators deep")
         : Optional.of(
-            new Piece(height, readsColumns, readsAll, readsSparkSource, conversion.beneath(plan)));
+            new Piece(
+                height,
+                readsColumns,
+                readsAll,
+                readsSparkSource,
+                readsShuffle,
+                keepsSparksOrder,
+                conversion.beneath(plan)));
   }
 
   /** What keeps this one operator from running natively a partition at a time. */

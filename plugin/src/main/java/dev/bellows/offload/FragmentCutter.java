@@ -8,6 +8,7 @@ import dev.bellows.exchange.PackedBroadcast;
 import dev.bellows.exchange.Routers;
 import dev.bellows.execution.BellowsFragmentExec;
 import dev.bellows.execution.BellowsInputExec;
+import dev.bellows.execution.RowUnions;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
@@ -121,7 +122,7 @@ final class FragmentCutter extends Rule<SparkPlan> {
 
     private SparkPlan withChildrenRewritten(SparkPlan plan, Consumer consumer) {
       Consumer below = consumer.through(plan);
-      return Trees.mapChildren(plan, child -> inPlace(child, below));
+      return RowUnions.withRowInputs(Trees.mapChildren(plan, child -> inPlace(child, below)));
     }
 
     SparkPlan broadcast(BroadcastExchangeExec broadcast, boolean isAdaptiveStage) {
@@ -154,12 +155,13 @@ final class FragmentCutter extends Rule<SparkPlan> {
       boolean supported =
           Routers.supports(shuffle.outputPartitioning())
               && (!deals || Types.sparkTypes(child).stream().allMatch(Types::isComparable));
-      if (!supported || !BlockRdds.givesBlocks(child)) {
+      boolean checked = ShuffleChecksums.areNeeded(shuffle);
+      if (!supported || checked || !BlockRdds.givesBlocks(child)) {
         Fallback.record(
             shuffle,
-            supported
-                ? Eligibility.ROWS_FROM_SPARK
-                : "the engine does not support its partitioning");
+            !supported
+                ? "the engine does not support its partitioning"
+                : checked ? ShuffleChecksums.REASON : Eligibility.ROWS_FROM_SPARK);
         SparkPlan rows = child.supportsColumnar() ? new ColumnarToRowExec(child) : child;
         return shuffle.withNewChildren(Scala.seq(List.of(rows)));
       }
@@ -201,12 +203,10 @@ final class FragmentCutter extends Rule<SparkPlan> {
         operators = new LocalLimitExec(consumer.rowsWanted().getAsInt(), operators);
       }
       SparkPlan fragment = newFragment(operators, consumer.order(), children);
-      root.logicalLink()
-          .foreach(
-              link -> {
-                fragment.setLogicalLink(link);
-                return link;
-              });
+      // Not setLogicalLink, which would pass the link on to the exchanges beneath. In a forecast
+      // those are the running plan's, and AQE would take their statistics for this operator's.
+      Scala.optional(root.logicalLink())
+          .ifPresent(link -> fragment.setTagValue(SparkPlan.LOGICAL_PLAN_TAG(), link));
       return fragment;
     }
 

@@ -59,7 +59,8 @@ final class Fuser extends SparkStrategy {
     boolean fuses =
         Settings.mayFuse(conf)
             && !mayPrunePartitions(root.child(), conf)
-            && Fallback.ofWhole(planned).isEmpty();
+            && Fallback.ofWhole(planned).isEmpty()
+            && !RepeatedWork.isIn(root.child());
     return Scala.seq(
         List.of(fuses ? fuse(planned, Consumer.RESULT, new IdentityHashMap<>()) : planned));
   }
@@ -75,7 +76,8 @@ final class Fuser extends SparkStrategy {
       SparkPlan plan, Consumer consumer, IdentityHashMap<SparkPlan, Integer> heights) {
     if (height(plan, heights) <= Operators.MAX_HEIGHT && !LazyErrors.threaten(plan, consumer)) {
       Optional<SparkPlan> fused =
-          SharedWork.withinOneFragment(withoutBloomFilters(plan)).flatMap(this::fused);
+          SharedWork.withinOneFragment(withoutBloomFilters(plan))
+              .flatMap(operators -> fused(operators, consumer.isResult()));
       if (fused.isPresent()) {
         Scala.optional(plan.logicalLink()).ifPresent(fused.get()::setLogicalLink);
         return fused.get();
@@ -87,8 +89,8 @@ final class Fuser extends SparkStrategy {
         : Trees.mapChildren(plan, child -> fuse(child, below, heights));
   }
 
-  private Optional<SparkPlan> fused(SparkPlan operators) {
-    return FusionCost.choose(operators, session.sparkContext())
+  private Optional<SparkPlan> fused(SparkPlan operators, boolean isWholeQuery) {
+    return FusionCost.choose(operators, isWholeQuery, session.sparkContext())
         .map(
             fusion -> new BellowsFusedExec(operators, fusion, Scala.seq(Subqueries.in(operators))));
   }

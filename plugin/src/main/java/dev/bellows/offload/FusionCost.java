@@ -3,9 +3,12 @@ package dev.bellows.offload;
 import dev.bellows.execution.AllCores;
 import dev.bellows.execution.Fusion;
 import dev.bellows.execution.Shares;
+import dev.bellows.execution.Spread;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.SharedWork;
+import dev.bellows.plan.OrderSensitivity;
+import dev.bellows.plan.UserCode;
 import dev.bellows.scan.TableScan;
 import dev.bellows.settings.Capacity;
 import dev.bellows.settings.Settings;
@@ -22,13 +25,16 @@ import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
+import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.CartesianProductExec;
 import org.apache.spark.sql.execution.joins.ShuffledJoin;
+import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.util.Utils;
 
 /**
@@ -44,10 +50,18 @@ final class FusionCost {
   /** How far the estimate of a copy may fall short. */
   private static final double COPY_MARGIN = 1.5;
 
+  /**
+   * A task verifies the checksums of all its files first, which for more takes a noticeable time.
+   */
+  private static final long VERIFIED_BYTES = 256L << 20;
+
+  /** One partition holds these with ease. */
+  private static final int FEW_ROWS = 100_000;
+
   private FusionCost() {}
 
   /** The operators must all be native. */
-  static Optional<Fusion> choose(SparkPlan operators, SparkContext context) {
+  static Optional<Fusion> choose(SparkPlan operators, boolean isWholeQuery, SparkContext context) {
     if (!Trees.any(operators, FusionCost::needsExchange)) {
       return Optional.empty();
     }
@@ -58,22 +72,36 @@ final class FusionCost {
         || (toCopy > ONE_CORE_BYTES && Trees.any(operators, Operators::isLimit))) {
       return Optional.empty();
     }
-    if (hasOneExecutor(context)) {
+    long allBytes = TableScan.bytesUnder(operators);
+    if (allBytes > VERIFIED_BYTES && Trees.any(operators, FusionCost::stopsEarly)) {
+      return Optional.empty();
+    }
+    // An executor may be lost, and its result must then come out the same in each partition.
+    if (context.isLocal()
+        || (hasOneExecutor(context)
+            && ((isWholeQuery && givesFewRows(operators))
+                || !(Spread.of(operators) instanceof Spread.Unrepeatable)))) {
       return Optional.of(new AllCores());
     }
-    long allBytes = TableScan.bytesUnder(operators);
     if (allBytes <= ONE_CORE_BYTES) {
       return Optional.of(new Shares(1));
     }
     SparkPlan largest = scans.get(Shares.largest(scans));
-    long smallBytes = allBytes - TableScan.of(largest).bytes();
+    // As doubles, since Spark gives a table with no statistics the greatest size of all.
+    double smallBytes =
+        scans.stream()
+            .filter(scan -> scan != largest)
+            .mapToDouble(scan -> TableScan.of(scan).bytes())
+            .sum();
     int tasks = context.defaultParallelism();
     Capacity capacity = Capacity.of(context.conf());
     // Every task reads the small inputs, which must cost no more than shuffling the large one.
     boolean pays =
         smallBytes * tasks <= TableScan.of(largest).bytes()
-            && smallBytes * HASH_TABLE_GROWTH <= capacity.memoryBytes() / capacity.cores()
-            && Trees.any(operators, ShuffledJoin.class::isInstance);
+            && smallBytes * HASH_TABLE_GROWTH * capacity.cores() <= capacity.memoryBytes()
+            && Trees.any(operators, ShuffledJoin.class::isInstance)
+            // If one task fails, the work of all is done again.
+            && !UserCode.isIn(operators);
     return pays && splits(operators, largest) ? Optional.of(new Shares(tasks)) : Optional.empty();
   }
 
@@ -87,8 +115,13 @@ final class FusionCost {
       boolean rightOuter = join.joinType() instanceof RightOuter$;
       boolean leftPreserved = !rightOuter && !(join.joinType() instanceof FullOuter$);
       boolean rightPreserved = rightOuter || join.joinType() instanceof InnerLike;
-      return (leftPreserved && splits(children.get(0), scan))
-          || (rightPreserved && splits(children.get(1), scan));
+      // Each task computes the other side for itself.
+      return (leftPreserved
+              && splits(children.get(0), scan)
+              && OrderSensitivity.isRepeatable(children.get(1)))
+          || (rightPreserved
+              && splits(children.get(1), scan)
+              && OrderSensitivity.isRepeatable(children.get(0)));
     }
     boolean rowWise =
         plan instanceof FilterExec
@@ -97,6 +130,25 @@ final class FusionCost {
             || plan instanceof GenerateExec
             || (plan instanceof BaseAggregateExec aggregate && Aggregates.isPartial(aggregate));
     return rowWise && !SharedWork.isMark(plan) && splits(children.get(0), scan);
+  }
+
+  /** Whether it is a limit that Spark could fill from the first rows of a scan. */
+  private static boolean stopsEarly(SparkPlan plan) {
+    return Operators.isLimit(plan)
+        && !Trees.any(
+            plan,
+            node ->
+                node instanceof SortExec
+                    || node instanceof BaseAggregateExec
+                    || node instanceof WindowExec);
+  }
+
+  private static boolean givesFewRows(SparkPlan plan) {
+    return (plan instanceof TakeOrderedAndProjectExec top && top.limit() <= FEW_ROWS)
+        || (plan instanceof LimitExec limit && limit.limit() >= 0 && limit.limit() <= FEW_ROWS)
+        || (plan instanceof BaseAggregateExec total && total.groupingExpressions().isEmpty())
+        || ((plan instanceof ProjectExec || plan instanceof FilterExec)
+            && givesFewRows(plan.children().head()));
   }
 
   private static boolean needsExchange(SparkPlan plan) {

@@ -2,6 +2,7 @@ package dev.bellows.optimizer;
 
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.plan.UserCode;
 import dev.bellows.scan.TableScan;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -29,6 +30,7 @@ public final class GroupPruning {
       if (link.target().grouped()
           && link.source().leaf() instanceof FilterExec filter
           && Selectivity.isSelective(filter.condition())
+          && !UserCode.isIn(filter.condition())
           && bytes(link.source()) <= bytes(link.target()) / MIN_SIZE_RATIO) {
         best.merge(
             link.target().leaf(), link, (a, b) -> bytes(a.source()) <= bytes(b.source()) ? a : b);

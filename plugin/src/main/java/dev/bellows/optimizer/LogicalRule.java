@@ -3,10 +3,14 @@ package dev.bellows.optimizer;
 import dev.bellows.interop.Trees;
 import dev.bellows.settings.OptimizerSettings;
 import dev.bellows.settings.Switch;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Sample;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.types.StructType;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,11 +37,26 @@ public final class LogicalRule extends Rule<LogicalPlan> {
       return plan;
     }
     try {
-      return rewrite.apply(plan);
+      LogicalPlan rewritten = rewrite.apply(plan);
+      if (!rewritten.fastEquals(plan) && !schemas(rewritten).equals(schemas(plan))) {
+        throw new IllegalStateException("it would change the schema");
+      }
+      return rewritten;
     } catch (RuntimeException e) {
       LOG.warn("Bellows leaves out a rule that failed: {}", rule.title(), e);
       return Notes.addThroughout(plan, rule.title(), "left out, because it failed (" + e + ")");
     }
+  }
+
+  /** Of the result, and of what each command takes. */
+  private static List<StructType> schemas(LogicalPlan plan) {
+    return Stream.concat(
+            Stream.of(plan),
+            Trees.nodes(plan).stream()
+                .filter(Command.class::isInstance)
+                .flatMap(command -> Trees.children(command).stream()))
+        .map(LogicalPlan::schema)
+        .toList();
   }
 
   /** With a seed, these give the same answer for as long as the plan stays the same. */

@@ -58,6 +58,13 @@ public final class SharedWork {
         : Optional.of(Trees.rewritePlan(plan, node -> isShuffle(node) ? mark(node) : node));
   }
 
+  /** Equal for all copies of one shared shuffle, and empty for any other operator. */
+  public static Optional<Object> identity(LogicalPlan plan) {
+    return plan instanceof RebalancePartitions
+        ? Scala.optional(plan.getTagValue(SHUFFLE)).map(Object.class::cast)
+        : Optional.empty();
+  }
+
   private static SparkPlan mark(SparkPlan shuffle) {
     SparkPlan mark =
         new ProjectExec(Scala.seq(Scala.list(shuffle.output())), shuffle.children().head());
@@ -68,9 +75,7 @@ public final class SharedWork {
 
   private static Optional<Identity> identity(SparkPlan plan) {
     return plan instanceof ShuffleExchangeExec
-        ? Scala.optional(plan.logicalLink())
-            .filter(RebalancePartitions.class::isInstance)
-            .flatMap(link -> Scala.optional(link.getTagValue(SHUFFLE)))
+        ? Scala.optional(plan.logicalLink()).flatMap(SharedWork::identity).map(Identity.class::cast)
         : Optional.empty();
   }
 }

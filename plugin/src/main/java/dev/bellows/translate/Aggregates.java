@@ -3,6 +3,7 @@ package dev.bellows.translate;
 import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.interop.Scala;
+import dev.bellows.plan.UserCode;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -48,6 +49,7 @@ public final class Aggregates {
         input.types().size()
             - calls.stream().filter(Aggregates::takesBuffer).mapToInt(Aggregates::bufferSize).sum();
     List<Scalar> outputs = new ArrayList<>();
+    List<Scalar> columns = new ArrayList<>(input.fields());
     for (int i = 0; i < keys.size(); i++) {
       outputs.add(Scalar.field(i, keys.get(i).type()));
     }
@@ -70,10 +72,17 @@ public final class Aggregates {
         value = Scalar.choose(filter, value, Conditions.nullOf(value.type()));
         rows = aggregator instanceof Aggregator.Choice ? measures.where(filter) : measures;
       }
+      if (UserCode.isIn(call)) {
+        // An aggregator may use its value several times.
+        if (!columns.contains(value)) {
+          columns.add(value);
+        }
+        value = Scalar.field(columns.indexOf(value), value.type());
+      }
       outputs.addAll(
           givesBuffer ? aggregator.update(value, rows) : List.of(aggregator.complete(value, rows)));
     }
-    Relation grouped = measures.aggregate(input).project(outputs);
+    Relation grouped = measures.aggregate(input.project(columns)).project(outputs);
     if (lastCalls.stream().anyMatch(Aggregates::givesBuffer)) {
       return grouped;
     }
@@ -91,7 +100,7 @@ public final class Aggregates {
             call -> call instanceof First || call instanceof Last || call instanceof CollectList);
   }
 
-  private static boolean takesBuffer(AggregateExpression call) {
+  static boolean takesBuffer(AggregateExpression call) {
     return call.mode() instanceof PartialMerge$ || call.mode() instanceof Final$;
   }
 

@@ -9,6 +9,7 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.plan.UserCode;
 import io.substrait.proto.SortField.SortDirection;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
@@ -25,6 +27,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.Unevaluable;
@@ -69,6 +72,10 @@ final class Expressions {
     int earlierCalls = shared.callCount();
     depth++;
     try {
+      if (UserCode.isIn(bound) && !(bound instanceof And || bound instanceof Or)) {
+        // The engine's form of a function may compute its arguments twice.
+        throw new UnsupportedPlanException(FunctionTable.nameOf(UserCode.firstIn(bound)));
+      }
       return FunctionTable.translate(bound, this);
     } catch (UnsupportedPlanException reason) {
       shared.keepFirstCalls(earlierCalls);

@@ -6,6 +6,7 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.SharedWork;
+import dev.bellows.plan.OrderSensitivity;
 import dev.bellows.scan.TableScan;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,9 +15,9 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.SortOrder$;
 import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.ExpandExec;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.GlobalLimitExec;
@@ -27,16 +28,8 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
-import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
-import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
-import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
-import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
-import org.apache.spark.sql.execution.joins.BroadcastNestedLoopJoinExec;
-import org.apache.spark.sql.execution.joins.CartesianProductExec;
-import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
-import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 import scala.collection.immutable.Seq;
@@ -47,37 +40,16 @@ public final class Operators {
   public static final int MAX_HEIGHT = 60;
 
   /** The operators that translate, where their expressions and types do. */
-  static final Set<Class<?>> KINDS =
-      Set.of(
-          FileSourceScanExec.class,
-          BatchScanExec.class,
-          FilterExec.class,
-          ProjectExec.class,
-          SortExec.class,
-          LocalLimitExec.class,
-          GlobalLimitExec.class,
-          CollectLimitExec.class,
-          TakeOrderedAndProjectExec.class,
-          HashAggregateExec.class,
-          SortAggregateExec.class,
-          ObjectHashAggregateExec.class,
-          BroadcastHashJoinExec.class,
-          ShuffledHashJoinExec.class,
-          SortMergeJoinExec.class,
-          BroadcastNestedLoopJoinExec.class,
-          CartesianProductExec.class,
-          UnionExec.class,
-          ExpandExec.class,
-          GenerateExec.class,
-          WindowExec.class,
-          WindowGroupLimitExec.class);
+  static final Set<Class<?>> KINDS = RowOrder.operators();
 
   /** Which order the result must have. */
   public enum Order {
     /** All that Spark's plan promises, which includes the order of a sort-merge join. */
     SPARKS,
     /** Only what a sort operator gave it. */
-    SORTED
+    SORTED,
+    /** None, so its sorts are left out. */
+    ANY
   }
 
   private final Predicate<SparkPlan> isInput;
@@ -93,7 +65,7 @@ public final class Operators {
   public static Translation translate(
       SparkPlan root, Order order, Predicate<SparkPlan> isInput, Subqueries subqueries) {
     Operators operators = new Operators(isInput, subqueries);
-    Relation relation = order == Order.SPARKS ? operators.ordered(root) : operators.translate(root);
+    Relation relation = operators.translate(root, needed(root, order));
     return new Translation(
         operators.scopes.packed(relation), List.copyOf(operators.leaves), operators.scopes.calls());
   }
@@ -102,7 +74,11 @@ public final class Operators {
   public static Optional<String> obstacle(SparkPlan operator) {
     try {
       // Order that a parent needs is made of the same expressions, so it adds no obstacle.
-      translate(operator, Order.SORTED, node -> node != operator, Subqueries.UNKNOWN);
+      translate(
+          operator,
+          Order.SORTED,
+          Trees.identitySet(Trees.children(operator))::contains,
+          Subqueries.UNKNOWN);
       return Optional.empty();
     } catch (UnsupportedPlanException e) {
       return Optional.of("the engine does not support " + e.getMessage());
@@ -125,15 +101,17 @@ public final class Operators {
   /** The order in which the translation of this tree gives its rows. */
   public static Seq<SortOrder> ordering(SparkPlan root, Order order) {
     return Scala.seq(
-        order == Order.SPARKS || isSorted(root) ? Scala.list(root.outputOrdering()) : List.of());
+        order == Order.SPARKS
+                || (order == Order.SORTED && RowOrder.of(RowOrder.origin(root)) == RowOrder.SORTS)
+            ? Scala.list(root.outputOrdering())
+            : List.of());
   }
 
-  private static boolean isSorted(SparkPlan plan) {
-    if (plan instanceof SortExec || plan instanceof TakeOrderedAndProjectExec) {
-      return true;
-    }
-    boolean keepsOrder = plan instanceof FilterExec || plan instanceof ProjectExec || isLimit(plan);
-    return keepsOrder && isSorted(child(plan));
+  /** Spark's order takes sorts, and is worth them only where something may count on it. */
+  private static Order needed(SparkPlan plan, Order asked) {
+    return asked == Order.SPARKS && plan.outputOrdering().isEmpty() && !StatedOrder.isBeneath(plan)
+        ? Order.SORTED
+        : asked;
   }
 
   public static boolean isLimit(SparkPlan plan) {
@@ -142,7 +120,7 @@ public final class Operators {
         || plan instanceof CollectLimitExec;
   }
 
-  private Relation translate(SparkPlan plan) {
+  private Relation translate(SparkPlan plan, Order order) {
     if (isInput.test(plan)) {
       return Relation.read(numberOf(plan), Types.of(plan));
     }
@@ -152,46 +130,60 @@ public final class Operators {
     if (!KINDS.contains(plan.getClass())) {
       throw new UnsupportedPlanException("this operator");
     }
+    Relation rows =
+        operator(plan instanceof ProjectExec ? UserCalls.withRepeatsBeneath(plan) : plan, order);
+    return order == Order.SPARKS
+            && RowOrder.of(plan) == RowOrder.LOSES
+            && plan.outputOrdering().nonEmpty()
+        ? sort(plan, rows, plan.outputOrdering())
+        : rows;
+  }
+
+  private Relation operator(SparkPlan plan, Order order) {
     if (SharedWork.isMark(plan)) {
-      return translate(child(plan)).shared();
+      return translate(child(plan), Order.ANY).shared();
     }
     Optional<TableRead> table = TableRead.of(plan, isInput);
     if (table.isPresent()) {
       return table.get().translate(numberOf(table.get().scan()), scopes);
     } else if (plan instanceof FilterExec filter) {
-      Relation input = translate(filter.child());
+      Relation input = translate(filter.child(), order);
       return input.filter(scopes.over(filter.child(), input).translate(filter.condition()));
     } else if (plan instanceof ProjectExec project) {
       return project(
-          project.child(), translate(project.child()), Scala.list(project.projectList()));
+          project.child(), translate(project.child(), order), Scala.list(project.projectList()));
     } else if (plan instanceof SortExec sort) {
-      return sort(sort.child(), Scala.list(sort.sortOrder()));
+      // Spark would leave out a sort that the one beneath it has done already, and so keep its
+      // order.
+      return order == Order.ANY
+          ? translate(sort.child(), order)
+          : sort(sort.child(), translate(sort.child(), Order.SORTED), sort.sortOrder());
     } else if (plan instanceof LocalLimitExec limit) {
-      return limit(ordered(limit.child()), limit.limit(), 0);
+      return limit(limit.child(), limit.limit(), 0);
     } else if (plan instanceof GlobalLimitExec limit) {
-      return limit(ordered(limit.child()), limit.limit(), limit.offset());
+      return limit(limit.child(), limit.limit(), limit.offset());
     } else if (plan instanceof CollectLimitExec limit) {
-      return limit(ordered(limit.child()), limit.limit(), limit.offset());
+      return limit(limit.child(), limit.limit(), limit.offset());
     } else if (plan instanceof TakeOrderedAndProjectExec top) {
-      Relation rows =
-          limit(sort(top.child(), Scala.list(top.sortOrder())), top.limit(), top.offset());
-      return project(top.child(), rows, Scala.list(top.projectList()));
+      Relation sorted = sort(top.child(), translate(top.child(), Order.ANY), top.sortOrder());
+      return project(
+          top.child(), limit(sorted, top.limit(), top.offset()), Scala.list(top.projectList()));
     } else if (plan instanceof BaseAggregateExec aggregate) {
       return aggregate(aggregate);
     } else if (plan instanceof BaseJoinExec join) {
-      List<SparkPlan> sides = Trees.children(plan);
-      return Joins.translate(join, unordered(sides.get(0)), unordered(sides.get(1)), scopes);
+      return Joins.translate(
+          join, translate(join.left(), Order.ANY), translate(join.right(), Order.ANY), scopes);
     } else if (plan instanceof UnionExec) {
       return Relation.union(
-          Trees.children(plan).stream().map(this::translate).map(scopes::packed).toList());
+          Trees.children(plan).stream()
+              .map(branch -> scopes.packed(translate(branch, needed(branch, order))))
+              .toList());
     } else if (plan instanceof ExpandExec expand) {
-      return Expansions.translate(expand, translate(expand.child()), scopes);
+      return Expansions.translate(expand, withStatedOrder(expand.child(), order), scopes);
     } else if (plan instanceof GenerateExec generate) {
-      return Generators.translate(generate, translate(generate.child()), scopes);
-    } else if (plan instanceof WindowExec window) {
-      return Windows.translate(window, unordered(window.child()), scopes);
+      return Generators.translate(generate, translate(generate.child(), order), scopes);
     }
-    return Windows.best((WindowGroupLimitExec) plan, unordered(child(plan)), scopes);
+    return window(plan, order);
   }
 
   private int numberOf(SparkPlan leaf) {
@@ -214,52 +206,74 @@ public final class Operators {
 
   private Relation aggregate(BaseAggregateExec last) {
     BaseAggregateExec first = last;
-    SparkPlan below = withoutSorts(last.child());
+    SparkPlan below = withoutSparksSort((SparkPlan) last);
     if (!isInput.test(below)
         && below instanceof BaseAggregateExec partial
         && Aggregates.continues(last, partial)) {
       first = partial;
     }
-    // Users sort before they take the first row of each group. Only Spark's own sort by the keys is
-    // dropped.
-    SparkPlan input = first.child();
-    if (first instanceof SortAggregateExec bySort
-        && input instanceof SortExec sort
-        && !isInput.test(sort)
-        && isByKeys(sort, bySort)) {
-      input = sort.child();
+    Order order = Order.ANY;
+    if (Aggregates.followsOrder(first)) {
+      order = StatedOrder.orWindowIsBeneath((SparkPlan) first) ? Order.SPARKS : Order.SORTED;
     }
+    SparkPlan input = withoutSparksSort((SparkPlan) first);
+    SparkPlan reader =
+        UserCalls.withRepeatsBeneath(Trees.mapChildren((SparkPlan) first, sorted -> input));
     return Aggregates.translate(
-        first, last, Aggregates.followsOrder(first) ? translate(input) : unordered(input), scopes);
+        (BaseAggregateExec) reader, last, withStatedOrder(child(reader), order), scopes);
   }
 
-  private static boolean isByKeys(SortExec sort, SortAggregateExec aggregate) {
-    return !sort.global() && sort.sortOrder().equals(aggregate.requiredChildOrdering().head());
+  /** A window or a group limit. It sorts by itself, and breaks ties by the order of its input. */
+  private Relation window(SparkPlan plan, Order order) {
+    // A group limit beneath only saves Spark work, and would make the engine rank twice.
+    SparkPlan lowest = plan;
+    SparkPlan input = withoutSparksSort(lowest);
+    while (input instanceof WindowGroupLimitExec && !isInput.test(input)) {
+      lowest = input;
+      input = withoutSparksSort(lowest);
+    }
+    Order below = order;
+    if (order == Order.SPARKS || OrderSensitivity.of(plan) == OrderSensitivity.CHOICE) {
+      below = sharesASort(plan, input) || StatedOrder.isBeneath(plan) ? Order.SPARKS : Order.SORTED;
+    }
+    Relation rows = withStatedOrder(input, below);
+    return Windows.translate(plan, rows, order, scopes);
   }
 
-  /** Spark drops a sort whose input is in order already, and the engine's may not be. */
-  private Relation ordered(SparkPlan plan) {
-    return isInput.test(plan) || isSorted(plan) || plan.outputOrdering().isEmpty()
-        ? translate(plan)
-        : sort(plan, Scala.list(plan.outputOrdering()));
+  /** Whether Spark would not sort again for a window. A fused plan does not have its sorts yet. */
+  private static boolean sharesASort(SparkPlan window, SparkPlan input) {
+    SparkPlan origin = RowOrder.origin(input);
+    return SortOrder$.MODULE$.orderingSatisfies(
+        origin instanceof WindowExec
+            ? origin.requiredChildOrdering().head()
+            : input.outputOrdering(),
+        window.requiredChildOrdering().head());
   }
 
-  private Relation unordered(SparkPlan plan) {
-    return translate(withoutSorts(plan));
+  /** For an operator that mixes its rows. It would lose an order that only the stream has. */
+  private Relation withStatedOrder(SparkPlan plan, Order order) {
+    Relation rows = translate(plan, order);
+    SparkPlan origin = RowOrder.origin(plan);
+    return order == Order.SPARKS
+            && origin.children().isEmpty()
+            && origin.outputOrdering().nonEmpty()
+        ? Windows.inStreamOrder(rows)
+        : rows;
   }
 
-  /**
-   * A group limit beneath a window or another limit only saves Spark work, and would make the
-   * engine rank twice.
-   */
-  private SparkPlan withoutSorts(SparkPlan plan) {
-    boolean needless = plan instanceof SortExec || plan instanceof WindowGroupLimitExec;
-    return needless && !isInput.test(plan) ? withoutSorts(child(plan)) : plan;
+  private SparkPlan withoutSparksSort(SparkPlan parent) {
+    SparkPlan input = child(parent);
+    return !isInput.test(input) && StatedOrder.isSparksSortFor(parent, input)
+        ? child(input)
+        : input;
   }
 
-  private Relation sort(SparkPlan plan, List<SortOrder> order) {
-    Relation input = translate(plan);
-    return input.sort(scopes.over(plan, input).order(order));
+  private Relation sort(SparkPlan plan, Relation rows, Seq<SortOrder> order) {
+    return rows.sort(scopes.over(plan, rows).order(Scala.list(order)));
+  }
+
+  private Relation limit(SparkPlan input, int limit, int offset) {
+    return limit(translate(input, needed(input, Order.SPARKS)), limit, offset);
   }
 
   private Relation project(SparkPlan plan, Relation input, List<?> columns) {

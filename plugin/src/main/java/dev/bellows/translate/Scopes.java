@@ -5,6 +5,7 @@ import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Scala;
+import dev.bellows.plan.UserCode;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -47,7 +48,7 @@ final class Scopes {
   Scalar call(Expression bound, List<Scalar> arguments, ValueType type, String reason) {
     SparkCall call =
         new SparkCall(bound, arguments.stream().map(Scalar::type).toList(), type, reason);
-    return Scalar.callback(numberOf(call), type, arguments);
+    return Scalar.callback(numberOf(call), type, arguments, UserCode.isIn(bound));
   }
 
   /** See {@link NestedTypes} for the two forms. Any other value is left as it is. */

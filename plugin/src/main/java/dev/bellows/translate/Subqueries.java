@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
@@ -30,11 +29,11 @@ public interface Subqueries {
 
   /** Each subquery of these operators, once. */
   static List<Expression> in(SparkPlan operators) {
-    Map<ExprId, Expression> found = new LinkedHashMap<>();
+    Map<List<Object>, Expression> found = new LinkedHashMap<>();
     for (SparkPlan operator : Trees.nodes(operators)) {
       for (Expression expression : Trees.expressions(operator)) {
         if (expression instanceof PlanExpression<?> subquery) {
-          found.putIfAbsent(subquery.exprId(), subquery);
+          found.putIfAbsent(identity(subquery), subquery);
         }
       }
     }
@@ -43,12 +42,12 @@ public interface Subqueries {
 
   /** From the list that {@link #in} gave, after Spark has run it. */
   static Subqueries finished(List<Expression> subqueries) {
-    Map<ExprId, Expression> results = new LinkedHashMap<>();
+    Map<List<Object>, Expression> results = new LinkedHashMap<>();
     for (Expression subquery : subqueries) {
       // Spark turns a partition filter that it gives up into a constant.
       if (subquery instanceof PlanExpression<?> planned) {
         results.put(
-            planned.exprId(),
+            identity(planned),
             subquery instanceof ScalarSubquery scalar
                 ? Literal.create(scalar.eval(InternalRow.empty()), scalar.dataType())
                 : subquery);
@@ -56,7 +55,14 @@ public interface Subqueries {
     }
     return expression ->
         expression instanceof PlanExpression<?> subquery
-            ? results.getOrDefault(subquery.exprId(), expression)
+            ? results.getOrDefault(identity(subquery), expression)
             : expression;
+  }
+
+  /**
+   * A partition filter that was pushed through a union has one id, and in each branch another key.
+   */
+  private static List<Object> identity(PlanExpression<?> subquery) {
+    return List.of(subquery.exprId(), subquery.children());
   }
 }

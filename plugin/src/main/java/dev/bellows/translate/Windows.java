@@ -13,6 +13,7 @@ import dev.bellows.engine.plan.WindowFunction;
 import dev.bellows.interop.Columns;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.plan.OrderSensitivity;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -42,6 +43,7 @@ import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 import org.apache.spark.sql.types.IntegralType;
@@ -66,7 +68,33 @@ final class Windows {
     return kinds;
   }
 
-  static Relation translate(WindowExec operator, Relation input, Scopes scopes) {
+  /** Takes a window or a group limit. */
+  static Relation translate(
+      SparkPlan operator, Relation input, Operators.Order order, Scopes scopes) {
+    List<Relation.SortKey> keys =
+        order == Operators.Order.SPARKS
+            ? scopes
+                .over(operator.children().head(), input)
+                .order(Scala.list(operator.requiredChildOrdering().head()))
+            : List.of();
+    return operator instanceof WindowExec window
+        ? calls(window, input, keys, scopes)
+        : best((WindowGroupLimitExec) operator, input, scopes).sort(keys);
+  }
+
+  /** Makes the order in which the rows arrive one that later operators can follow. */
+  static Relation inStreamOrder(Relation input) {
+    List<Scalar> values = new ArrayList<>(input.fields());
+    values.add(position(whole(List.of(), List.of())));
+    Relation numbered = input.project(values);
+    return numbered
+        .sort(List.of(ascending(numbered.field(input.types().size()))))
+        .project(input.fields());
+  }
+
+  /** The result is sorted by the keys, which are those of the window or none. */
+  private static Relation calls(
+      WindowExec operator, Relation input, List<Relation.SortKey> keys, Scopes scopes) {
     Expressions scope = scopes.over(operator.child(), input);
     Window whole = whole(operator.partitionSpec(), operator.orderSpec(), scope);
     List<Attribute> names = new ArrayList<>(Scala.list(operator.child().output()));
@@ -86,14 +114,23 @@ final class Windows {
                 return name;
               }));
     }
-    Relation windowed = withRoom(input, operator, whole).project(values);
+    List<Relation.SortKey> order = new ArrayList<>(keys);
+    if (!keys.isEmpty() && OrderSensitivity.of(operator) == OrderSensitivity.CHOICE) {
+      // Whoever follows this order must see ties as the window's functions did.
+      Scalar position = position(whole);
+      if (!values.contains(position)) {
+        values.add(position);
+      }
+      order.add(ascending(Scalar.field(values.indexOf(position), position.type())));
+    }
+    Relation windowed = withRoom(input, operator, whole).project(values).sort(order);
     List<Scalar> output = new ArrayList<>(windowed.fields().subList(0, input.types().size()));
     output.addAll(scopes.over(names, windowed.fields()).translateAll(results));
     return windowed.project(output);
   }
 
   /** Keeps the best rows of each group, so that the others are not shuffled. */
-  static Relation best(WindowGroupLimitExec operator, Relation input, Scopes scopes) {
+  private static Relation best(WindowGroupLimitExec operator, Relation input, Scopes scopes) {
     Window whole =
         whole(operator.partitionSpec(), operator.orderSpec(), scopes.over(operator.child(), input));
     List<Scalar> values = new ArrayList<>(input.fields());
@@ -108,12 +145,20 @@ final class Windows {
 
   /** The frame is SQL's default, which the functions that ignore frames get. */
   private static Window whole(Seq<Expression> keys, Seq<SortOrder> order, Expressions scope) {
-    return new Window(
-        scope.keys(Scala.list(keys)),
-        scope.order(Scala.list(order)),
-        Window.Unit.RANGE,
-        OptionalLong.empty(),
-        OptionalLong.of(0));
+    return whole(scope.keys(Scala.list(keys)), scope.order(Scala.list(order)));
+  }
+
+  private static Window whole(List<Scalar> keys, List<Relation.SortKey> order) {
+    return new Window(keys, order, Window.Unit.RANGE, OptionalLong.empty(), OptionalLong.of(0));
+  }
+
+  private static Scalar position(Window whole) {
+    return whole.over(WindowFunction.ROW_NUMBER, Window.Nulls.RESPECT, ValueType.Simple.INT32);
+  }
+
+  private static Relation.SortKey ascending(Scalar value) {
+    return new Relation.SortKey(
+        value, io.substrait.proto.SortField.SortDirection.SORT_DIRECTION_ASC_NULLS_FIRST);
   }
 
   private static Scalar call(

@@ -18,7 +18,10 @@ import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Builds a Substrait relation. An order given by {@link #sort} lasts until a join or aggregate. */
+/**
+ * Builds a Substrait relation. An order given by {@link #sort} lasts until an aggregate, or a join
+ * with anything but {@link #numbers}. Until then it breaks the ties of windows and of later sorts.
+ */
 public record Relation(Rel substrait, List<ValueType> types) {
   /** One aggregate call, over the rows for which the filter is true. */
   public record Measure(
@@ -169,6 +172,9 @@ public record Relation(Rel substrait, List<ValueType> types) {
   }
 
   public Relation sort(List<SortKey> keys) {
+    if (keys.isEmpty()) {
+      return this;
+    }
     Rel.Builder rel = Rel.newBuilder();
     rel.getSortBuilder()
         .setInput(substrait)

@@ -64,10 +64,11 @@ public record Scalar(Expression substrait, ValueType type, int depth, long size)
   }
 
   /** Calls the {@code Callback} that a run gives under this number. */
-  public static Scalar callback(int number, ValueType type, List<Scalar> arguments) {
+  public static Scalar callback(
+      int number, ValueType type, List<Scalar> arguments, boolean isVolatile) {
     List<Scalar> all = new ArrayList<>(List.of(of(new Constant(ValueType.Simple.INT32, number))));
     all.addAll(arguments);
-    return call(ScalarFunction.CALLBACK, type, all);
+    return call(isVolatile ? ScalarFunction.VOLATILE_CALLBACK : ScalarFunction.CALLBACK, type, all);
   }
 
   /** Evaluates a value only for the rows that reach its branch. */

@@ -110,7 +110,11 @@ public enum ScalarFunction {
   UNNEST,
   UNNEST_POSITION,
   /** See {@link Scalar#callback}. It is given nulls too. */
-  CALLBACK;
+  CALLBACK,
+  /**
+   * A callback that is called for each row, where the plan has it, even with constant arguments.
+   */
+  VOLATILE_CALLBACK;
 
   private final int copies;
 

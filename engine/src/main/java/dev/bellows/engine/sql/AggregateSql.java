@@ -39,7 +39,8 @@ final class AggregateSql {
           case SUM -> Sql.cast("sum" + call, type).text();
           case WRAPPING_SUM -> FunctionSql.lowBits("sum" + call, type);
           case MIN, MAX, BIT_AND, BIT_OR, BIT_XOR -> name(function) + call;
-          case FIRST, LAST, LIST -> name(function) + "(" + list + orderBy + ")" + clause;
+          case FIRST, LAST -> choice(function, arguments.get(0), orderBy, clause);
+          case LIST -> "list(" + list + orderBy + ")" + clause;
           case DISTINCT_LIST -> "list(DISTINCT " + list + ")" + clause;
           case MIN_BY -> extremeBy("arg_min_null", arguments.get(0), arguments.get(1), clause);
           case MAX_BY -> extremeBy("arg_max_null", arguments.get(0), arguments.get(1), clause);
@@ -62,6 +63,14 @@ final class AggregateSql {
       case CURRENT_ROW -> "CURRENT ROW";
       case UNBOUNDED, KIND_NOT_SET -> "UNBOUNDED " + side;
     };
+  }
+
+  /** By an order, DuckDB would choose a FLOAT through its sort key, which has no -0.0. */
+  private static String choice(
+      AggregateFunction function, Sql value, String orderBy, String clause) {
+    Sql exact =
+        value.type().isFloatingPoint() ? Sql.cast(value.text(), ValueType.Simple.DOUBLE) : value;
+    return Sql.cast(name(function) + "(" + exact + orderBy + ")" + clause, value.type()).text();
   }
 
   /** Beside a struct, a bare value could select an overload that converts the key. */

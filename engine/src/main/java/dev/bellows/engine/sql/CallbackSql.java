@@ -7,8 +7,8 @@ public final class CallbackSql {
   private CallbackSql() {}
 
   /** One function serves all callbacks of a type, since a database cannot drop a function. */
-  public static String functionName(ValueType result) {
-    return "callback_"
+  public static String functionName(ValueType result, boolean isVolatile) {
+    return (isVolatile ? "volatile_callback_" : "callback_")
         + Sql.name(heldAs(result))
             .replace("[]", "_list")
             .replace(")", "_end")

@@ -7,12 +7,14 @@ import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Simple;
+import dev.bellows.engine.plan.WindowFunction;
 import io.substrait.proto.AggregateFunction;
 import io.substrait.proto.AggregateRel;
 import io.substrait.proto.Expression;
 import io.substrait.proto.FunctionArgument;
 import io.substrait.proto.Rel;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Spells Substrait expressions over the columns of one relation. */
@@ -27,8 +29,13 @@ final class ExpressionSql {
     this.subqueries = subqueries;
   }
 
+  /** For an expression that holds no window. */
   Sql write(Expression expression, List<Sql> columns) {
-    return write(expression, columns, 1);
+    return write(expression, new Select("", columns, List.of(), 0));
+  }
+
+  Sql write(Expression expression, Select input) {
+    return write(expression, input, 1);
   }
 
   Sql write(AggregateRel.Measure measure, Select input) {
@@ -36,11 +43,16 @@ final class ExpressionSql {
     return AggregateSql.aggregate(
         functions.aggregate(call.getFunctionReference()),
         ValueType.of(call.getOutputType()),
-        arguments(call.getArgumentsList(), input.columns(), 1),
+        arguments(call.getArgumentsList(), input, 1),
         input.orderBy(),
         measure.hasFilter()
             ? " FILTER (WHERE " + write(measure.getFilter(), input.columns()) + ")"
             : "");
+  }
+
+  boolean isList(AggregateRel.Measure measure) {
+    return functions.aggregate(measure.getMeasure().getFunctionReference())
+        == dev.bellows.engine.plan.AggregateFunction.LIST;
   }
 
   boolean isUnnestPosition(Expression expression) {
@@ -49,85 +61,102 @@ final class ExpressionSql {
             == ScalarFunction.UNNEST_POSITION;
   }
 
-  private Sql write(Expression expression, List<Sql> columns, int depth) {
+  private Sql write(Expression expression, Select input, int depth) {
     Scalar.checkDepth(depth);
     int below = depth + 1;
     return switch (expression.getRexTypeCase()) {
       case SELECTION ->
-          columns.get(expression.getSelection().getDirectReference().getStructField().getField());
+          input
+              .columns()
+              .get(expression.getSelection().getDirectReference().getStructField().getField());
       case LITERAL -> Sql.of(Constant.of(expression.getLiteral()));
       case SCALAR_FUNCTION -> {
         Expression.ScalarFunction call = expression.getScalarFunction();
         yield spellings.scalar(
             functions.scalar(call.getFunctionReference()),
             ValueType.of(call.getOutputType()),
-            arguments(call.getArgumentsList(), columns, below));
+            arguments(call.getArgumentsList(), input, below));
       }
       case CAST ->
           spellings.cast(
-              write(expression.getCast().getInput(), columns, below),
+              write(expression.getCast().getInput(), input, below),
               ValueType.of(expression.getCast().getType()));
-      case WINDOW_FUNCTION -> window(expression.getWindowFunction(), columns, below);
-      case IF_THEN -> choice(expression.getIfThen(), columns, below);
+      case WINDOW_FUNCTION -> window(expression.getWindowFunction(), input, below);
+      case IF_THEN -> choice(expression.getIfThen(), input, below);
       case SINGULAR_OR_LIST -> {
         Expression.SingularOrList in = expression.getSingularOrList();
         List<Sql> options =
-            in.getOptionsList().stream().map(option -> write(option, columns, below)).toList();
-        yield in(write(in.getValue(), columns, below), Sql.join(", ", options));
+            in.getOptionsList().stream().map(option -> write(option, input, below)).toList();
+        yield in(write(in.getValue(), input, below), Sql.join(", ", options));
       }
       case SUBQUERY -> {
         Expression.Subquery.InPredicate in = expression.getSubquery().getInPredicate();
         Select haystack = subqueries.apply(in.getHaystack());
         yield in(
-            write(in.getNeedles(0), columns, below),
+            write(in.getNeedles(0), input, below),
             "SELECT " + haystack.columns().get(0) + " FROM " + haystack.from());
       }
       default -> throw new UnsupportedPlanException("expression " + expression.getRexTypeCase());
     };
   }
 
-  private Sql window(Expression.WindowFunction call, List<Sql> columns, int depth) {
+  private Sql window(Expression.WindowFunction call, Select input, int depth) {
     List<Sql> keys =
-        call.getPartitionsList().stream().map(key -> write(key, columns, depth)).toList();
+        call.getPartitionsList().stream().map(key -> write(key, input, depth)).toList();
     List<Select.Key> order =
         call.getSortsList().stream()
-            .map(key -> Select.Key.of(write(key.getExpr(), columns, depth), key.getDirection()))
+            .map(key -> Select.Key.of(write(key.getExpr(), input, depth), key.getDirection()))
             .toList();
     boolean countsRows =
         call.getBoundsType() == Expression.WindowFunction.BoundsType.BOUNDS_TYPE_ROWS;
+    Optional<WindowFunction> function = functions.window(call.getFunctionReference());
+    List<Select.Key> untied =
+        Select.Key.merge(
+            order,
+            input.order().stream()
+                .filter(key -> keys.stream().noneMatch(fixed -> fixed.text().equals(key.column())))
+                .toList());
+    boolean numbersRows =
+        function.map(WindowFunction::ignoresFrame).orElse(false)
+            ? function.get().tellsPeersApart()
+            : countsRows;
     String over =
         " OVER (%s%s %s BETWEEN %s AND %s)"
             .formatted(
                 keys.isEmpty() ? "" : "PARTITION BY " + Sql.join(", ", keys),
-                Select.orderBy(order),
+                Select.orderBy(numbersRows ? untied : order),
                 countsRows ? "ROWS" : "RANGE",
                 AggregateSql.bound(call.getLowerBound(), "PRECEDING"),
                 AggregateSql.bound(call.getUpperBound(), "FOLLOWING"));
     ValueType type = ValueType.of(call.getOutputType());
-    List<Sql> arguments = arguments(call.getArgumentsList(), columns, depth);
+    List<Sql> arguments = arguments(call.getArgumentsList(), input, depth);
+    if (function.isEmpty()) {
+      return AggregateSql.aggregate(
+          functions.aggregate(call.getFunctionReference()), type, arguments, "", over);
+    }
+    // More keys would change which rows a range holds, so there they order only the function's
+    // values.
+    String withinFrame =
+        !numbersRows && function.get().tellsPeersApart() && untied.size() > order.size()
+            ? Select.orderBy(untied)
+            : "";
     String nulls = call.getOptionsCount() > 0 ? " IGNORE NULLS" : "";
-    int anchor = call.getFunctionReference();
-    return functions
-        .window(anchor)
-        .map(
-            function ->
-                AggregateSql.window(function, type, Sql.join(", ", arguments) + nulls, over))
-        .orElseGet(
-            () -> AggregateSql.aggregate(functions.aggregate(anchor), type, arguments, "", over));
+    return AggregateSql.window(
+        function.get(), type, Sql.join(", ", arguments) + withinFrame + nulls, over);
   }
 
-  private Sql choice(Expression.IfThen choice, List<Sql> columns, int depth) {
+  private Sql choice(Expression.IfThen choice, Select input, int depth) {
     StringBuilder text = new StringBuilder("(CASE");
     for (Expression.IfThen.IfClause branch : choice.getIfsList()) {
-      text.append(" WHEN ").append(write(branch.getIf(), columns, depth));
-      text.append(" THEN ").append(write(branch.getThen(), columns, depth));
+      text.append(" WHEN ").append(write(branch.getIf(), input, depth));
+      text.append(" THEN ").append(write(branch.getThen(), input, depth));
     }
-    Sql otherwise = write(choice.getElse(), columns, depth);
+    Sql otherwise = write(choice.getElse(), input, depth);
     return new Sql(text + " ELSE " + otherwise + " END)", otherwise.type());
   }
 
-  private List<Sql> arguments(List<FunctionArgument> arguments, List<Sql> columns, int depth) {
-    return arguments.stream().map(argument -> write(argument.getValue(), columns, depth)).toList();
+  private List<Sql> arguments(List<FunctionArgument> arguments, Select input, int depth) {
+    return arguments.stream().map(argument -> write(argument.getValue(), input, depth)).toList();
   }
 
   private static Sql in(Sql value, String options) {

@@ -118,7 +118,8 @@ final class FunctionSql {
           case DISTINCT_ELEMENTS -> call("list_distinct", arguments);
           case UNNEST -> call("unnest", arguments);
           case UNNEST_POSITION -> Sql.cast("unnest(range(len(" + first + ")))", type).text();
-          case CALLBACK -> callback(type, arguments);
+          case CALLBACK -> callback(type, arguments, false);
+          case VOLATILE_CALLBACK -> callback(type, arguments, true);
         };
     return new Sql(text, type);
   }
@@ -173,12 +174,12 @@ final class FunctionSql {
     return failIf("isinf(" + date + ")", "a date is out of range", date);
   }
 
-  private static String callback(ValueType type, List<Sql> arguments) {
+  private static String callback(ValueType type, List<Sql> arguments, boolean isVolatile) {
     List<Sql> held =
         arguments.stream()
             .map(value -> Sql.cast(value.text(), CallbackSql.heldAs(value.type())))
             .toList();
-    return Sql.cast(call(CallbackSql.functionName(type), held), type).text();
+    return Sql.cast(call(CallbackSql.functionName(type, isVolatile), held), type).text();
   }
 
   private static Sql nonZero(Sql divisor) {

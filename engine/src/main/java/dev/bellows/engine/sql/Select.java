@@ -2,8 +2,11 @@ package dev.bellows.engine.sql;
 
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import io.substrait.proto.SortField;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A relation in SQL. SQL promises no order from a subquery, so the order travels beside the text
@@ -28,6 +31,26 @@ record Select(String from, List<Sql> columns, List<Key> order, long rows) {
             default -> throw new UnsupportedPlanException("order " + direction);
           });
     }
+
+    static Key ascending(Sql value) {
+      return new Key(value.text(), "ASC");
+    }
+
+    /** The first order, with its ties broken by the second. */
+    static List<Key> merge(List<Key> first, List<Key> second) {
+      Set<String> columns = new HashSet<>();
+      return Stream.concat(first.stream(), second.stream())
+          .filter(key -> columns.add(key.column()))
+          .toList();
+    }
+  }
+
+  Sql lastColumn() {
+    return columns.get(columns.size() - 1);
+  }
+
+  Select orderedBy(List<Key> keys) {
+    return new Select(from, columns, keys, rows);
   }
 
   String orderBy() {

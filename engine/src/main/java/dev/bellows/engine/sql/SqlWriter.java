@@ -6,6 +6,7 @@ import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import io.substrait.proto.AggregateRel;
+import io.substrait.proto.Expression;
 import io.substrait.proto.FetchRel;
 import io.substrait.proto.FilterRel;
 import io.substrait.proto.JoinRel;
@@ -42,11 +43,12 @@ public final class SqlWriter {
   }
 
   /**
-   * The query, and whether it reads floating-point columns from Parquet.
+   * The query, and where it meets floating-point columns.
    *
    * @param steps statements to run first, which fill the temporary tables that it reads
    */
-  public record Query(List<String> steps, String text, boolean readsParquetFloats) {}
+  public record Query(
+      List<String> steps, String text, boolean readsParquetFloats, boolean hasFloatsInWindows) {}
 
   private final List<Input> inputs;
   private final BuildSide buildSide;
@@ -55,6 +57,7 @@ public final class SqlWriter {
   private int names;
   private int depth;
   private boolean readsParquetFloats;
+  private boolean hasFloatsInWindows;
 
   private SqlWriter(
       Plan plan, List<Input> inputs, DecimalWidth width, BuildSide side, SharedResults shared) {
@@ -79,7 +82,7 @@ public final class SqlWriter {
       results.add(Sql.cast(column.text(), column.type()) + " AS r" + results.size());
     }
     String text = selectList(results) + " FROM " + root.from() + root.orderBy();
-    return new Query(shared.steps(), text, readsParquetFloats);
+    return new Query(shared.steps(), text, readsParquetFloats, hasFloatsInWindows);
   }
 
   /** The name under which an Arrow input must be registered. */
@@ -190,8 +193,11 @@ public final class SqlWriter {
     Select input = write(project.getInput());
     List<Sql> values =
         project.getExpressionsList().stream()
-            .map(expression -> expressions.write(expression, input.columns()))
+            .map(expression -> expressions.write(expression, input))
             .toList();
+    hasFloatsInWindows |=
+        project.getExpressionsList().stream().anyMatch(Expression::hasWindowFunction)
+            && input.columns().stream().anyMatch(column -> column.type().holdsFloats());
     boolean unnests = project.getExpressionsList().stream().anyMatch(expressions::isUnnestPosition);
     Select all =
         unnests && !input.order().isEmpty() ? unnestInOrder(input, values) : append(input, values);
@@ -207,23 +213,34 @@ public final class SqlWriter {
 
   /** Keeps the elements of each row together, and in order. The last value is their position. */
   private Select unnestInOrder(Select input, List<Sql> values) {
+    Select all = append(withTiesBroken(input), values);
+    return all.orderedBy(
+        Select.Key.merge(all.order(), List.of(Select.Key.ascending(all.lastColumn()))));
+  }
+
+  /** In an order that has no ties, so that all who follow it see the rows alike. */
+  private Select withTiesBroken(Select input) {
     Select numbered =
         append(
             input,
             List.of(
                 new Sql("row_number() OVER (" + input.orderBy() + ")", ValueType.Simple.INT64)));
-    Select all =
-        append(new Select(numbered.from(), input.columns(), List.of(), input.rows()), values);
-    List<Select.Key> order =
-        Stream.of(numbered, all)
-            .map(
-                part -> new Select.Key(part.columns().get(part.columns().size() - 1).text(), "ASC"))
-            .toList();
-    return new Select(all.from(), all.columns(), order, all.rows());
+    return new Select(
+        numbered.from(),
+        input.columns(),
+        List.of(Select.Key.ascending(numbered.lastColumn())),
+        input.rows());
   }
 
   private Select aggregate(AggregateRel aggregate) {
-    Select input = write(aggregate.getInput());
+    Select rows = write(aggregate.getInput());
+    // Each list sorts its values by itself.
+    Select input =
+        !rows.order().isEmpty()
+                && aggregate.getMeasuresCount() > 1
+                && aggregate.getMeasuresList().stream().anyMatch(expressions::isList)
+            ? withTiesBroken(rows)
+            : rows;
     List<Sql> keys =
         aggregate.getGroupingExpressionsList().stream()
             .map(key -> expressions.write(key, input.columns()))
@@ -270,9 +287,10 @@ public final class SqlWriter {
         "(FROM %s %s %s ON %s)"
             .formatted(
                 (swap ? right : left).from(), keyword, (swap ? left : right).from(), condition);
+    List<Select.Key> order = join.getRight().getRead().hasVirtualTable() ? left.order() : List.of();
     return Relation.keepsOnlyLeft(join.getType())
-        ? new Select(from, left.columns(), List.of(), left.rows())
-        : new Select(from, both, List.of(), Math.max(left.rows(), right.rows()));
+        ? new Select(from, left.columns(), order, left.rows())
+        : new Select(from, both, order, Math.max(left.rows(), right.rows()));
   }
 
   private Select sort(SortRel sort) {
@@ -287,7 +305,8 @@ public final class SqlWriter {
       Sql column = keyed.columns().get(input.columns().size() + order.size());
       order.add(Select.Key.of(column, field.getDirection()));
     }
-    return new Select(keyed.from(), input.columns(), order, input.rows());
+    return new Select(
+        keyed.from(), input.columns(), Select.Key.merge(order, input.order()), input.rows());
   }
 
   private Select fetch(FetchRel fetch) {

@@ -46,8 +46,13 @@ final class FilteredGroups {
 
   private static SparkPlan staged(SparkPlan side, Seq<Expression> keys, SparkPlan other) {
     if (side instanceof SortExec sort && !sort.global()) {
-      return Trees.mapChildren(side, input -> staged(input, keys, other));
+      return Trees.mapChildren(side, input -> shuffled(input, keys, other));
     }
+    // With no sort above it, a shuffle would lose an order that the join may count on.
+    return side.outputOrdering().isEmpty() ? shuffled(side, keys, other) : side;
+  }
+
+  private static SparkPlan shuffled(SparkPlan side, Seq<Expression> keys, SparkPlan other) {
     boolean having =
         (side instanceof ProjectExec project ? project.child() : side) instanceof FilterExec filter
             && filter.child() instanceof BaseAggregateExec

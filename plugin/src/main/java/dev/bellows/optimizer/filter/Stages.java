@@ -5,6 +5,7 @@ import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.estimate.ColumnEstimate;
 import dev.bellows.optimizer.estimate.Estimator;
+import dev.bellows.plan.OrderSensitivity;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -16,11 +17,8 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.FilterExec;
-import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.ProjectExec;
-import org.apache.spark.sql.execution.SampleExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.adaptive.ExchangeQueryStageExec;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
@@ -86,9 +84,7 @@ final class Stages {
     } else if (plan instanceof ReusedExchangeExec reused) {
       return isRepeatable(reused.child());
     }
-    return !(plan instanceof LimitExec
-            || plan instanceof TakeOrderedAndProjectExec
-            || plan instanceof SampleExec)
+    return OrderSensitivity.of(plan) == OrderSensitivity.NONE
         && plan.expressions().forall(Expression::deterministic)
         && (!(plan instanceof NativeExec fragment) || isRepeatable(fragment.operators()))
         && plan.children().forall(Stages::isRepeatable);

@@ -35,6 +35,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.RowLevelWrite;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.logical.Subquery;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
@@ -129,9 +130,10 @@ public final class CteReuse {
 
   private void collect(LogicalPlan plan, List<LogicalPlan> candidates) {
     LogicalPlan core = PlanMerger.core(plan);
+    // A window passes on the order of a sort beneath it, which the shared shuffle would lose.
     if (core instanceof Aggregate
         || core instanceof Join
-        || core instanceof Window
+        || (core instanceof Window && !Trees.any(core, Sort.class::isInstance))
         || Work.isText(core)) {
       candidates.add(plan);
     }

@@ -122,7 +122,16 @@ public final class ScanOnce {
             cluster.merged().plan());
     List<NamedExpression> named =
         IntStream.range(0, columns.size())
-            .mapToObj(i -> Columns.as(columns.get(i), cluster.members().get(0).output().apply(i)))
+            .mapToObj(
+                i ->
+                    Columns.inPlaceOf(
+                        columns.get(i),
+                        cluster
+                            .members()
+                            .get(0)
+                            .output()
+                            .apply(i)
+                            .withNullability(ofUnion.get(i).nullable())))
             .toList();
     return noted(
         new Project(

@@ -64,8 +64,10 @@ record View(Map<ExprId, Expression> columns, List<Expression> conditions) {
   }
 
   private static NamedExpression named(Expression value, Attribute column) {
-    return value instanceof Attribute same && same.exprId().equals(column.exprId())
+    return value instanceof Attribute same
+            && same.exprId().equals(column.exprId())
+            && same.nullable() == column.nullable()
         ? same
-        : Columns.as(value, column);
+        : Columns.inPlaceOf(value, column);
   }
 }

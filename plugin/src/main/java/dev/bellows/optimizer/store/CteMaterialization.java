@@ -9,6 +9,7 @@ import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.Notes;
 import dev.bellows.optimizer.estimate.Work;
+import dev.bellows.plan.OrderSensitivity;
 import dev.bellows.settings.OptimizerSettings;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -172,6 +173,17 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
     if (!outside.isEmpty()) {
       throw new Unstorable("it is recursive, or reads a CTE of an outer query");
     }
+    Set<Long> read = references(cte.child());
+    for (int i = earlier.size() - 1; i >= 0; i--) {
+      CTERelationDef other = earlier.get(i);
+      if (read.contains(other.id())) {
+        // Its other readers would get another run of it than this one has stored.
+        if (!OrderSensitivity.isRepeatable(other.child())) {
+          throw new Unstorable("it reads a CTE whose rows could differ in a second run");
+        }
+        read.addAll(references(other.child()));
+      }
+    }
     return Shim.withCtesInlined(whole);
   }
 
@@ -260,7 +272,7 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
             false);
     List<NamedExpression> columns =
         IntStream.range(0, schema.size())
-            .mapToObj(i -> Columns.as(table.output().apply(i), cte.output().apply(i)))
+            .mapToObj(i -> Columns.inPlaceOf(table.output().apply(i), cte.output().apply(i)))
             .toList();
     return Notes.addThroughout(new Project(Scala.seq(columns), table), TITLE, note);
   }

@@ -4,6 +4,7 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Shim;
+import dev.bellows.plan.OrderSensitivity;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.Arrays;
@@ -21,24 +22,15 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkBuildInfo;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.OuterReference;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
-import org.apache.spark.sql.catalyst.expressions.aggregate.First;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
-import org.apache.spark.sql.catalyst.expressions.aggregate.MaxMinBy;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Mode;
 import org.apache.spark.sql.catalyst.plans.logical.CollectMetrics;
-import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
-import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Offset;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
-import org.apache.spark.sql.catalyst.plans.logical.Sample;
-import org.apache.spark.sql.catalyst.plans.logical.Tail;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
@@ -61,20 +53,7 @@ final class ResultKey {
           "spark\\.sql\\.(adaptive|shuffle|autoBroadcast|cbo|ui|warehouse|extensions|extendedExplain|files\\.(max|min|open)).*");
 
   private static final List<Class<?>> UNREPEATABLE =
-      List.of(
-          GlobalLimit.class,
-          LocalLimit.class,
-          Offset.class,
-          Tail.class,
-          Sample.class,
-          CollectMetrics.class,
-          First.class,
-          Last.class,
-          Collect.class,
-          MaxMinBy.class,
-          Mode.class,
-          UserDefinedExpression.class,
-          OuterReference.class);
+      List.of(CollectMetrics.class, UserDefinedExpression.class, OuterReference.class);
 
   private final Hasher hasher = Hashing.sha256().newHasher();
 
@@ -114,6 +93,7 @@ final class ResultKey {
             ? "null"
             : part instanceof scala.collection.Seq<?> ? "list" : part.getClass().getName());
     if (UNREPEATABLE.stream().anyMatch(kind -> kind.isInstance(part))
+        || (part instanceof Expression call && OrderSensitivity.of(call) == OrderSensitivity.CHOICE)
         || (part != null && Shim.isRecursion(part))) {
       throw new Unstorable(
           "it depends on " + ((TreeNode<?>) Objects.requireNonNull(part)).nodeName());
@@ -151,6 +131,11 @@ final class ResultKey {
     } else if (part instanceof Product fields
         && part.getClass().getName().matches("(org\\.apache\\.spark\\.sql|scala)\\..*")) {
       addAll(fields.productIterator());
+      // Only now, so that a function that chooses is the one to be named.
+      if (part instanceof LogicalPlan operator
+          && OrderSensitivity.of(operator) == OrderSensitivity.CHOICE) {
+        throw new Unstorable("it depends on " + operator.nodeName());
+      }
     } else {
       throw new Unstorable("it holds a " + part.getClass().getSimpleName());
     }

@@ -1,0 +1,154 @@
+package dev.bellows.plan;
+
+import dev.bellows.interop.Trees;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.CumeDist;
+import org.apache.spark.sql.catalyst.expressions.DynamicPruningSubquery;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.RankLike;
+import org.apache.spark.sql.catalyst.expressions.RowFrame$;
+import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
+import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
+import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
+import org.apache.spark.sql.catalyst.expressions.WindowExpression;
+import org.apache.spark.sql.catalyst.expressions.WindowFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BloomFilterAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CentralMomentAgg;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Covariance;
+import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Percentile;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.catalyst.plans.QueryPlan;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.Offset;
+import org.apache.spark.sql.catalyst.plans.logical.Sample;
+import org.apache.spark.sql.catalyst.plans.logical.Tail;
+import org.apache.spark.sql.execution.LimitExec;
+import org.apache.spark.sql.execution.SampleExec;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.IntegralType;
+
+/** How the rows that an operator gives depend on the order in which it gets its input. */
+public enum OrderSensitivity {
+  NONE,
+  /** In the last digits of a floating-point aggregate. */
+  ROUNDING,
+  /** It takes some rows and not others, or numbers them: {@code first}, a limit, ties. */
+  CHOICE;
+
+  private static final List<Class<?>> CHOOSING_OPERATORS =
+      List.of(
+          GlobalLimit.class,
+          LocalLimit.class,
+          Offset.class,
+          Tail.class,
+          Sample.class,
+          LimitExec.class,
+          TakeOrderedAndProjectExec.class,
+          SampleExec.class);
+
+  /** An aggregate or window function that is in neither list is taken to choose. */
+  private static final List<Class<?>> EXACT_FUNCTIONS =
+      List.of(
+          Count.class,
+          Min.class,
+          Max.class,
+          BitAggregate.class,
+          RankLike.class,
+          CumeDist.class,
+          PivotFirst.class,
+          Percentile.class,
+          HyperLogLogPlusPlus.class,
+          BloomFilterAggregate.class);
+
+  private static final List<Class<?>> ROUNDING_FUNCTIONS =
+      List.of(
+          Sum.class,
+          Average.class,
+          CentralMomentAgg.class,
+          Covariance.class,
+          PearsonCorrelation.class);
+
+  /** Of one logical or physical operator, whatever its children are. */
+  public static OrderSensitivity of(QueryPlan<?> operator) {
+    return isAny(CHOOSING_OPERATORS, operator)
+        ? CHOICE
+        : Trees.expressions(operator).stream()
+            .map(OrderSensitivity::of)
+            .max(Comparator.naturalOrder())
+            .orElse(NONE);
+  }
+
+  /** Of one call, whatever its arguments are. */
+  public static OrderSensitivity of(Expression call) {
+    if (call instanceof WindowExpression window) {
+      return window.windowFunction() instanceof AggregateExpression && countsRows(window)
+          ? CHOICE
+          : NONE;
+    }
+    if (!(call instanceof AggregateFunction || call instanceof WindowFunction)
+        || isAny(EXACT_FUNCTIONS, call)
+        || addsExactly(call)) {
+      return NONE;
+    }
+    return isAny(ROUNDING_FUNCTIONS, call) ? ROUNDING : CHOICE;
+  }
+
+  /** Whether every run of a plan over the same files gives the same rows, and does nothing else. */
+  public static <T extends QueryPlan<T>> boolean isRepeatable(T plan) {
+    return Trees.nodes(plan).stream()
+        .allMatch(
+            operator ->
+                of(operator) == NONE
+                    && operator
+                        .expressions()
+                        .forall(value -> value.deterministic() && !UserCode.isIn(value))
+                    && hasRepeatableSubqueries(operator));
+  }
+
+  public static boolean hasRepeatableSubqueries(QueryPlan<?> operator) {
+    return Trees.expressions(operator).stream()
+        .allMatch(
+            part ->
+                !(part instanceof SubqueryExpression subquery)
+                    || part instanceof DynamicPruningSubquery
+                    || isRepeatable(subquery.plan()));
+  }
+
+  private static boolean countsRows(WindowExpression window) {
+    return window.windowSpec().frameSpecification() instanceof SpecifiedWindowFrame frame
+        && frame.frameType() instanceof RowFrame$
+        && !(frame.lower() instanceof UnboundedPreceding$
+            && frame.upper() instanceof UnboundedFollowing$);
+  }
+
+  /** The mean of narrow integers is summed in a double, which holds them exactly up to 2^53. */
+  private static boolean addsExactly(Expression call) {
+    if (call instanceof Sum) {
+      return !(call.dataType() instanceof DoubleType);
+    }
+    return call instanceof Average mean
+        && (!(mean.dataType() instanceof DoubleType)
+            || mean.child() instanceof UnscaledValue
+            || (mean.child().dataType() instanceof IntegralType
+                && mean.child().dataType().defaultSize() < Long.BYTES));
+  }
+
+  private static boolean isAny(List<Class<?>> kinds, Object node) {
+    return kinds.stream().anyMatch(kind -> kind.isInstance(node));
+  }
+}
