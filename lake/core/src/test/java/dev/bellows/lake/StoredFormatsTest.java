@@ -8,6 +8,7 @@ import dev.bellows.lake.maintain.Maintenance;
 import dev.bellows.lake.pipeline.Pipeline;
 import dev.bellows.lake.pipeline.PipelineFile;
 import dev.bellows.lake.run.Job;
+import dev.bellows.lake.run.Replay;
 import dev.bellows.lake.table.Catalogs;
 import dev.bellows.lake.table.LocalFileIO;
 import dev.bellows.lake.verify.Verdict;
@@ -153,6 +154,9 @@ class StoredFormatsTest extends SiteTest {
     long before = with(pipeline, table -> table.currentSnapshot().snapshotId());
     new DirectEngine().run(job);
     assertHolds(pipeline, 5, 3);
+    // The first release made a dead letter of 21.5.
+    assertThat(Replay.run(pipeline).rows()).isEqualTo(1);
+    assertHolds(pipeline, 6, 2);
 
     with(
         pipeline,

@@ -40,6 +40,19 @@ class VerifyTest extends SiteTest {
   }
 
   @Test
+  void namesANumberThatWasRoundedInATableWithNoRescueColumn() throws Exception {
+    site.set("columns", "{id: long, at: timestamptz, price: double}");
+    site.send(0, site.json("\"price\": 0.1"));
+    site.send(0, site.json("\"price\": 12345678901234567.89"));
+    site.catchUp();
+    assertThat(faults()).isEmpty();
+
+    site.table().updateSchema().deleteColumn("_rescued").commit();
+
+    assertThat(faults()).containsExactly(site.topic + "-0: 1 without their records' values: 1");
+  }
+
+  @Test
   void passesColumnsThatWereRenamedWidenedOrDropped() throws Exception {
     site.set("columns", "{id: long, at: timestamptz, share: float}");
     site.send(0, site.json("\"share\": 0.1, \"name\": \"a\", \"private\": \"b\""));

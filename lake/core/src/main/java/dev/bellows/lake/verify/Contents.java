@@ -3,6 +3,7 @@ package dev.bellows.lake.verify;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.apache.iceberg.types.Types.NestedField.required;
 
+import dev.bellows.lake.commit.Checkpoints;
 import dev.bellows.lake.decode.BadRecord;
 import dev.bellows.lake.decode.Decoders;
 import dev.bellows.lake.decode.Decoding;
@@ -14,14 +15,19 @@ import dev.bellows.lake.schema.Role;
 import dev.bellows.lake.table.KafkaColumns;
 import dev.bellows.lake.table.Periods;
 import dev.bellows.lake.table.Tables;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.PartitionKey;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericRecord;
@@ -50,6 +56,9 @@ final class Contents {
           required(5, IS_LETTER, Types.BooleanType.get()),
           optional(6, VALUES, Types.BinaryType.get()));
 
+  private static final Pattern ITEM = Pattern.compile("\\[\\d+]");
+  private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE][+-]?\\d{1,6})?");
+
   private final Table table;
   private final List<Types.NestedField> columns;
   private final boolean[] compared;
@@ -59,9 +68,9 @@ final class Contents {
   /** Where unknown fields are dropped, a column may be younger than a row that lacks its value. */
   private final boolean keepsAllFields;
 
-  Contents(Table table, Decoding decoding) {
-    this.table = table;
-    columns = table.schema().columns();
+  Contents(Table stored, Decoding decoding) {
+    table = withRescue(stored, decoding);
+    columns = stored.schema().columns();
     compared = new boolean[columns.size()];
     for (int i = 0; i < compared.length; i++) {
       Types.NestedField column = columns.get(i);
@@ -74,10 +83,18 @@ final class Contents {
     keepsAllFields = decoding.schemaChanges() != Decoding.SchemaChanges.IGNORE;
   }
 
+  /** A table of version 1 lacks the column in which a rounded number shows. This changes a copy. */
+  private static Table withRescue(Table table, Decoding decoding) {
+    Schema schema = Tables.growth(table, decoding.declared()).withOwn(List.of(OwnColumns.RESCUED));
+    return new BaseTable(
+        new StaticTableOperations(Checkpoints.metadata(table).updateSchema(schema), table.io()),
+        table.name());
+  }
+
   /** The row has the table's columns. */
   Record digestOfRow(Record row) {
     Record digest = digest(row, null, false);
-    if (keepsAllFields && (rescuePosition < 0 || row.get(rescuePosition) == null)) {
+    if (keepsAllFields && (rescuePosition >= columns.size() || row.get(rescuePosition) == null)) {
       int[] hashes = fingerprint(row, true).sorted();
       ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES * hashes.length);
       bytes.asIntBuffer().put(hashes);
@@ -105,7 +122,26 @@ final class Contents {
     int[] stored = new int[bytes.remaining() / Integer.BYTES];
     bytes.asIntBuffer().get(stored);
     Row row = rowOf(record);
-    return row == null || Fingerprint.includes(stored, fingerprint(row, false).sorted());
+    return row == null
+        || (Fingerprint.includes(stored, fingerprint(row, false).sorted())
+            && Fingerprint.includesEach(stored, rescuedNumbers(row).sorted()));
+  }
+
+  /** Those that their columns would round. A field whose column was dropped is no loss. */
+  private Fingerprint rescuedNumbers(Row row) {
+    Fingerprint numbers = new Fingerprint(false);
+    if (row.get(rescuePosition) instanceof Map<?, ?> rescued) {
+      rescued.forEach(
+          (path, json) -> {
+            String column = ITEM.matcher(path.toString()).replaceAll("");
+            if (NUMBER.matcher(json.toString()).matches()
+                && !column.isEmpty()
+                && table.schema().caseInsensitiveFindField(column) != null) {
+              numbers.addScalar(new BigDecimal(json.toString()));
+            }
+          });
+    }
+    return numbers;
   }
 
   /** Whether the record's row would be in a partition that ended before that time. */
@@ -128,7 +164,7 @@ final class Contents {
   }
 
   /** Null if it cannot be a row of the table as that is now. */
-  @Nullable Row rowOf(ConsumerRecord<byte[], byte[]> record) {
+  private @Nullable Row rowOf(ConsumerRecord<byte[], byte[]> record) {
     try {
       return rows.read(record);
     } catch (BadRecord deadLetter) {
