@@ -28,6 +28,10 @@ public final class Secrets {
               + WORDS
               + ")[\\w-]{0,40}+ |\\b(?:bearer|identified\\s{1,9}by)\\s{1,9}+(?![\"'])|:thin:(?!@))\\S++");
 
+  /** Spark names a column for its expression, with no quotes around the literals. */
+  private static final Pattern CIPHER =
+      Pattern.compile("(?i)(aes_(?:en|de)crypt\\()(?!(?:[^,\\n]{0,200}+,)[\\s\\w(]{0,30}+['\"]).+");
+
   private static final Pattern URL =
       Pattern.compile(
           "(?i)\\b((?:k8s://)?[a-z][a-z0-9+.-]{0,30}+://)((?:(?!,[a-z0-9]{1,30}://)\\S)*+)");
@@ -62,7 +66,8 @@ public final class Secrets {
 
   /** For SQL, an error's message or a description, which may hold anything. */
   public static String hide(String text) {
-    return TOKEN.matcher(hideInName(Literals.hide(text), STORAGE)).replaceAll(HIDDEN);
+    String unquoted = CIPHER.matcher(Literals.hide(text)).replaceAll("$1" + HIDDEN);
+    return TOKEN.matcher(hideInName(unquoted, STORAGE)).replaceAll(HIDDEN);
   }
 
   /** For an id or a path, whose quotes and long words are no secrets. */

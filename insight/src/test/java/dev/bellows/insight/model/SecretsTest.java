@@ -35,6 +35,7 @@ class SecretsTest {
         "create user ann IDENTIFIED BY'hunter2'",
         "create user ann identified by hunter2",
         "The value 'ann's hunter2' of the type \"STRING\" cannot be cast",
+        "no column `aes_decrypt(x, hunter2, GCM, DEFAULT, )` in 't'",
         "For input string: \"hunter2\"",
         "401 for Authorization: Bearer hunter2",
         "sent bearer hunter2",
@@ -84,8 +85,10 @@ class SecretsTest {
   @Test
   void keepsTheSqlAroundItsLiterals() {
     assertThat(
-            Secrets.excerpt("select f(a, 'x'), '' from t where u = 'https://h/p' -- why\nlimit 3"))
-        .isEqualTo("select f(a, '(hidden)'), '' from t where u = '(hidden)' --(hidden) limit 3");
+            Secrets.excerpt(
+                "select aes_decrypt(a, 'x'), '' from t where u = 'https://h/p' -- why\nlimit 3"))
+        .isEqualTo(
+            "select aes_decrypt(a, '(hidden)'), '' from t where u = '(hidden)' --(hidden) limit 3");
     assertThat(Secrets.excerpt("no answer from https://ann:pw@hooks.example:8443/a/b today"))
         .isEqualTo("no answer from https://(hidden)@hooks.example:8443/(hidden) today");
   }
