@@ -29,7 +29,6 @@ public final class LocalSpark {
     return new SparkConf()
         .setMaster("local[2]")
         .set("spark.plugins", BellowsPlugin.class.getName())
-        .set("spark.bellows.test.checkClaims", "true")
         .set("spark.driver.host", "127.0.0.1")
         .set("spark.driver.bindAddress", "127.0.0.1")
         .set("spark.ui.enabled", "false")

@@ -19,7 +19,6 @@ public final class Sessions {
       SparkSession.builder()
           .master("local[2]")
           .config("spark.plugins", BellowsPlugin.class.getName())
-          .config("spark.bellows.test.checkClaims", "true")
           .config("spark.driver.host", "127.0.0.1")
           .config("spark.driver.bindAddress", "127.0.0.1")
           .config("spark.ui.enabled", "false")

@@ -1,0 +1,77 @@
+package dev.bellows.programs;
+
+import static dev.bellows.programs.Step.AGGREGATE;
+import static dev.bellows.programs.Step.BEST_OF_GROUP;
+import static dev.bellows.programs.Step.DROP_DUPLICATES;
+import static dev.bellows.programs.Step.FILTER;
+import static dev.bellows.programs.Step.IN_SUBQUERY;
+import static dev.bellows.programs.Step.JOIN;
+import static dev.bellows.programs.Step.LIMIT;
+import static dev.bellows.programs.Step.LOOK_UP;
+import static dev.bellows.programs.Step.METADATA;
+import static dev.bellows.programs.Step.ORDER_BY;
+import static dev.bellows.programs.Step.OWN_TOTALS;
+import static dev.bellows.programs.Step.REPARTITION;
+import static dev.bellows.programs.Step.SCALAR_SUBQUERY;
+import static dev.bellows.programs.Step.SORT_WITHIN;
+import static dev.bellows.programs.Step.TOP;
+import static dev.bellows.programs.Step.TOP_OF_GROUP;
+import static dev.bellows.programs.Step.UNION;
+import static dev.bellows.programs.Step.WINDOW_RUNNING;
+import static dev.bellows.programs.Step.WINDOW_TOTAL;
+
+import dev.bellows.programs.Tables.Table;
+import java.util.List;
+
+/**
+ * The steps that one program mostly draws on. Faults come from several steps together, which meet
+ * far more often in a small set than among all (swarm testing).
+ */
+enum Theme {
+  ANYTHING(Step.values()),
+  ORDER(REPARTITION, SORT_WITHIN, ORDER_BY, TOP, LIMIT, AGGREGATE, DROP_DUPLICATES, WINDOW_RUNNING),
+  TIES(
+      FILTER,
+      LIMIT,
+      AGGREGATE,
+      DROP_DUPLICATES,
+      TOP_OF_GROUP,
+      WINDOW_TOTAL,
+      BEST_OF_GROUP,
+      LOOK_UP,
+      OWN_TOTALS),
+  SHARING(METADATA, REPARTITION, AGGREGATE, SCALAR_SUBQUERY, UNION),
+  JOINS(JOIN, LOOK_UP, IN_SUBQUERY, UNION);
+
+  private static final double OTHERS = 0.12;
+
+  @SuppressWarnings("ImmutableEnumChecker") // The list is immutable.
+  private final List<Step> steps;
+
+  Theme(Step... steps) {
+    this.steps = List.of(steps);
+  }
+
+  static Theme of(long seed) {
+    return new Dice(seed, "theme").oneOf(ANYTHING, ORDER, ORDER, TIES, TIES, SHARING, JOINS);
+  }
+
+  /** Ties are broken in more than one way only where several threads read, and joins prune. */
+  double weight(Table table) {
+    boolean suits = this == TIES ? table.hasRowGroups() : this == JOINS && !table.keys().isEmpty();
+    return table.weight() * (suits ? 5 : 1);
+  }
+
+  /** The step that a program often begins with. */
+  Step opening() {
+    return switch (this) {
+      case ANYTHING, TIES -> FILTER;
+      case ORDER -> REPARTITION;
+      case SHARING, JOINS -> UNION;
+    };
+  }
+
+  double weight(Step step) {
+    return steps.contains(step) ? 1 : OTHERS;
+  }
+}
