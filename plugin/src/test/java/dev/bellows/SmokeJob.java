@@ -33,6 +33,7 @@ public final class SmokeJob {
     try (SparkSession session = SparkSession.builder().getOrCreate()) {
       JavaSparkContext context = JavaSparkContext.fromSparkContext(session.sparkContext());
       queries(Path.of(args[0]));
+      tableOfUnknownSize(Path.of(args[0] + "-parts"));
       fillsTheHeap(context);
       fillsTheEngine();
 
@@ -64,6 +65,23 @@ public final class SmokeJob {
     spark().sql(report).write().parquet(written.toString());
     assertThat(spark().read().parquet(written.toString()).collectAsList())
         .containsExactlyInAnyOrderElementsOf(spark().sql(report).collectAsList());
+  }
+
+  /** Spark gives a partitioned table with no statistics the greatest size of all. */
+  private static void tableOfUnknownSize(Path folder) {
+    spark()
+        .table("sales")
+        .write()
+        .partitionBy("shop")
+        .option("path", folder.toString())
+        .saveAsTable("parts");
+    assertThatQuery("SELECT count(*) FROM parts a JOIN parts b USING (id)")
+        .onlyIn(FUSED)
+        .succeeds(
+            outcome ->
+                assertThat(outcome.plan().toString())
+                    .contains("BellowsShuffleExchange hash")
+                    .doesNotContain("one task"));
   }
 
   /** Two tasks keep over half of the configured heap between them. */

@@ -64,6 +64,22 @@ class SubmitIT {
 
   @Test
   @Tag("long")
+  void givesEachRowOnceThoughTheOnlyExecutorDies() throws IOException, InterruptedException {
+    assertThat(
+            spark.submit(
+                "local-cluster[1,2,1024]",
+                JAR,
+                LostExecutorJob.class,
+                folder,
+                "--conf=spark.executor.cores=2",
+                "--conf=spark.executor.instances=1",
+                "--conf=spark.default.parallelism=4"))
+        .contains("ExecutorLostFailure")
+        .doesNotContain("Bellows replays", "Bellows is off");
+  }
+
+  @Test
+  @Tag("long")
   void readsItsShuffleFromTheServiceAfterExecutorsAreReleased()
       throws IOException, InterruptedException {
     assertThat(
