@@ -14,7 +14,7 @@ import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
-import scala.collection.immutable.Seq;
+import scala.collection.Seq;
 
 /** Spark's own operators for a fused fragment, as one task with no shuffle. */
 final class OnePartition {

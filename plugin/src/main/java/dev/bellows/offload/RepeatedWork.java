@@ -24,7 +24,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
-import scala.collection.immutable.Seq;
+import scala.collection.Seq;
 
 /**
  * Finds work that a query holds twice and that depends on the order of rows, such as a sum of

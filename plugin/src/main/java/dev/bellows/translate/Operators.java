@@ -268,7 +268,7 @@ public final class Operators {
         : input;
   }
 
-  private Relation sort(SparkPlan plan, Relation rows, Seq<SortOrder> order) {
+  private Relation sort(SparkPlan plan, Relation rows, scala.collection.Seq<SortOrder> order) {
     return rows.sort(scopes.over(plan, rows).order(Scala.list(order)));
   }
 

@@ -19,7 +19,7 @@ class RaisingTest {
       value = {
         "true; id + id; true",
         "false; id + id; false",
-        "true; id % 7; false",
+        "true; id % 7L; false",
         "true; id % id; true",
         "true; double(id) * 2; false",
         "true; int(id); true",

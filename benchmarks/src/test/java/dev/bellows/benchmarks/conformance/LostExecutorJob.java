@@ -18,7 +18,7 @@ public final class LostExecutorJob {
 
   private LostExecutorJob() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     String folder = args[0];
     try (SparkSession spark = SparkSession.builder().getOrCreate()) {
       spark
