@@ -5,10 +5,12 @@ import static dev.bellows.LocalSpark.spark;
 import static dev.bellows.LocalSpark.table;
 import static dev.bellows.LocalSpark.view;
 import static dev.bellows.ParquetFiles.column;
+import static dev.bellows.ParquetFiles.editFooter;
 import static dev.bellows.ParquetFiles.int32;
 import static dev.bellows.ParquetFiles.int64;
 import static dev.bellows.ParquetFiles.int96;
 import static dev.bellows.ParquetFiles.ofOnePage;
+import static dev.bellows.ParquetFiles.onlyFile;
 import static dev.bellows.QueryAssert.STAGED;
 import static dev.bellows.QueryAssert.assertThatQuery;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DecimalType;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
@@ -34,6 +37,25 @@ import org.junit.jupiter.params.provider.EnumSource;
 class StoredValuesTest {
   private static final String OLD = "parquet-mr version 1.8.2 (build aa78e92)";
   private static final String NEW = "parquet-mr version 1.13.1 (build db41831)";
+
+  @Test
+  void keepsTheBytesOfGeoParquet() throws IOException {
+    // One point is big-endian, and the other has a reference system.
+    Path file =
+        onlyFile(
+            table(
+                "stored",
+                """
+                SELECT unhex(IF(id = 0, '00000000013FF00000000000004000000000000000',
+                  '0101000020E6100000000000000000F03F0000000000000040')) AS v FROM range(0, 2, 1, 1)"""));
+    String geo =
+        """
+        {"version": "1.0.0", "primary_column": "v",
+         "columns": {"v": {"encoding": "WKB", "geometry_types": ["Point"], "crs": null}}}""";
+    editFooter(file, footer -> footer.addToKey_value_metadata(new KeyValue("geo").setValue(geo)));
+    view("stored", file);
+    read("hex(v)").isNative();
+  }
 
   // The engine would take the first for a time in 2020.
   @ParameterizedTest
