@@ -12,6 +12,7 @@ import static dev.bellows.QueryAssert.FUSED;
 import static dev.bellows.QueryAssert.STAGED;
 import static dev.bellows.QueryAssert.assertThatQuery;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -100,7 +101,13 @@ class StatisticsTest {
     table("keys", "SELECT 'k' || (id + 70) AS v, id FROM range(0, 9, 1, 1)");
     assertThatQuery("SELECT v FROM stated JOIN keys USING (v) WHERE id = 1")
         .with("spark.sql.autoBroadcastJoinThreshold", -1)
-        .isNative();
+        .with("spark.bellows.optimizer.minRows", 100)
+        .onlyIn(STAGED)
+        .succeeds(
+            outcome -> {
+              assertThat(outcome.explained()).contains("v is cut by the list");
+              assertThat(outcome.report().isFullyNative()).isTrue();
+            });
   }
 
   @Test
