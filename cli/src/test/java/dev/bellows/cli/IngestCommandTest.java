@@ -48,10 +48,15 @@ class IngestCommandTest {
     }
     Path file = sandbox.pipeline("day", "day", "maintenance: {every: never}\n");
 
-    Invocation first = bellows("ingest", file, "--until-caught-up").succeeded();
-    assertThat(first.out())
+    Path log = sandbox.file("day.log");
+    try (Child first = Child.bellows("600m", log, "ingest", file.toString(), "--until-caught-up")) {
+      first.awaitSuccess();
+    }
+    assertThat(log)
+        .content()
+        .contains("warn: 1 record(s) became dead letters", "of 1, is: not JSON");
+    assertThat(bellows("ingest", file, "--until-caught-up").succeeded().out())
         .isEqualTo("Caught up: iot.day has 3,000 row(s) and 1 dead letter(s).\n");
-    assertThat(first.err()).contains("1 record(s) became dead letters", "of 1, is: not JSON");
     assertThat(bellows("replay", file).succeeded().out())
         .startsWith("0 dead letter(s) became rows, and 1 stay. The commonest reason");
     assertThat(
