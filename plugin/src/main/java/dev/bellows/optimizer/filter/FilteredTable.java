@@ -21,6 +21,8 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.ExchangeQueryStageExec;
 import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StringType;
 
 /** Puts the keys of finished stages above a table as filters, and into its scan. */
 final class FilteredTable {
@@ -38,7 +40,7 @@ final class FilteredTable {
         && scan.outputSet().contains(target.key())
         && (isPartition(scan, target.key())
             ? !scan.partitionFilters().exists(DynamicPruningExpression.class::isInstance)
-            : isParquet(scan) && Operators.obstacle(scan).isPresent());
+            : isSkippedByBounds(scan, target.key()) && Operators.obstacle(scan).isPresent());
   }
 
   static SparkPlan of(SparkPlan table, List<KeyLink> links, Stages stages) {
@@ -108,7 +110,7 @@ final class FilteredTable {
           && !keys.values().areListed()) {
         partitionFilters.add(KeyTest.call(keys.filter(), KeyTest.Persistence.ALL_ROWS, column));
       }
-    } else if (isParquet(scan)) {
+    } else if (isSkippedByBounds(scan, column)) {
       dataFilters.addAll(bounds);
     }
     return Scans.copy(scan, scan.relation(), partitionFilters, dataFilters);
@@ -118,7 +120,9 @@ final class FilteredTable {
     return scan.relation().partitionSchema().exists(field -> field.name().equals(column.name()));
   }
 
-  private static boolean isParquet(FileSourceScanExec scan) {
-    return scan.relation().fileFormat() instanceof ParquetFileFormat;
+  /** Some writers gave text and decimals wrong bounds, which Spark's reader would trust. */
+  private static boolean isSkippedByBounds(FileSourceScanExec scan, Attribute column) {
+    return scan.relation().fileFormat() instanceof ParquetFileFormat
+        && !(column.dataType() instanceof StringType || column.dataType() instanceof DecimalType);
   }
 }
