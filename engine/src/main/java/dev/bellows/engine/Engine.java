@@ -48,6 +48,7 @@ public final class Engine implements AutoCloseable {
       // Arrow finds out only here that the JVM does not let it at native memory.
       engine.allocator.buffer(1).close();
       engine.idleOnOneCore.push(engine.take(Request.Cores.ONE));
+      UnpackedLibraries.delete();
       return engine;
     } catch (SQLException | RuntimeException | LinkageError e) {
       Throwable root = e;
