@@ -13,10 +13,12 @@ import static org.apache.spark.sql.functions.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bellows.execution.FragmentMetrics;
+import dev.bellows.offload.PlanReport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -24,13 +26,18 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.SparkEnv;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.Test;
 
 class MemoryTest {
   private static final long MIB = 1 << 20;
   private static final AtomicLong RESERVED = new AtomicLong();
+  private static final CompletableFuture<Void> STALLED = new CompletableFuture<>();
+  private static final CompletableFuture<Void> RELEASED = new CompletableFuture<>();
   private static final List<String> SPILLED = new CopyOnWriteArrayList<>();
 
   @Test
@@ -50,6 +57,40 @@ class MemoryTest {
           assertThat(RESERVED).hasValue(150 * MIB);
           assertThatQuery("SELECT sum(look(id)) FROM t").onlyIn(FUSED).isNative();
           assertThat(RESERVED).hasValue(300 * MIB);
+        });
+  }
+
+  @Test
+  void aSmallQueryDoesNotWaitForALongOne() {
+    inApplication(
+        conf().set("spark.bellows.memory", "512m"),
+        () -> {
+          table("t", "SELECT id, id % 3 AS k FROM range(0, 10, 1, 1)");
+          UDF1<Long, Long> stall =
+              id -> {
+                STALLED.complete(null);
+                RELEASED.join();
+                return id;
+              };
+          spark().udf().register("stall", stall, DataTypes.LongType);
+          var slow =
+              CompletableFuture.supplyAsync(
+                  spark().sql("SELECT sum(stall(id)) FROM t")::collectAsList,
+                  work -> new Thread(work).start());
+          STALLED.join();
+          Dataset<Row> small = spark().sql("SELECT k, count(*) FROM t GROUP BY k");
+          try {
+            assertThat(
+                    CompletableFuture.supplyAsync(
+                        small::collectAsList, work -> new Thread(work).start()))
+                .succeedsWithin(Duration.ofMinutes(1))
+                .asInstanceOf(InstanceOfAssertFactories.LIST)
+                .hasSize(3);
+          } finally {
+            RELEASED.complete(null);
+          }
+          assertThat(PlanReport.of(small.queryExecution().executedPlan()).isFullyNative()).isTrue();
+          assertThat(slow.join().get(0).getLong(0)).isEqualTo(45);
         });
   }
 

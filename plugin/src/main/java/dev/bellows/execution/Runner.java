@@ -25,7 +25,8 @@ record Runner(
             .<Callback>map(call -> new SparkCallback(call, task, callbackTime))
             .toList();
     OperatorProfile profile;
-    try (EngineMemory memory = EngineMemory.reserve(task, cores)) {
+    try (EngineMemory memory =
+        EngineMemory.reserve(task, cores, inputs.stream().mapToLong(Input::rows).sum())) {
       Request request =
           new Request(
               program.plan().decode(),

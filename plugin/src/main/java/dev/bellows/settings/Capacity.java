@@ -2,7 +2,9 @@ package dev.bellows.settings;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext$;
 import org.apache.spark.util.Utils;
@@ -18,6 +20,12 @@ public record Capacity(int cores, long memoryBytes) {
   private static final String HEAP = "spark.executor.memory";
   static final String OFF_HEAP = "spark.memory.offHeap.size";
   private static final String OVERHEAD = "spark.executor.memoryOverhead";
+
+  private static final List<String> JAVA_OPTIONS =
+      List.of("spark.executor.defaultJavaOptions", "spark.executor.extraJavaOptions");
+  private static final Pattern FIRST_HEAP =
+      Pattern.compile(
+          "(?<![\\w=-])(-Xms|-XX:InitialHeapSize=|-XX:MinHeapSize=)(\\d+[kKmMgGtT]?)\\b");
 
   /** Not a setting. It keeps a context that restarts from its old configuration from shrinking. */
   private static final String TAKEN = "spark.bellows.internal.takenFromHeap";
@@ -79,8 +87,24 @@ public record Capacity(int cores, long memoryBytes) {
       conf.set(OVERHEAD, (overheadMebibytes(conf, heap) + taken) + "m");
       conf.set(HEAP, (heap - taken) + "m");
       conf.set(TAKEN, taken + "m");
+      for (String key : JAVA_OPTIONS) {
+        if (conf.contains(key)) {
+          conf.set(key, withHeapOfAtMost(heap - taken, conf.get(key)));
+        }
+      }
     }
     return taken;
+  }
+
+  /** A JVM refuses to start with more heap than its limit. */
+  private static String withHeapOfAtMost(long mebibytes, String options) {
+    return FIRST_HEAP
+        .matcher(options)
+        .replaceAll(
+            option ->
+                Utils.byteStringAsBytes(option.group(2)) > mebibytes * MIB
+                    ? "$1" + mebibytes + "m"
+                    : "$0");
   }
 
   private static long overheadMebibytes(SparkConf conf, long heap) {

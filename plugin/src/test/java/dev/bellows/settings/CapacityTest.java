@@ -36,6 +36,21 @@ class CapacityTest {
   }
 
   @Test
+  void lowersAFirstHeapSizeThatNoLongerFits() {
+    SparkConf conf =
+        cluster("8g")
+            .set("spark.executor.extraJavaOptions", "-Dnote=-Xms8g '-Xms8G' -Xss4m")
+            .set(
+                "spark.executor.defaultJavaOptions",
+                "-XX:InitialHeapSize=8589934592 -XX:MinHeapSize=1g");
+    Capacity.reserve(conf);
+    assertThat(conf.get("spark.executor.extraJavaOptions"))
+        .isEqualTo("-Dnote=-Xms8g '-Xms6144m' -Xss4m");
+    assertThat(conf.get("spark.executor.defaultJavaOptions"))
+        .isEqualTo("-XX:InitialHeapSize=6144m -XX:MinHeapSize=1g");
+  }
+
+  @Test
   void takesNothingMoreFromAConfigurationThatItHasSeen() {
     SparkConf conf = cluster("8g");
     Capacity.reserve(conf);
