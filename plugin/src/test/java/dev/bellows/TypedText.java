@@ -8,6 +8,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.util.package$;
+import org.apache.spark.sql.types.MetadataBuilder;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Values and schemas as text that is equal only if their types and contents are. */
@@ -19,7 +21,18 @@ public final class TypedText {
    * name. Those come and go with its own plans.
    */
   public static String ofSchema(StructType schema) {
-    return package$.MODULE$.removeInternalMetadata(schema).json();
+    return Stream.of(schema.fields()).map(TypedText::ofField).collect(Collectors.joining(", "));
+  }
+
+  private static String ofField(StructField field) {
+    MetadataBuilder metadata = new MetadataBuilder().withMetadata(field.metadata());
+    Scala.list(package$.MODULE$.INTERNAL_METADATA_KEYS()).forEach(metadata::remove);
+    return "%s %s%s %s"
+        .formatted(
+            field.name(),
+            field.dataType().json(),
+            field.nullable() ? "" : " not null",
+            metadata.build().json());
   }
 
   public static String of(Object value) {

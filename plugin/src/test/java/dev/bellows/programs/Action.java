@@ -23,7 +23,7 @@ record Action(Kind kind, Frame input, int count, List<String> folders) {
 
   private static final int MAX_FOLDERS = 6;
 
-  /** Users often sort last, and then may drop the keys. */
+  /** Users often sort last, and then may drop the keys, or take the first of each group. */
   static Action choose(Site site, Frame frame) {
     Dice dice = site.dice();
     Kind drawn =
@@ -44,8 +44,13 @@ record Action(Kind kind, Frame input, int count, List<String> folders) {
       input =
           within ? OrderSteps.sortWithin(sort, frame, folders) : OrderSteps.orderBy(sort, frame);
     }
-    if (dice.chance(ordered ? 0.6 : 0.2) && folders.isEmpty() && site.keeps("c")) {
-      input = RowSteps.select(site.branch("c"), input);
+    if (dice.chance(ordered ? 0.7 : 0.2) && folders.isEmpty() && site.keeps("c")) {
+      // The order of partitions that AQE may join shows only in what an aggregate makes of it.
+      boolean groups =
+          input.order().isStated()
+              && !input.layout().equals(Layout.UNKNOWN)
+              && dice.chance(input.layout().fixesPartitions() ? 0.4 : 0.9);
+      input = site.branch("c").apply(groups ? Step.AGGREGATE : Step.SELECT, input);
     }
     return new Action(kind, input, count, folders);
   }

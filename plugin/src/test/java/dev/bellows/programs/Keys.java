@@ -18,6 +18,13 @@ final class Keys {
     if (dice.chance(0.75)) {
       keys = Frame.concat(frame.layout().names(), keys);
     }
+    // Several groups in each of a user's keys leave something to sort and to group again.
+    if (dice.chance(0.6)
+        && !frame.order().isStated()
+        && keys.equals(frame.layout().names())
+        && !frame.isUniqueBy(Frame.concat(keys, fresh))) {
+      keys = Frame.concat(keys, fresh);
+    }
     keys = keys.stream().filter(key -> eligible.test(frame.field(key))).toList();
     return keys.isEmpty() ? fresh : keys;
   }

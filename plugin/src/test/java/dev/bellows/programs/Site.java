@@ -67,7 +67,11 @@ final class Site {
     if (dice.chance(0.65) && keeps("0")) {
       start = firstThatFits(List.of(theme().opening()), "0", start);
     }
-    return chain(start, theme() == Theme.ANYTHING ? dice.between(2, 6) : dice.between(1, 4));
+    int steps =
+        theme() == Theme.ANYTHING
+            ? dice.between(2, 6)
+            : dice.between(1, theme() == Theme.PRUNING ? 2 : 4);
+    return chain(start, steps);
   }
 
   /** A second input: the first one again or a table, often one with its keys, and some steps. */
@@ -80,7 +84,9 @@ final class Site {
                 Table::name,
                 each ->
                     each.weight()
-                        * (each.isKeyedByAny(domains) ? 10 : each.hasAny(domains) ? 4 : 1))
+                        * (each.isKeyedByAny(domains)
+                            ? (theme() == Theme.PRUNING ? 50 : 10)
+                            : each.hasAny(domains) ? 4 : 1))
             .get(0)
             .frame();
     Frame start = dice.chance(0.3) ? first : table;
@@ -88,7 +94,12 @@ final class Site {
       start = RowSteps.filter(branch("f"), start);
     }
     return branch("r")
-        .chain(start, theme() == Theme.JOINS ? dice.oneOf(0, 0, 0, 1) : dice.oneOf(0, 0, 1, 2));
+        .chain(start, theme().prunes() ? dice.oneOf(0, 0, 0, 1) : dice.oneOf(0, 0, 1, 2));
+  }
+
+  /** The input, if the step does not fit. */
+  Frame apply(Step step, Frame input) {
+    return firstThatFits(List.of(step), path, input);
   }
 
   Frame chain(Frame start, int steps) {

@@ -41,7 +41,9 @@ enum Theme {
       LOOK_UP,
       OWN_TOTALS),
   SHARING(METADATA, REPARTITION, AGGREGATE, SCALAR_SUBQUERY, UNION),
-  JOINS(JOIN, LOOK_UP, IN_SUBQUERY, UNION);
+  JOINS(JOIN, LOOK_UP, IN_SUBQUERY, UNION),
+  /** Partitioned tables, joined by their partitions' columns. */
+  PRUNING(LOOK_UP);
 
   private static final double OTHERS = 0.12;
 
@@ -53,13 +55,28 @@ enum Theme {
   }
 
   static Theme of(long seed) {
-    return new Dice(seed, "theme").oneOf(ANYTHING, ORDER, ORDER, TIES, TIES, SHARING, JOINS);
+    Dice dice = new Dice(seed, "theme");
+    Theme theme = dice.oneOf(ANYTHING, ORDER, ORDER, TIES, TIES, SHARING, JOINS);
+    return dice.chance(0.1) ? PRUNING : theme;
   }
 
   /** Ties are broken in more than one way only where several threads read, and joins prune. */
   double weight(Table table) {
-    boolean suits = this == TIES ? table.hasRowGroups() : this == JOINS && !table.keys().isEmpty();
-    return table.weight() * (suits ? 5 : 1);
+    boolean keyed = !table.keys().isEmpty();
+    return table.weight()
+        * switch (this) {
+          case TIES -> table.hasRowGroups() ? 5 : 1;
+          case JOINS -> keyed ? 5 : 1;
+          case PRUNING -> keyed && table.format() != Tables.Format.BUCKETS ? 50 : 1;
+          default -> 1;
+        };
+  }
+
+  /**
+   * A filter reaches a scan only through few steps, so the branches of joins and unions are short.
+   */
+  boolean prunes() {
+    return this == JOINS || this == PRUNING;
   }
 
   /** The step that a program often begins with. */
@@ -67,7 +84,7 @@ enum Theme {
     return switch (this) {
       case ANYTHING, TIES -> FILTER;
       case ORDER -> REPARTITION;
-      case SHARING, JOINS -> UNION;
+      case SHARING, JOINS, PRUNING -> UNION;
     };
   }
 

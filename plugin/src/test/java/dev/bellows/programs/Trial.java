@@ -88,7 +88,7 @@ final class Trial {
     return fault;
   }
 
-  /** One run, and if asked a second, in which one task or about half of them are replayed. */
+  /** One run, and if asked a second, in which one task, every other or all are replayed. */
   Optional<Fault> in(Mode mode, boolean thenReplay) {
     Run first = Run.of(program, program.action(), mode.settings, attempt -> false);
     runs.add(first);
@@ -97,8 +97,8 @@ final class Trial {
       return fault;
     }
     int chosen = dice.between(0, first.attempts() - 1);
-    IntPredicate replayed =
-        dice.chance(0.7) ? attempt -> attempt == chosen : attempt -> attempt % 2 == chosen % 2;
+    int period = dice.oneOf(1, 2, 2, Integer.MAX_VALUE, Integer.MAX_VALUE);
+    IntPredicate replayed = attempt -> attempt % period == chosen % period;
     Run second = Run.of(program, program.action(), mode.settings, replayed);
     wasReplayed |= second.wasReplayed();
     return judge(second, mode, true);

@@ -12,7 +12,7 @@ final class UnionSteps {
     Dice dice = site.dice();
     Frame left = input;
     Frame right;
-    if (dice.chance(site.theme() == Theme.JOINS ? 0.2 : 0.55)) {
+    if (dice.chance(site.theme().prunes() ? 0.2 : 0.55)) {
       left = site.keeps("a") ? RowSteps.filter(site.branch("a"), input) : input;
       right = site.keeps("b") ? RowSteps.filter(site.branch("b"), input) : input;
     } else {
@@ -20,10 +20,10 @@ final class UnionSteps {
       List<String> shared = right.names();
       left = input.keep(input.fields(field -> shared.contains(field.name())));
     }
-    int steps = site.theme() == Theme.JOINS ? dice.oneOf(0, 0, 1) : dice.oneOf(0, 1, 1, 2);
+    int steps = site.theme().prunes() ? dice.oneOf(0, 0, 1) : dice.oneOf(0, 1, 1, 2);
     left = site.branch("u").chain(left, steps);
     right = site.branch("u").chain(right, steps);
-    if (dice.chance(steps == 0 && site.theme() != Theme.JOINS ? 0.7 : 0.15) && site.keeps("p")) {
+    if (dice.chance(steps == 0 && !site.theme().prunes() ? 0.7 : 0.15) && site.keeps("p")) {
       left = OrderSteps.repartition(site.branch("p"), left);
       right = OrderSteps.repartition(site.branch("p"), right);
     }
