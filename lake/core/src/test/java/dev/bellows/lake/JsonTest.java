@@ -2,6 +2,7 @@ package dev.bellows.lake;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bellows.lake.table.FileRows;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -151,6 +152,34 @@ class JsonTest extends SiteTest {
     assertThat(reasons()).isEmpty();
     assertThat(values().stream().distinct())
         .containsExactly("at=2026-01-31T08:00Z", "at=2026-01-31T00:00Z");
+  }
+
+  @Test
+  void putsEachRowInItsOwnPartition() throws Exception {
+    site.set("columns", "{at: timestamptz, p: {n: long}}").set("partition-by", "[hour(at), p.n]");
+    for (String time : List.of("08:00", "08:59:59.999999", "09:00", "08:30")) {
+      send("{'at': '2026-01-31T" + time + "'}");
+    }
+    send("{'at': '2026-01-31T08:30', 'p': {'n': 1}}");
+    send("{'at': '1969-12-31T23:30'}");
+    send("{'at': '1970-01-01T00:30'}");
+    send("{}");
+
+    site.set("commit-interval", "1h").catchUp();
+
+    assertThat(FileRows.files(site.table()))
+        .map(
+            task ->
+                site.table().spec().partitionToPath(task.partition())
+                    + " "
+                    + task.file().recordCount())
+        .containsExactlyInAnyOrder(
+            "at_hour=2026-01-31-08/p.n=null 3",
+            "at_hour=2026-01-31-09/p.n=null 1",
+            "at_hour=2026-01-31-08/p.n=1 1",
+            "at_hour=1969-12-31-23/p.n=null 1",
+            "at_hour=1970-01-01-00/p.n=null 1",
+            "at_hour=null/p.n=null 1");
   }
 
   @Test

@@ -25,6 +25,27 @@ final class Shredder {
     void write(Object value, int repetition);
   }
 
+  /** A topic's name or an enum's symbol is often the very same string as the last. */
+  private static final class Text implements Value {
+    private final ColumnChunk column;
+    private Object last = "";
+    private byte[] bytes = {};
+
+    Text(ColumnChunk column) {
+      this.column = column;
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // To compare the characters would save nothing.
+    public void write(Object value, int repetition) {
+      if (value != last) {
+        last = value;
+        bytes = value.toString().getBytes(UTF_8);
+      }
+      addBytes(column, repetition, bytes);
+    }
+  }
+
   private final List<ColumnChunk> columns = new ArrayList<>();
   private final int absentLevel;
   private final Value value;
@@ -112,8 +133,7 @@ final class Shredder {
       case LONG, TIME, TIMESTAMP -> (value, repetition) -> column.addLong(repetition, (Long) value);
       case FLOAT -> (value, repetition) -> column.addFloat(repetition, (Float) value);
       case DOUBLE -> (value, repetition) -> column.addDouble(repetition, (Double) value);
-      case STRING ->
-          (value, repetition) -> addBytes(column, repetition, value.toString().getBytes(UTF_8));
+      case STRING -> new Text(column);
       case BINARY ->
           (value, repetition) ->
               addBytes(column, repetition, ByteBuffers.toByteArray((ByteBuffer) value));

@@ -34,6 +34,8 @@ public final class TableWriter implements AutoCloseable {
   private final boolean countsUncompressed;
   private final PartitionKey key;
   private final Map<PartitionKey, Part> parts = new LinkedHashMap<>();
+  private final PartitionSources sources;
+  private @Nullable Part lastPart;
 
   public TableWriter(Table table, String namePrefix) {
     schema = table.schema();
@@ -41,17 +43,20 @@ public final class TableWriter implements AutoCloseable {
     groupBytes = files.options().rowGroupBytes();
     rowsBetweenChecks = files.options().rowsBetweenChecks();
     countsUncompressed = files.options().countsUncompressed();
+    sources = new PartitionSources(table.spec(), schema);
     key = new PartitionKey(table.spec(), schema);
   }
 
   public void add(Row row, long recordBytes) {
-    key.partition(row);
-    Part part = parts.get(key);
-    if (part == null) {
-      part = new Part();
-      parts.put(key.copy(), part);
+    if (!sources.repeat(row) || lastPart == null) {
+      key.partition(row);
+      lastPart = parts.get(key);
+      if (lastPart == null) {
+        lastPart = new Part();
+        parts.put(key.copy(), lastPart);
+      }
     }
-    part.add(row, recordBytes);
+    lastPart.add(row, recordBytes);
   }
 
   public int partitions() {
@@ -64,6 +69,7 @@ public final class TableWriter implements AutoCloseable {
 
   public List<DataFile> finish() throws IOException {
     List<DataFile> written = new ArrayList<>();
+    lastPart = null;
     for (PartitionKey partition : List.copyOf(parts.keySet())) {
       Part part = requireNonNull(parts.remove(partition));
       written.add(files.write(part.finish(), partition));
