@@ -122,6 +122,24 @@ class AvroTest extends SiteTest {
         .contains("wei=0.%s100".formatted("0".repeat(27)));
   }
 
+  @Test
+  void givesNoColumnATypeOrANameThatWouldBreakTheTable() throws Exception {
+    Schema schema =
+        schema(
+            """
+        {'name': 'opens', 'type': {'type': 'int', 'logicalType': 'time-millis'}},
+        {'name': '_pos', 'type': 'int'}, {'name': '_rescued', 'type': 'int'},
+        {'name': 'kafka_timestamp_day', 'type': 'int'}""");
+    useFile(schema);
+    site.send(
+        0, datum(schema, "{'opens': 60000, '_pos': 1, '_rescued': 2, 'kafka_timestamp_day': 3}"));
+
+    site.catchUp();
+
+    assertThat(values())
+        .containsExactly("opens=00:01:00 _rescued={_pos=1, _rescued=2, kafka_timestamp_day=3}");
+  }
+
   private void useFile(Schema schema) throws IOException {
     Files.writeString(folder.resolve("schema.avsc"), schema.toString());
     site.set("format", "avro")

@@ -47,7 +47,8 @@ class RescueTest extends SiteTest {
     expect(
         "{'d': 12345678901234567.89}", "d=1.2345678901234568E16 _rescued={d=12345678901234567.89}");
     expect("{'d': 1e-999, 'f': 16777217}", "d=0.0 f=1.6777216E7 _rescued={d=1e-999, f=16777217}");
-    expect("{'d': 1e999}", "_rescued={d=1e999}");
+    expect("{'d': 1e999, 'f': 1e99}", "_rescued={d=1e999, f=1e99}");
+    expect("{'price': '007'}", "price=7.00 _rescued={price=\"007\"}");
     expect("{'price': 0.001}", "_rescued={price=0.001}");
     expect("{'price': 1e999999999}", "_rescued={price=1e999999999}");
     expect("{'at': '2025-02-30T00:00:00Z'}", "_rescued={at=\"2025-02-30T00:00:00Z\"}");

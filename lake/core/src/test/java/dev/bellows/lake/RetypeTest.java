@@ -97,6 +97,17 @@ class RetypeTest extends SiteTest {
   }
 
   @Test
+  void replacesAColumnThroughARestCatalog() throws Exception {
+    try (RestServer server = new RestServer(site.catalog())) {
+      site.set("catalog", "{uri: '" + server.address() + "'}");
+      ingest("{'heat': 21}");
+      ingest("{'heat': 21.5}");
+    }
+
+    assertThat(values()).containsExactly("heat=21.0 heat_long=21", "heat=21.5");
+  }
+
+  @Test
   void goesOnAfterItDiesInTheMiddle() throws Exception {
     ingest("{'heat': 21}");
     site.once(

@@ -29,7 +29,9 @@ final class CollectionColumn extends Column {
 
   @Override
   @Nullable Object fit(Object value, Misfits misfits) {
-    if (value instanceof Values.Branch branch) {
+    // A record would lose its name, which tells it from the union's others.
+    if (value instanceof Values.Branch branch
+        && branch.name().equals(type.isListType() ? "array" : "map")) {
       return fit(branch.value(), misfits);
     }
     if (isBlank && !hasOnlyNulls(value)) {

@@ -66,13 +66,14 @@ final class Inference {
     if (column instanceof Types.DecimalType decimal) {
       return widerDecimal(Numbers.parse(text), decimal);
     }
-    if (Numbers.fit(value, Types.DoubleType.get()) == null) {
+    // As a double, a float that was written as 0.7 would read as 0.699999988.
+    if (column instanceof Types.FloatType || Numbers.fit(value, Types.DoubleType.get()) == null) {
       return column;
     }
     if (column instanceof Types.IntegerType && Numbers.fit(value, Types.LongType.get()) != null) {
       return Types.LongType.get();
     }
-    return column instanceof Types.FloatType ? Types.DoubleType.get() : ofNumeral(text);
+    return ofNumeral(text);
   }
 
   private static Type widerDecimal(@Nullable BigDecimal number, Types.DecimalType column) {
@@ -83,7 +84,10 @@ final class Inference {
     if (number == null || Numbers.decimal(number, Shapes.EXACT_FRACTION) == null) {
       return column;
     }
-    return column.scale() == 0 ? Types.DoubleType.get() : Shapes.EXACT_FRACTION;
+    Types.DecimalType exact = Shapes.EXACT_FRACTION;
+    boolean keepsWholeDigits =
+        column.precision() - column.scale() <= exact.precision() - exact.scale();
+    return column.scale() == 0 ? Types.DoubleType.get() : keepsWholeDigits ? exact : column;
   }
 
   private static Type ofNumeral(String text) {

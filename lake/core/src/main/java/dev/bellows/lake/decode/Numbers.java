@@ -63,10 +63,14 @@ final class Numbers {
     if (type instanceof Types.DoubleType && (value instanceof Double || value instanceof Float)) {
       return ((Number) value).doubleValue();
     }
-    String text =
-        type instanceof Types.DecimalType && value instanceof String quoted ? quoted : text(value);
+    String text = text(value);
     if (text == null) {
-      return null;
+      // Such as "0012.50": a decimal takes the number, and the text is kept too.
+      Object number =
+          type instanceof Types.DecimalType && value instanceof String quoted
+              ? fit(new Values.Numeral(quoted), type)
+              : null;
+      return number == null ? null : new Scalars.Nearest(number);
     }
     BigDecimal number = parse(text);
     return switch (type.typeId()) {

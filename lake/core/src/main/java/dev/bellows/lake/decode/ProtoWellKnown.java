@@ -1,5 +1,7 @@
 package dev.bellows.lake.decode;
 
+import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
+
 import dev.bellows.lake.schema.Shapes;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
@@ -28,9 +30,8 @@ final class ProtoWellKnown {
     return switch (message) {
       case TIMESTAMP -> Types.TimestampType.withZone();
       case DATE -> Types.DateType.get();
-      case TIME -> Types.TimeType.get();
       case DECIMAL -> Shapes.EXACT_FRACTION;
-      case STRUCT, VALUE, LIST -> Types.StringType.get();
+      case TIME, STRUCT, VALUE, LIST -> Types.StringType.get();
       default ->
           isWrapper(message) && plain instanceof Types.StructType struct
               ? struct.fields().get(0).type()
@@ -46,7 +47,7 @@ final class ProtoWellKnown {
         case DATE -> LocalDate.of(part(fields, 0), part(fields, 1), part(fields, 2)).toString();
         case TIME ->
             LocalTime.of(part(fields, 0), part(fields, 1), part(fields, 2), part(fields, 3))
-                .toString();
+                .format(ISO_LOCAL_TIME);
         case DECIMAL ->
             fields.get("value") instanceof ByteBuffer digits
                     && Numbers.ofUnscaled(digits, part(fields, 2)) instanceof Values.Logical number

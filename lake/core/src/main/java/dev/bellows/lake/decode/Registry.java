@@ -58,7 +58,9 @@ final class Registry {
         }
       }
       long first = miss == null ? now : miss.firstMillis();
-      if (now >= Math.max(sharedDeadline, Math.min(recordMillis, first) + patience)) {
+      // A timestamp far ahead says nothing of when the record was sent.
+      long sent = recordMillis > first + patience ? 0 : Math.min(recordMillis, first);
+      if (now >= Math.max(sharedDeadline, sent + patience)) {
         throw BadRecord.because(
             "the registry has no schema " + id + ", or lacks one that it needs");
       }

@@ -31,6 +31,9 @@ final class Scalars {
    * @param unit what a number counts in a timestamp, if that was declared
    */
   static @Nullable Object fit(Object value, Type type, @Nullable TimeUnit unit) {
+    if (type instanceof Types.FloatType && !isJson(value)) {
+      return ofTyped(fit(value, Types.DoubleType.get(), unit));
+    }
     if (value instanceof Values.Branch branch) {
       boolean needsName =
           type instanceof Types.StringType && branch.value() instanceof Values.Fields;
@@ -49,6 +52,22 @@ final class Scalars {
     } catch (DateTimeException | IllegalArgumentException | IndexOutOfBoundsException e) {
       return null;
     }
+  }
+
+  private static boolean isJson(Object value) {
+    return value instanceof Values.Numeral || value instanceof String;
+  }
+
+  /** A later schema may widen the float, and 0.7 would then read as 0.699999988. */
+  private static @Nullable Object ofTyped(@Nullable Object wide) {
+    if (wide == null) {
+      return null;
+    }
+    double number = (Double) (wide instanceof Nearest nearest ? nearest.value() : wide);
+    if (Float.isInfinite((float) number) && Double.isFinite(number)) {
+      return null;
+    }
+    return wide.equals((double) (float) number) ? (float) number : new Nearest((float) number);
   }
 
   /** A table may have a column for what the format stores, from before its meaning was known. */

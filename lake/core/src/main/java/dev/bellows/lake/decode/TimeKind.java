@@ -1,5 +1,7 @@
 package dev.bellows.lake.decode;
 
+import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
+
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -40,8 +42,11 @@ record TimeKind(Type type, TimeUnit unit) {
     };
   }
 
-  /** Only a long holds nanoseconds. */
+  /** Spark reads no table that has a time of day, and only a long holds nanoseconds. */
   Type column() {
+    if (type instanceof Types.TimeType) {
+      return Types.StringType.get();
+    }
     return unit == TimeUnit.NANOSECONDS ? Types.LongType.get() : type;
   }
 
@@ -54,7 +59,8 @@ record TimeKind(Type type, TimeUnit unit) {
     }
     if (type instanceof Types.TimeType) {
       return count >= 0 && unit.toDays(count) == 0
-          ? new Values.Logical(LocalTime.ofNanoOfDay(unit.toNanos(count)).toString(), count)
+          ? new Values.Logical(
+              LocalTime.ofNanoOfDay(unit.toNanos(count)).format(ISO_LOCAL_TIME), count)
           : count;
     }
     Instant time = Instant.EPOCH.plus(count, unit.toChronoUnit());

@@ -118,7 +118,8 @@ final class Values {
     } else if (value instanceof List<?> list) {
       writeAll(list, json.append('[')).append(']');
     } else {
-      json.append(value instanceof Numeral number ? number.text() : value);
+      String number = value == null ? null : Numbers.text(value);
+      json.append(number != null ? number : value);
     }
   }
 

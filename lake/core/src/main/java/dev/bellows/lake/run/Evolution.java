@@ -10,6 +10,7 @@ import dev.bellows.lake.schema.Shapes;
 import dev.bellows.lake.table.Tables;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,17 +34,21 @@ final class Evolution {
 
   private static final Duration FOREVER = Duration.ofDays(365);
 
-  /** Between two rounds, so that a large table does not hold up its topics. */
-  private static final Duration TURN = Duration.ofSeconds(10);
+  private static final Duration SHORTEST_TURN = Duration.ofSeconds(10);
 
   private final Table table;
   private final Types.StructType declared;
+
+  /** Between two rounds, so that a large table does not hold up its topics. */
+  private final Duration turn;
+
   private final Map<Retype, Backfill> backfills = new HashMap<>();
   private final Map<String, String> onFinish = new HashMap<>();
 
   /** Makes the table ready for the pipeline, however long that takes. */
   Evolution(Table table, Pipeline pipeline) {
     this.table = table;
+    turn = Collections.max(List.of(SHORTEST_TURN, pipeline.commitInterval()));
     declared = pipeline.decoding().declared();
     Tables.setSchema(table, growth().withOwn(OwnColumns.MARKED));
     try {
@@ -56,6 +62,20 @@ final class Evolution {
     }
     growth().with(List.of(pipeline.decoding().format().knownColumns())).ifPresent(this::change);
     warnOfWider(table.schema().asStruct(), declared, "");
+    warnOfUnreadable();
+  }
+
+  private void warnOfUnreadable() {
+    Types.NestedField time =
+        TypeUtil.indexById(table.schema().asStruct()).values().stream()
+            .filter(field -> field.type() instanceof Types.TimeType)
+            .findFirst()
+            .orElse(null);
+    if (time != null) {
+      LOG.warn(
+          "The column {} has the type time, so Spark cannot read the table.",
+          table.schema().findColumnName(time.fieldId()));
+    }
     for (Types.NestedField column : table.schema().columns()) {
       if (Names.isIcebergs(column.name())) {
         LOG.warn(
@@ -95,7 +115,7 @@ final class Evolution {
 
   /** Goes on with the changes of type for a while. No round may be running or uncommitted. */
   void resume() {
-    resume(TURN);
+    resume(turn);
   }
 
   /** As {@link #resume()}, to their end. */

@@ -62,8 +62,11 @@ public final class Growth {
   /** The columns of a new table: those declared, those that every record has, and Kafka's. */
   public static Schema firstColumns(Types.StructType declared, Types.StructType known) {
     Schema own = new Growth(new Schema(), 0, List.of(), declared).declaring(declared);
+    // The default partition and the marked columns come later, and keep their names.
+    List<String> reserved = new ArrayList<>(List.of(OwnColumns.TIMESTAMP + "_day"));
+    OwnColumns.MARKED.forEach(column -> reserved.add(column.name()));
     Schema all =
-        new Growth(own, own.highestFieldId(), List.of(), declared).with(List.of(known)).orElse(own);
+        new Growth(own, own.highestFieldId(), reserved, declared).with(List.of(known)).orElse(own);
     return Shapes.schema(Shapes.union(all.asStruct(), OwnColumns.KAFKA));
   }
 
