@@ -12,7 +12,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.apache.spark.sql.functions.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bellows.columnar.Block;
+import dev.bellows.exchange.BlockRdds;
 import dev.bellows.execution.FragmentMetrics;
+import dev.bellows.execution.NativeExec;
 import dev.bellows.offload.PlanReport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,6 +33,7 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataTypes;
 import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.Test;
@@ -92,6 +97,37 @@ class MemoryTest {
           assertThat(PlanReport.of(small.queryExecution().executedPlan()).isFullyNative()).isTrue();
           assertThat(slow.join().get(0).getLong(0)).isEqualTo(45);
         });
+  }
+
+  @Test
+  void longValuesComeInBatchesOfFewRows() {
+    table(
+        "documents", "SELECT id, repeat(sha1(string(id)), 500) AS text FROM range(0, 3000, 1, 1)");
+    for (String query :
+        List.of(
+            "SELECT * FROM documents WHERE id % 10 <> 0",
+            "SELECT * FROM documents DISTRIBUTE BY 1 SORT BY id")) {
+      Dataset<Row> documents = spark().sql(query);
+      SparkPlan plan =
+          LocalSpark.with(
+              Map.of(
+                  "spark.bellows.fuse",
+                  "never",
+                  "spark.bellows.fallback",
+                  "operator",
+                  "spark.sql.adaptive.enabled",
+                  "false"),
+              () -> documents.queryExecution().executedPlan());
+      SparkPlan fragment =
+          PlanReport.allNodes(plan).stream()
+              .filter(NativeExec.class::isInstance)
+              .findFirst()
+              .orElseThrow();
+      assertThat(BlockRdds.of(fragment).toJavaRDD().map(Block::rowFormatBytes).collect())
+          .hasSizeGreaterThan(2)
+          .allMatch(bytes -> bytes < 18 * MIB);
+      assertThat(PlanReport.of(plan).isFullyNative()).isTrue();
+    }
   }
 
   @Test

@@ -54,7 +54,8 @@ abstract class EngineFixture {
             LongStream.iterate(0, first -> first < count, first -> first + BATCH_ROWS)
                 .mapToObj(first -> numbers(first, (int) Math.min(BATCH_ROWS, count - first)))
                 .iterator(),
-        count);
+        count,
+        Long.BYTES);
   }
 
   private ArrowRecordBatch numbers(long first, int rows) {

@@ -175,7 +175,7 @@ class EngineTest extends EngineFixture {
                       throw lost;
                     })
                 .iterator();
-    assertThatThrownBy(() -> rows(NUMBERS, new Input.Batches(NUMBERS.types(), broken, 1)))
+    assertThatThrownBy(() -> rows(NUMBERS, new Input.Batches(NUMBERS.types(), broken, 1, 8)))
         .isInstanceOf(EngineException.class)
         .hasCauseReference(lost);
   }
@@ -234,7 +234,7 @@ class EngineTest extends EngineFixture {
                     })
                 .iterator();
     Relation strings = Relation.read(0, List.of(Simple.STRING));
-    assertThatThrownBy(() -> rows(strings, new Input.Batches(strings.types(), halves, 2)))
+    assertThatThrownBy(() -> rows(strings, new Input.Batches(strings.types(), halves, 2, 8)))
         .isInstanceOf(EngineException.class)
         .hasMessage("a string is not valid UTF-8");
   }

@@ -37,6 +37,11 @@ public final class Block implements Serializable {
     return (int) Platform.getLong(bytes, Platform.BYTE_ARRAY_OFFSET);
   }
 
+  /** The mean size of its rows in Spark's format. */
+  public long rowBytes() {
+    return rowFormatBytes() / Math.max(1, rows());
+  }
+
   /** What these rows would take as Spark's, which is the size that its planner reasons with. */
   public long rowFormatBytes() {
     return Platform.getLong(bytes, Platform.BYTE_ARRAY_OFFSET + (long) Long.BYTES);

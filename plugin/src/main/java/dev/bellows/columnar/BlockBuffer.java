@@ -34,6 +34,7 @@ public final class BlockBuffer extends MemoryConsumer implements Iterable<Block>
   private long heldBytes;
   private long rows;
   private long rowFormatBytes;
+  private long rowBytes;
 
   private BlockBuffer(TaskContext task) {
     super(task.taskMemoryManager(), task.taskMemoryManager().pageSizeBytes(), MemoryMode.ON_HEAP);
@@ -53,6 +54,7 @@ public final class BlockBuffer extends MemoryConsumer implements Iterable<Block>
       heldBytes += block.bytes().length;
       rows += block.rows();
       rowFormatBytes += block.rowFormatBytes();
+      rowBytes = Math.max(rowBytes, block.rowBytes());
       missing = heldBytes - getUsed();
     }
     // Outside the lock, because the memory manager calls spill() while it holds its own.
@@ -67,6 +69,11 @@ public final class BlockBuffer extends MemoryConsumer implements Iterable<Block>
 
   public synchronized long rowFormatBytes() {
     return rowFormatBytes;
+  }
+
+  /** The mean size of a row, in the block where that is greatest. */
+  public synchronized long rowBytes() {
+    return rowBytes;
   }
 
   /** The blocks in the order in which they were added, as often as asked. */
@@ -88,6 +95,7 @@ public final class BlockBuffer extends MemoryConsumer implements Iterable<Block>
       heldBytes = 0;
       rows = 0;
       rowFormatBytes = 0;
+      rowBytes = 0;
     }
     release();
     deleteFile();

@@ -40,19 +40,26 @@ public final class BlockSplitter {
     return blocks;
   }
 
-  /** Enough rows that each partition's block is worth its overhead, within a bound on memory. */
-  public int batchRows() {
+  /**
+   * Enough rows that each partition's block is worth its overhead, within a bound on memory.
+   *
+   * @param inputRowBytes the size of the rows that the batch's rows are made of, or 0
+   */
+  public int batchRows(long inputRowBytes) {
     long rowBytes = 1;
     for (ValueType type : types) {
       Layout layout = Layout.of(type);
       rowBytes += layout == Layout.VARIABLE ? ASSUMED_STRING_BYTES : layout.width();
+    }
+    if (types.stream().anyMatch(type -> Layout.of(type) == Layout.VARIABLE)) {
+      rowBytes = Math.max(rowBytes, inputRowBytes);
     }
     long wanted = Math.max(MIN_BATCH_ROWS, (long) partitions * ROWS_PER_BLOCK);
     return (int) Math.max(1, Math.min(wanted, MAX_BATCH_BYTES / rowBytes));
   }
 
   public Iterator<Block> split(Iterator<InternalRow> rows) {
-    return ReadAhead.through(rows, input -> splitAll(new RowBatches(input, types, batchRows())));
+    return ReadAhead.through(rows, input -> splitAll(new RowBatches(input, types, batchRows(0))));
   }
 
   Iterator<Block> splitAll(Iterator<Batch> batches) {

@@ -111,6 +111,6 @@ record KeyFilters(List<Link> links, SQLMetric droppedRows) implements Serializab
       spool.clear();
     }
     droppedRows.add(seen - kept.rows());
-    return new PackedRows(kept, kept.rows(), rows.types());
+    return PackedRows.of(kept, rows.types());
   }
 }

@@ -84,7 +84,11 @@ record NativePlan(
       sink.beforeRun = new Accumulators(task);
       Program chosen = choose(runner, opened);
       sink.beforeRun.restore();
-      OperatorProfile profile = runner.run(chosen, sink, sink.splitter.batchRows());
+      OperatorProfile profile =
+          runner.run(
+              chosen,
+              sink,
+              sink.splitter.batchRows(opened.stream().mapToLong(Input::rowBytes).sum()));
       task.taskMetrics()
           .inputMetrics()
           .incRecordsRead(

@@ -32,7 +32,7 @@ sealed interface Source extends Serializable {
     public PackedRows fetch(TaskContext task, List<RDD<Block>> upstream) {
       BlockBuffer spool = BlockBuffer.of(task);
       Scala.iterator(upstream.get(rdd).iterator(partition, task)).forEachRemaining(spool::add);
-      return new PackedRows(spool, spool.rows(), types);
+      return PackedRows.of(spool, types);
     }
   }
 
@@ -41,7 +41,11 @@ sealed interface Source extends Serializable {
     @Override
     public PackedRows fetch(TaskContext task, List<RDD<Block>> upstream) {
       List<Block> blocks = BroadcastBlocks.of(relation.value(), types);
-      return new PackedRows(blocks, blocks.stream().mapToLong(Block::rows).sum(), types);
+      return new PackedRows(
+          blocks,
+          blocks.stream().mapToLong(Block::rows).sum(),
+          blocks.stream().mapToLong(Block::rowBytes).max().orElse(0),
+          types);
     }
   }
 }

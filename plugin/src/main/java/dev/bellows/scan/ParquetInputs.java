@@ -25,8 +25,10 @@ public final class ParquetInputs implements AutoCloseable {
   /** Throws {@link UnsupportedPlanException} for a file that only Spark can read, or refuse. */
   public Input.Parquet open(Slices slices) {
     try {
+      List<Prepared> files = open(slices.resolve());
       return new Input.Parquet(
-          open(slices.resolve()).stream().flatMap(file -> file.split().stream()).toList());
+          files.stream().flatMap(file -> file.split().stream()).toList(),
+          files.stream().mapToLong(Prepared::rowBytes).max().orElse(0));
     } catch (UnsupportedPlanException | CancellationException e) {
       throw e;
     } catch (IOException | RuntimeException | LinkageError e) {

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 
@@ -24,10 +25,12 @@ final class SliceRead {
 
   /**
    * @param split empty if no row is needed
+   * @param rowBytes the mean size of a row, in the row group where that is greatest
    * @param fetches fill the copy, if there is one
    * @param checks must pass, after the fetches, before the engine starts
    */
-  record Prepared(Optional<ParquetSplit> split, List<Job> fetches, List<Job> checks) {}
+  record Prepared(
+      Optional<ParquetSplit> split, long rowBytes, List<Job> fetches, List<Job> checks) {}
 
   private final Slice slice;
   private final Footer footer;
@@ -58,7 +61,7 @@ final class SliceRead {
 
   private Prepared prepare(LocalCopies copies) throws IOException {
     slice.columns().check(contents.schema());
-    Prepared nothing = new Prepared(Optional.empty(), List.of(), List.of());
+    Prepared nothing = new Prepared(Optional.empty(), 0, List.of(), List.of());
     if (contents.groups().isEmpty()) {
       return nothing;
     }
@@ -84,6 +87,7 @@ final class SliceRead {
               && groups.size() == contents.groups().size();
       return new Prepared(
           Optional.of(Splits.inPlace(local.path(), columns, groups, whole, slice, doubted)),
+          rowBytes(groups, wanted),
           List.of(),
           checks(local.path(), groups, leaves));
     }
@@ -101,6 +105,7 @@ final class SliceRead {
             Footer.read(new StoredFile.Local(copy)).parse(0, Long.MAX_VALUE).schema());
     return new Prepared(
         Optional.of(Splits.copied(copy, copied, groups, slice, doubted)),
+        rowBytes(groups, wanted),
         excerpt.ranges().stream()
             .map(
                 range -> new Job(range.length(), () -> LocalCopies.fill(copy, slice.file(), range)))
@@ -206,6 +211,26 @@ final class SliceRead {
 
   private static long bytes(List<Group> groups, List<Leaf> leaves) {
     return chunks(groups, leaves).mapToLong(chunk -> chunk.parsed().getTotalSize()).sum();
+  }
+
+  private static long rowBytes(List<Group> groups, List<Leaf> leaves) {
+    return groups.stream()
+        .mapToLong(
+            group ->
+                chunks(List.of(group), leaves).mapToLong(SliceRead::decodedBytes).sum()
+                    / group.rows())
+        .max()
+        .orElse(0);
+  }
+
+  /** Only newer writers tell how much text a dictionary stands for. */
+  private static long decodedBytes(Chunk chunk) {
+    ColumnMetaData raw = chunk.raw();
+    return Math.max(
+        raw.getTotal_uncompressed_size(),
+        raw.isSetSize_statistics()
+            ? raw.getSize_statistics().getUnencoded_byte_array_data_bytes()
+            : 0);
   }
 
   private static BitSet positions(List<Leaf> leaves) {

@@ -7,16 +7,20 @@ import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 public sealed interface Input {
   long rows();
 
+  /** About how large a row is in memory, where the rows are longest. */
+  long rowBytes();
+
   /**
    * Arrow batches. The engine closes each batch that it takes, and may start over once.
    *
    * @param types the columns of every batch
    */
-  record Batches(List<ValueType> types, Iterable<ArrowRecordBatch> batches, long rows)
+  record Batches(
+      List<ValueType> types, Iterable<ArrowRecordBatch> batches, long rows, long rowBytes)
       implements Input {}
 
   /** Parts of local Parquet files, read in this order. */
-  record Parquet(List<ParquetSplit> splits) implements Input {
+  record Parquet(List<ParquetSplit> splits, long rowBytes) implements Input {
     @Override
     public long rows() {
       return splits.stream().mapToLong(ParquetSplit::rows).sum();
