@@ -37,7 +37,21 @@ def without_duplicates():
     return kept.select("b.k", "m")
 
 
+def with_an_accumulator():
+    calls = spark.sparkContext.accumulator(0)
+
+    def counted(number):
+        calls.add(1)
+        return number % 3, number
+
+    source = spark.createDataFrame(spark.sparkContext.parallelize(range(90), 2).map(counted), "k long, n long")
+    lists = source.groupBy("k").agg(F.size(F.collect_list("n")))
+    assert len(lists.collect()) == 3 and calls.value == 90, calls.value
+    return lists
+
+
 QUERIES = {
+    "accumulator": with_an_accumulator,
     "dropDuplicates": without_duplicates,
     "udf": lambda: rows.groupBy(label("s", "a")).count(),
     "pandas_udf": lambda: rows.groupBy("s").agg(F.sum("id").alias("total")).select("s", doubled("total")),

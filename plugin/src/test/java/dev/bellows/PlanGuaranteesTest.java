@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bellows.execution.ForcedReplay;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
@@ -183,6 +184,65 @@ class PlanGuaranteesTest {
                         expr(
                             "transform(collect_list(ts), t -> string(t)) = collect_list(string(ts))")))
         .isNative();
+  }
+
+  @Test
+  void aSortAboveAWindowKeepsItsTies() {
+    assertThatQuery(
+            () ->
+                visits()
+                    .selectExpr("tie", "row_number() OVER (ORDER BY tie) AS place")
+                    .orderBy("tie")
+                    .select("place"))
+        .inOrder()
+        .isNative();
+  }
+
+  @Test
+  void twoQueriesInStagesBreakTiesAsSparkDoes() {
+    for (String kept : List.of("place = 1", "place > 1")) {
+      assertThatQuery(
+              () ->
+                  visits()
+                      .selectExpr(
+                          "page", "row_number() OVER (PARTITION BY tie ORDER BY ts % 3) AS place")
+                      .where(kept)
+                      .select("page"))
+          .onlyIn(STAGED)
+          .isNative();
+    }
+  }
+
+  @Test
+  void ofRowsThatTieTheFirstIsNotTheLast() {
+    assertThatQuery(
+            () -> visits().orderBy("user").groupBy("tie").agg(expr("first(page) = last(page)")))
+        .isNative();
+  }
+
+  @Test
+  void aSortThatSparkRemovedOutlivesTheUsersShuffle() {
+    assertThatQuery(
+            () ->
+                visits()
+                    .limit(50_000)
+                    .groupBy("ts")
+                    .agg(expr("max(page)"))
+                    .orderBy("ts")
+                    .repartition(1))
+        .inOrder()
+        .isNative();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT explode(sequence(min(user), max(user) + 6)) FROM visits",
+        "SELECT rank() OVER (ORDER BY sum(ts) DESC) FROM visits GROUP BY tie",
+        "SELECT 'all', count(*) FROM visits UNION ALL SELECT 'paid', max(id) FROM sales"
+      })
+  void aResultOfOnePartitionKeepsItsOrder(String query) {
+    assertThatQuery(query).inOrder().isNative();
   }
 
   @Test

@@ -17,6 +17,7 @@ import org.apache.spark.sql.api.java.UDF0;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.storage.StorageLevel;
 import org.apache.spark.util.LongAccumulator;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -95,7 +96,18 @@ class UserFunctionTest {
   }
 
   @Test
-  void norDoesTheReadingOfItsSource() {
+  void scanOnceCopiesNoCall() {
+    String branch =
+        "SELECT tag, upper(tag) AS loud FROM (SELECT tagged(k) AS tag FROM (SELECT k, count(*) FROM items WHERE id > %d GROUP BY k))";
+    assertThatQuery(
+            "SELECT upper(tag) = loud FROM ((%s) UNION ALL (%s) LIMIT 99)"
+                .formatted(branch.formatted(9), branch.formatted(99)))
+        .isNative();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void norDoesTheReadingOfItsSource(boolean cached) {
     LongAccumulator counter = calls;
     Supplier<Dataset<Row>> query =
         () ->
@@ -108,7 +120,8 @@ class UserFunctionTest {
                             id -> {
                               counter.add(1);
                               return RowFactory.create(id * 1e30);
-                            }),
+                            })
+                        .persist(cached ? StorageLevel.MEMORY_ONLY() : StorageLevel.NONE()),
                     StructType.fromDDL("x DOUBLE"))
                 .selectExpr("max(CAST(x AS DECIMAL(9,0)))");
     Map<String, String> settings =

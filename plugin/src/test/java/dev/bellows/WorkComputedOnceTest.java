@@ -63,6 +63,25 @@ class WorkComputedOnceTest {
   }
 
   @Test
+  void noRowIsBothFirstAndSecond() {
+    String ranked =
+        "(SELECT *, row_number() OVER (PARTITION BY buyer % 300 ORDER BY shop % 2) AS place FROM purchases WHERE buyer < 3000)";
+    assertThatQuery(
+            "SELECT count(*) FROM (SELECT buyer, shop FROM %s WHERE place = 1) JOIN (SELECT buyer, shop FROM %s WHERE place = 2) USING (buyer, shop)"
+                .formatted(ranked, ranked))
+        .with("spark.bellows.optimizer.cteReuse", false)
+        .isNative();
+  }
+
+  @Test
+  void copiesOfASumAddInTheSameOrder() {
+    assertThatQuery(
+            "SELECT count(*) FROM (SELECT sum(price) AS total FROM purchases WHERE buyer % 300 < 40 GROUP BY buyer % 300) WHERE total IN (SELECT sum(price) FROM purchases GROUP BY buyer % 300)")
+        .with("spark.bellows.optimizer.adaptiveAggregation.minRows", 100)
+        .isNative();
+  }
+
+  @Test
   void workThatIsExactIsStillFused() {
     String counts = "(SELECT buyer, count(*) AS n FROM purchases GROUP BY buyer)";
     assertThatQuery(

@@ -1,34 +1,30 @@
 package dev.bellows.execution;
 
 import dev.bellows.interop.Scala;
-import java.util.IdentityHashMap;
+import dev.bellows.interop.Trees;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.InternalAccumulator;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.util.AccumulatorV2;
 
-/**
- * The values of a task's accumulators at one moment, so that work that is dropped counts for
- * nothing.
- */
+/** Takes the counts of work that is dropped back out of a task's accumulators. */
 final class Accumulators {
   private final TaskContext task;
 
-  /** Those that are missing were zero, or came later with a copy of a user's function. */
-  private final IdentityHashMap<AccumulatorV2<?, ?>, Runnable> refills = new IdentityHashMap<>();
+  /** These hold the counts of earlier work. Each copy of a user's function brings its own later. */
+  private final Set<AccumulatorV2<?, ?>> inUse;
 
+  /** Make it before the work starts. */
   Accumulators(TaskContext task) {
     this.task = task;
-    users()
-        .filter(accumulator -> !accumulator.isZero())
-        .forEach(accumulator -> refills.put(accumulator, refill(accumulator)));
+    inUse = Trees.identitySet(users().filter(accumulator -> !accumulator.isZero()).toList());
   }
 
   /** Call it while the engine is not running. */
   void restore() {
-    users().forEach(AccumulatorV2::reset);
-    refills.values().forEach(Runnable::run);
+    users().filter(accumulator -> !inUse.contains(accumulator)).forEach(AccumulatorV2::reset);
   }
 
   private Stream<AccumulatorV2<?, ?>> users() {
@@ -39,11 +35,5 @@ final class Accumulators {
                     && !accumulator
                         .name()
                         .exists(name -> name.startsWith(InternalAccumulator.METRICS_PREFIX())));
-  }
-
-  private static <I, O> Runnable refill(AccumulatorV2<I, O> accumulator) {
-    AccumulatorV2<I, O> saved = accumulator.copyAndReset();
-    saved.merge(accumulator);
-    return () -> accumulator.merge(saved);
   }
 }

@@ -35,6 +35,7 @@ final class FragmentRdd extends RDD<Block> {
   private final StageReplay.Handle replay;
   private final List<RDD<Block>> upstream;
   private final boolean keepsInputOrder;
+  private final boolean fillsACache;
   private final transient List<RDD<InternalRow>> scans;
   private final transient List<Task> tasks;
 
@@ -62,6 +63,13 @@ final class FragmentRdd extends RDD<Block> {
     this.upstream = upstream;
     this.tasks = tasks;
     this.keepsInputOrder = keepsInputOrder;
+    fillsACache =
+        upstream.stream()
+            .anyMatch(
+                input ->
+                    input
+                        .getNarrowAncestors()
+                        .exists(source -> source.getStorageLevel().isValid()));
   }
 
   @Override
@@ -92,11 +100,19 @@ final class FragmentRdd extends RDD<Block> {
   @Override
   public Iterator<Block> compute(Partition partition, TaskContext context) {
     Task task = (Task) partition;
+    Accumulators beforeInputs = new Accumulators(context);
     return Scala.iterator(
         plan.attempt(
                 context, Request.Cores.ONE, (engine, files) -> inputs(task, context, engine, files))
             .map(Iterable::iterator)
-            .orElseGet(() -> plan.replay(replay, task.index(), context)));
+            .orElseGet(
+                () -> {
+                  // The replay reads the inputs again, unless the attempt has put them in a cache.
+                  if (!fillsACache) {
+                    beforeInputs.restore();
+                  }
+                  return plan.replay(replay, task.index(), context);
+                }));
   }
 
   private List<Input> inputs(Task task, TaskContext context, Engine engine, ParquetInputs files) {

@@ -72,7 +72,7 @@ record NativePlan(
     if (engine.isEmpty() || ForcedReplay.chooses(task)) {
       return Optional.empty();
     }
-    Accumulators atStart = new Accumulators(task);
+
     Sink sink = new Sink(task);
     try (ParquetInputs files = new ParquetInputs(task)) {
       List<Input> opened = inputs.apply(engine.get(), files);
@@ -105,7 +105,7 @@ record NativePlan(
       throw new TaskKilledException("interrupted");
     } catch (EngineException | UnsupportedPlanException e) {
       sink.reset();
-      atStart.restore();
+
       task.killTaskIfInterrupted();
       LOG.warn(
           "Bellows replays stage {} partition {} on Spark: {}{}",

@@ -11,6 +11,9 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnionExec;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.window.WindowExec;
 
 /**
  * How the result of a fragment that ran on all cores is spread over partitions. Its threads give
@@ -35,6 +38,9 @@ public interface Spread extends Serializable {
     }
     List<Attribute> output = Scala.list(operators.output());
     if (!RowOrder.showsASort(operators)) {
+      if (hasAnOrderOnSpark(operators)) {
+        return new Unrepeatable();
+      }
       // Equal floats, and equal nested values, may differ in their bits.
       List<Integer> columns =
           IntStream.range(0, output.size())
@@ -58,5 +64,13 @@ public interface Spread extends Serializable {
             .takeWhile(position -> position >= 0)
             .toList();
     return keys.isEmpty() ? new Unrepeatable() : new Sorted(keys);
+  }
+
+  /** No query states it, but every plan of Spark's gives it, and a hash would not. */
+  private static boolean hasAnOrderOnSpark(SparkPlan operators) {
+    SparkPlan origin = RowOrder.origin(operators);
+    return origin instanceof UnionExec
+        || (origin instanceof BaseAggregateExec total && total.groupingExpressions().isEmpty())
+        || (origin instanceof WindowExec window && window.partitionSpec().isEmpty());
   }
 }

@@ -4,7 +4,7 @@ import dev.bellows.interop.Logic;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Scans;
 import dev.bellows.interop.Trees;
-import dev.bellows.optimizer.Notes;
+import dev.bellows.plan.Notes;
 import dev.bellows.settings.OptimizerSettings;
 import dev.bellows.settings.Switch;
 import java.io.IOException;

@@ -4,6 +4,7 @@ import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.plan.OrderSensitivity;
 import dev.bellows.translate.Operators;
+import dev.bellows.translate.StatedOrder;
 import java.util.OptionalInt;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
@@ -22,7 +23,9 @@ import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
+import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
 import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 import org.apache.spark.sql.execution.python.EvalPythonExec;
 
@@ -59,10 +62,25 @@ record Consumer(
       new Consumer(
           Operators.Order.SORTED, OptionalInt.empty(), false, false, Retry.SAME_ROWS, NONE);
 
+  private static final Consumer EXCHANGE_IN_ORDER =
+      new Consumer(
+          Operators.Order.SPARKS, OptionalInt.empty(), false, false, Retry.SAME_ROWS, NONE);
+
+  /**
+   * A user's shuffle keeps the order of each task's rows, as in {@code orderBy(..).repartition(1)}.
+   */
+  static Consumer of(Exchange exchange) {
+    return exchange instanceof ShuffleExchangeExec shuffle
+            && !(shuffle.shuffleOrigin() instanceof ENSURE_REQUIREMENTS$)
+            && StatedOrder.isBeneath(shuffle)
+        ? EXCHANGE_IN_ORDER
+        : EXCHANGE;
+  }
+
   /** Whether the rows go straight into an exchange. */
   @SuppressWarnings("ReferenceEquality") // An aggregate on Spark asks the same of its input.
   boolean isExchange() {
-    return this == EXCHANGE;
+    return this == EXCHANGE || this == EXCHANGE_IN_ORDER;
   }
 
   /** Whether no operator is above. */
@@ -73,8 +91,8 @@ record Consumer(
 
   /** The consumer of a Spark operator's children, given that this is the operator's own. */
   Consumer through(SparkPlan operator) {
-    if (operator instanceof Exchange) {
-      return EXCHANGE;
+    if (operator instanceof Exchange exchange) {
+      return of(exchange);
     }
     boolean fileName =
         readsFileName

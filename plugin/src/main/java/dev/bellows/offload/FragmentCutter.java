@@ -147,7 +147,7 @@ final class FragmentCutter extends Rule<SparkPlan> {
     }
 
     private SparkPlan shuffle(ShuffleExchangeExec shuffle) {
-      SparkPlan child = rewrite(shuffle.child(), Consumer.EXCHANGE);
+      SparkPlan child = rewrite(shuffle.child(), Consumer.of(shuffle));
       boolean deals =
           shuffle.outputPartitioning() instanceof RoundRobinPartitioning
               && shuffle.outputPartitioning().numPartitions() > 1

@@ -3,7 +3,8 @@ package dev.bellows.offload;
 import dev.bellows.execution.BellowsFusedExec;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.optimizer.SharedWork;
+import dev.bellows.plan.RepeatedWork;
+import dev.bellows.plan.SharedWork;
 import dev.bellows.settings.FallbackLevel;
 import dev.bellows.settings.Settings;
 import dev.bellows.translate.Operators;
@@ -46,8 +47,13 @@ final class Fuser extends SparkStrategy {
     // A stream has a planner of its own, and the session's would plan it with no state.
     if (!(plan instanceof ReturnAnswer root)
         || root.isStreaming()
-        || root.getTagValue(SEEN).isDefined()
-        || !(mayPin || Settings.mayFuse(conf))) {
+        || root.getTagValue(SEEN).isDefined()) {
+      return Scala.seq(List.of());
+    }
+    if (Settings.isEnabled(conf)) {
+      RepeatedWork.mark(root.child());
+    }
+    if (!mayPin && !Settings.mayFuse(conf)) {
       return Scala.seq(List.of());
     }
     ReturnAnswer again = new ReturnAnswer(root.child());

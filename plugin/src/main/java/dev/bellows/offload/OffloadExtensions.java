@@ -1,6 +1,5 @@
 package dev.bellows.offload;
 
-import dev.bellows.optimizer.OptimizerRules;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import org.apache.spark.sql.catalyst.rules.Rule;

@@ -3,6 +3,7 @@ package dev.bellows.optimizer;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
+import dev.bellows.plan.Notes;
 import dev.bellows.settings.OptimizerSettings;
 import dev.bellows.settings.Switch;
 import java.util.List;

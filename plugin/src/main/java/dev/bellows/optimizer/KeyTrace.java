@@ -3,6 +3,7 @@ package dev.bellows.optimizer;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
+import dev.bellows.plan.SharedWork;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

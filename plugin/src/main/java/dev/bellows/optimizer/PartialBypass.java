@@ -4,6 +4,7 @@ import dev.bellows.interop.Columns;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.estimate.Estimator;
+import dev.bellows.plan.RepeatedWork;
 import dev.bellows.settings.OptimizerSettings;
 import dev.bellows.settings.Switch;
 import dev.bellows.translate.Aggregates;
@@ -56,7 +57,8 @@ public record PartialBypass(SparkPlan probe, SparkPlan bypass) {
     if (!OptimizerSettings.isOn(Switch.ADAPTIVE_AGGREGATION, operators.conf())
         || !(operators instanceof BaseAggregateExec aggregate)
         || !Aggregates.isPartial(aggregate)
-        || aggregate.groupingExpressions().isEmpty()) {
+        || aggregate.groupingExpressions().isEmpty()
+        || RepeatedWork.isDoneBy(operators)) {
       return Optional.empty();
     }
     int minRows = OptimizerSettings.aggregationRows(operators.conf());

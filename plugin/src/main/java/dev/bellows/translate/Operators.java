@@ -5,8 +5,9 @@ import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.optimizer.SharedWork;
 import dev.bellows.plan.OrderSensitivity;
+import dev.bellows.plan.RepeatedWork;
+import dev.bellows.plan.SharedWork;
 import dev.bellows.scan.TableScan;
 import java.util.ArrayList;
 import java.util.List;
@@ -153,11 +154,9 @@ public final class Operators {
       return project(
           project.child(), translate(project.child(), order), Scala.list(project.projectList()));
     } else if (plan instanceof SortExec sort) {
-      // Spark would leave out a sort that the one beneath it has done already, and so keep its
-      // order.
       return order == Order.ANY
           ? translate(sort.child(), order)
-          : sort(sort.child(), translate(sort.child(), Order.SORTED), sort.sortOrder());
+          : sort(sort.child(), translate(sort.child(), tiesOf(sort)), sort.sortOrder());
     } else if (plan instanceof LocalLimitExec limit) {
       return limit(limit.child(), limit.limit(), 0);
     } else if (plan instanceof GlobalLimitExec limit) {
@@ -237,7 +236,23 @@ public final class Operators {
       below = sharesASort(plan, input) || StatedOrder.isBeneath(plan) ? Order.SPARKS : Order.SORTED;
     }
     Relation rows = withStatedOrder(input, below);
+    if (OrderSensitivity.of(plan) == OrderSensitivity.CHOICE
+        && (input != child(lowest) || RepeatedWork.isDoneBy(plan))) {
+      // Spark's sort is stable, so two runs over the same rows break ties alike.
+      rows = Windows.inStreamOrder(rows);
+    }
     return Windows.translate(plan, rows, order, scopes);
+  }
+
+  /** Spark would leave out a sort that is done already, and so keep the ties as they are. */
+  private static Order tiesOf(SortExec sort) {
+    SparkPlan origin = RowOrder.origin(sort.child());
+    boolean isDoneByAWindow =
+        origin instanceof WindowExec
+            && OrderSensitivity.of(origin) == OrderSensitivity.CHOICE
+            && SortOrder$.MODULE$.orderingSatisfies(
+                origin.requiredChildOrdering().head(), sort.sortOrder());
+    return isDoneByAWindow ? Order.SPARKS : Order.SORTED;
   }
 
   /** Whether Spark would not sort again for a window. A fused plan does not have its sorts yet. */

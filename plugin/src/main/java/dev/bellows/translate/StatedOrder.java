@@ -13,11 +13,11 @@ import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
  * Whether the user's query states an order beneath an operator. Spark removes a sort whose input is
  * in order already, so only the logical plan still shows it.
  */
-final class StatedOrder {
+public final class StatedOrder {
   private StatedOrder() {}
 
   /** By a sort, or by a source that is sorted. True if that is not known. */
-  static boolean isBeneath(SparkPlan operator) {
+  public static boolean isBeneath(SparkPlan operator) {
     return anyBeneath(
         operator,
         node ->

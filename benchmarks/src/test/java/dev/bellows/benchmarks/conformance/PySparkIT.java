@@ -40,7 +40,7 @@ class PySparkIT {
 
     assertThat(output.lines().filter(line -> line.startsWith("same answer")))
         .as(output)
-        .hasSize(10);
+        .hasSize(12);
   }
 
   @Test

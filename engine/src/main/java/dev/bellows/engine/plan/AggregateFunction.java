@@ -30,5 +30,10 @@ public enum AggregateFunction {
   SQUARES,
   /** From the count, mean and {@link #SQUARES} of each of several parts, those of the whole. */
   POOLED_MEAN,
-  POOLED_SQUARES
+  POOLED_SQUARES;
+
+  /** Whether it takes its rows in the order of a sort beneath it. */
+  public boolean followsOrder() {
+    return this == FIRST || this == LAST || this == LIST;
+  }
 }

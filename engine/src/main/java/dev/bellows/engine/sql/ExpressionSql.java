@@ -1,5 +1,6 @@
 package dev.bellows.engine.sql;
 
+import dev.bellows.engine.plan.AggregateFunction;
 import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.Functions;
 import dev.bellows.engine.plan.Scalar;
@@ -8,13 +9,13 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Simple;
 import dev.bellows.engine.plan.WindowFunction;
-import io.substrait.proto.AggregateFunction;
 import io.substrait.proto.AggregateRel;
 import io.substrait.proto.Expression;
 import io.substrait.proto.FunctionArgument;
 import io.substrait.proto.Rel;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Spells Substrait expressions over the columns of one relation. */
@@ -39,7 +40,7 @@ final class ExpressionSql {
   }
 
   Sql write(AggregateRel.Measure measure, Select input) {
-    AggregateFunction call = measure.getMeasure();
+    var call = measure.getMeasure();
     return AggregateSql.aggregate(
         functions.aggregate(call.getFunctionReference()),
         ValueType.of(call.getOutputType()),
@@ -50,9 +51,15 @@ final class ExpressionSql {
             : "");
   }
 
-  boolean isList(AggregateRel.Measure measure) {
-    return functions.aggregate(measure.getMeasure().getFunctionReference())
-        == dev.bellows.engine.plan.AggregateFunction.LIST;
+  /** Each list sorts its values by itself, and of rows that tie first and last take the same. */
+  boolean mayBreakTiesApart(List<AggregateRel.Measure> measures) {
+    List<AggregateFunction> ordered =
+        measures.stream()
+            .map(measure -> functions.aggregate(measure.getMeasure().getFunctionReference()))
+            .filter(AggregateFunction::followsOrder)
+            .toList();
+    return ordered.size() > 1
+        && (ordered.contains(AggregateFunction.LIST) || Set.copyOf(ordered).size() > 1);
   }
 
   boolean isUnnestPosition(Expression expression) {

@@ -234,11 +234,8 @@ public final class SqlWriter {
 
   private Select aggregate(AggregateRel aggregate) {
     Select rows = write(aggregate.getInput());
-    // Each list sorts its values by itself.
     Select input =
-        !rows.order().isEmpty()
-                && aggregate.getMeasuresCount() > 1
-                && aggregate.getMeasuresList().stream().anyMatch(expressions::isList)
+        !rows.order().isEmpty() && expressions.mayBreakTiesApart(aggregate.getMeasuresList())
             ? withTiesBroken(rows)
             : rows;
     List<Sql> keys =

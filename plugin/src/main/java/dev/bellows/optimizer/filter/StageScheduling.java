@@ -1,15 +1,18 @@
 package dev.bellows.optimizer.filter;
 
 import dev.bellows.interop.Trees;
-import dev.bellows.optimizer.Notes;
+import dev.bellows.plan.Notes;
 import dev.bellows.settings.ExecutionPolicy;
 import dev.bellows.settings.OptimizerSettings;
 import dev.bellows.settings.Settings;
 import dev.bellows.settings.Switch;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Rand;
+import org.apache.spark.sql.catalyst.expressions.Randn;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.SampleExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 
@@ -22,6 +25,7 @@ public final class StageScheduling extends Rule<SparkPlan> {
   public SparkPlan apply(SparkPlan original) {
     if (!Settings.isEnabled(conf())
         || !Trees.any(original, BaseJoinExec.class::isInstance)
+        || Trees.any(original, StageScheduling::drawsLots)
         || Trees.any(original, node -> node.logicalLink().exists(LogicalPlan::isStreaming))) {
       return original;
     }
@@ -40,6 +44,16 @@ public final class StageScheduling extends Rule<SparkPlan> {
       }
     }
     return new Round(stages, waits, chosen, policy).rewrite(plan);
+  }
+
+  /**
+   * Filters depend on timing, and change the partitions that each query of a random split draws
+   * from.
+   */
+  private static boolean drawsLots(SparkPlan operator) {
+    return operator instanceof SampleExec
+        || Trees.expressions(operator).stream()
+            .anyMatch(part -> part instanceof Rand || part instanceof Randn);
   }
 
   private record Round(

@@ -2,7 +2,7 @@ package dev.bellows.optimizer.join;
 
 import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
-import dev.bellows.optimizer.Notes;
+import dev.bellows.plan.Notes;
 import dev.bellows.settings.Capacity;
 import dev.bellows.settings.Switch;
 import java.util.Arrays;

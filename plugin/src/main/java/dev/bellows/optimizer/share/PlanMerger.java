@@ -5,6 +5,7 @@ import dev.bellows.interop.Scala;
 import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.Raising;
+import dev.bellows.plan.UserCode;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -74,7 +75,9 @@ final class PlanMerger {
 
   private static boolean isMovable(Expression value) {
     List<Expression> parts = Trees.nodes(value);
+    // A user's function would be called once for each place that it is written into.
     return parts.size() <= MAX_EXPRESSION_NODES
+        && !UserCode.isIn(value)
         && parts.stream()
             .noneMatch(
                 part ->

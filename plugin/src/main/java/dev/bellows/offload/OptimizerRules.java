@@ -1,6 +1,8 @@
-package dev.bellows.optimizer;
+package dev.bellows.offload;
 
 import dev.bellows.index.IndexedScans;
+import dev.bellows.optimizer.ExactPartitioning;
+import dev.bellows.optimizer.LogicalRule;
 import dev.bellows.optimizer.filter.Hold;
 import dev.bellows.optimizer.filter.StageScheduling;
 import dev.bellows.optimizer.join.HashJoins;

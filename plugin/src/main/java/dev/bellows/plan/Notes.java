@@ -1,4 +1,4 @@
-package dev.bellows.optimizer;
+package dev.bellows.plan;
 
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;

@@ -1,14 +1,10 @@
-package dev.bellows.offload;
+package dev.bellows.plan;
 
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.optimizer.SharedWork;
-import dev.bellows.plan.OrderSensitivity;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,8 +16,11 @@ import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import scala.collection.Seq;
@@ -29,16 +28,19 @@ import scala.collection.Seq;
 /**
  * Finds work that a query holds twice and that depends on the order of rows, such as a sum of
  * doubles that is compared with its own maximum. Spark's copies agree, since each task reads its
- * rows in one order. A fused fragment's threads do not, so such a query is not fused.
+ * rows in one order. A fused fragment's threads do not, so such a query is not fused, and its tasks
+ * take no short cut that one copy might take and another not.
  */
-final class RepeatedWork {
+public final class RepeatedWork {
   private static final TreeNodeTag<Boolean> REPEATED = new TreeNodeTag<>("bellows.repeated");
 
   /** What copies have in common, whichever filters and columns Spark has given each. */
   private record Signature(
       String operator, Set<String> keys, Set<String> summed, Set<String> tables) {}
 
-  private final Map<Signature, List<LogicalPlan>> copies = new HashMap<>();
+  private final Set<Signature> seen = new HashSet<>();
+  private final List<LogicalPlan> sensitive = new ArrayList<>();
+  private boolean isRepeated;
 
   /** Equal subqueries, and work that the optimizer has shared, run once. */
   private final Set<Object> runOnce = new HashSet<>();
@@ -46,23 +48,43 @@ final class RepeatedWork {
   private RepeatedWork() {}
 
   /** Call it on a query before its subqueries, which then know of the copies outside them. */
-  static boolean isIn(LogicalPlan query) {
+  public static void mark(LogicalPlan query) {
     RepeatedWork found = new RepeatedWork();
     found.visit(query);
-    found.copies.values().stream()
-        .filter(same -> same.size() > 1)
-        .flatMap(List::stream)
-        .forEach(copy -> copy.setTagValue(REPEATED, true));
-    return Trees.any(query, node -> node.getTagValue(REPEATED).isDefined());
+    if (found.isRepeated) {
+      found.sensitive.forEach(operator -> operator.setTagValue(REPEATED, true));
+    }
+  }
+
+  /** Whether a marked operator is in this plan, outside the stages that AQE has started. */
+  public static boolean isIn(LogicalPlan plan) {
+    return Trees.any(plan, RepeatedWork::isMarked);
+  }
+
+  /** Whether this operator does such work. */
+  public static boolean isDoneBy(SparkPlan operator) {
+    return operator.logicalLink().exists(RepeatedWork::isOnTop);
+  }
+
+  private static boolean isOnTop(LogicalPlan plan) {
+    if (plan instanceof LogicalQueryStage stage) {
+      return isOnTop(stage.logicalPlan());
+    }
+    return isMarked(plan) || (plan instanceof Project project && isOnTop(project.child()));
+  }
+
+  private static boolean isMarked(LogicalPlan operator) {
+    return operator.getTagValue(REPEATED).isDefined();
   }
 
   private void visit(LogicalPlan node) {
     if (!SharedWork.identity(node).map(runOnce::add).orElse(true)) {
       return;
     }
-    signatures(node)
-        .forEach(
-            signature -> copies.computeIfAbsent(signature, first -> new ArrayList<>()).add(node));
+    if (OrderSensitivity.of(node) != OrderSensitivity.NONE) {
+      sensitive.add(node);
+      signatures(node).forEach(signature -> isRepeated |= !seen.add(signature));
+    }
     for (Expression part : Trees.expressions(node)) {
       if (part instanceof SubqueryExpression subquery
           && !(part instanceof DynamicPruningSubquery)
