@@ -2,6 +2,7 @@ package dev.bellows.scan;
 
 import com.google.common.collect.Range;
 import dev.bellows.engine.plan.ParquetSplit;
+import dev.bellows.interop.Shim;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,7 +13,6 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 
@@ -223,14 +223,8 @@ final class SliceRead {
         .orElse(0);
   }
 
-  /** Only newer writers tell how much text a dictionary stands for. */
   private static long decodedBytes(Chunk chunk) {
-    ColumnMetaData raw = chunk.raw();
-    return Math.max(
-        raw.getTotal_uncompressed_size(),
-        raw.isSetSize_statistics()
-            ? raw.getSize_statistics().getUnencoded_byte_array_data_bytes()
-            : 0);
+    return Math.max(chunk.raw().getTotal_uncompressed_size(), Shim.decodedTextBytes(chunk.raw()));
   }
 
   private static BitSet positions(List<Leaf> leaves) {

@@ -2,6 +2,7 @@ package dev.bellows.interop;
 
 import com.google.common.base.Utf8;
 import java.util.List;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.spark.SparkException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -120,5 +121,13 @@ class Break40 {
   /** Whether Spark reads a Parquet column as a wider type than it has. */
   public static boolean widensParquet() {
     return false;
+  }
+
+  /**
+   * The bytes of a chunk's text once it is decoded, or 0 if its writer or this Parquet does not
+   * tell.
+   */
+  public static long decodedTextBytes(ColumnMetaData chunk) {
+    return 0;
   }
 }

@@ -1,6 +1,7 @@
 package dev.bellows.interop;
 
 import java.util.List;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -132,5 +133,15 @@ class Break40 {
   /** Whether Spark reads a Parquet column as a wider type than it has. */
   public static boolean widensParquet() {
     return true;
+  }
+
+  /**
+   * The bytes of a chunk's text once it is decoded, or 0 if its writer or this Parquet does not
+   * tell.
+   */
+  public static long decodedTextBytes(ColumnMetaData chunk) {
+    return chunk.isSetSize_statistics()
+        ? chunk.getSize_statistics().getUnencoded_byte_array_data_bytes()
+        : 0;
   }
 }
