@@ -17,13 +17,15 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InterpretedOrdering;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.package$;
-import org.apache.spark.sql.catalyst.plans.physical.CoalescedHashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.PartitioningCollection;
 import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
+import scala.Product;
 
 /**
  * Checks that the rows of each native node have the order and partitioning that it claims, on which
@@ -53,7 +55,7 @@ public final class Claims {
         .filter(node -> node instanceof NativeExec || node instanceof BellowsShuffleExchangeExec)
         .flatMap(
             node ->
-                check(node)
+                SQLExecution.withSQLConfPropagated(node.session(), () -> check(node))
                     .map(
                         problem ->
                             "%s, though this claims %s and the order %s:%n%s"
@@ -149,16 +151,27 @@ public final class Claims {
   }
 
   private static Optional<Hashing> hashing(Partitioning claim, SparkPlan node) {
-    if (claim instanceof HashPartitioning hash) {
+    if (claim instanceof HashPartitioning hash && !inheritsFalseHashing(node)) {
       List<Integer> starts = IntStream.rangeClosed(0, hash.numPartitions()).boxed().toList();
       return hashing(hash, starts, node);
-    } else if (claim instanceof CoalescedHashPartitioning coalesced) {
+    } else if (claim instanceof Product fields
+        && fields.productPrefix().equals("CoalescedHashPartitioning")) {
+      // Spark 3.5.0 lacks the class.
+      HashPartitioning from = (HashPartitioning) fields.productElement(0);
       List<Integer> starts = new ArrayList<>();
-      Scala.list(coalesced.partitions()).forEach(part -> starts.add(part.startReducerIndex()));
-      starts.add(coalesced.from().numPartitions());
-      return hashing(coalesced.from(), starts, node);
+      for (Object part : Scala.list((scala.collection.Seq<?>) fields.productElement(1))) {
+        starts.add((Integer) ((Product) part).productElement(0));
+      }
+      starts.add(from.numPartitions());
+      return hashing(from, starts, node);
     }
     return Optional.empty();
+  }
+
+  /** Spark 3.5.0 itself says that the partitions which AQE has joined are numbered by hash. */
+  private static boolean inheritsFalseHashing(SparkPlan node) {
+    return org.apache.spark.package$.MODULE$.SPARK_VERSION().equals("3.5.0")
+        && node.exists(AQEShuffleReadExec.class::isInstance);
   }
 
   private static Optional<Hashing> hashing(

@@ -147,12 +147,13 @@ public final class QueryAssert {
   }
 
   /**
-   * The same schema and rows, or the same error, as plain Spark, and no native memory left behind.
+   * The same schema and rows, or the same error, as plain Spark, no native memory left behind, and
+   * no false claim of an order or a partitioning.
    */
   public void agrees(Consumer<Outcome> check) {
-    Outcome expected = run(LocalSpark.PLAIN);
+    Outcome expected = in(LocalSpark.PLAIN, this::run);
     for (Map<String, String> mode : modes) {
-      Outcome actual = run(mode);
+      Outcome actual = in(mode, this::run);
       assertThat(actual.error())
           .as("%s with %s %s", name, mode, settings)
           .isEqualTo(expected.error());
@@ -167,6 +168,11 @@ public final class QueryAssert {
         awaitNoNativeMemory();
       }
       check.accept(actual);
+      if (actual.error().isEmpty()) {
+        assertThat(in(mode, () -> Claims.firstFalse(actual.plan())))
+            .as("false claims of %s with %s %s", name, mode, settings)
+            .isEmpty();
+      }
     }
   }
 
@@ -187,10 +193,10 @@ public final class QueryAssert {
             });
   }
 
-  private Outcome run(Map<String, String> mode) {
+  private <T> T in(Map<String, String> mode, Supplier<T> work) {
     Map<String, String> all = new HashMap<>(settings);
     all.putAll(mode);
-    return LocalSpark.with(all, this::run);
+    return LocalSpark.with(all, work);
   }
 
   private Outcome run() {
