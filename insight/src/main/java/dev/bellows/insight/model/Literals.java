@@ -5,10 +5,11 @@ import java.util.regex.Pattern;
 
 /** Hides quoted text and comments. Any of it may be a key, a password or someone's data. */
 final class Literals {
-  /** Not an apostrophe, nor a hint, nor an option on a command line. */
+  /** Not an apostrophe, nor a hint, nor a part of a name or a path. */
   private static final Pattern START =
       Pattern.compile(
-          "(?!(?<=\\p{L})'(?:s|t|d|m|re|ll|ve)(?:[\\s.,]|$))['\"]|(?<![\\w$.])\\$\\$(?!anon)|--(?=\\s)|/\\*(?=\\s)");
+          "(?!(?<=\\p{L})'(?:s|t|d|m|re|ll|ve)(?:[\\s.,]|$))['\"]|(?<![\\w$.])\\$\\$(?!anon)|--(?=\\s)|/\\*(?=\\s)"
+              + "|(?<![^\\s(),;])(?:--|/\\*(?!\\+))");
 
   /** Spark's errors quote the names of types. */
   private static final Pattern TYPE =

@@ -32,6 +32,10 @@ public final class Secrets {
   private static final Pattern CIPHER =
       Pattern.compile("(?i)(aes_(?:en|de)crypt\\()(?!(?:[^,\\n]{0,200}+,)[\\s\\w(]{0,30}+['\"]).+");
 
+  /** Spark's SET takes the rest of its statement as the value, with no quotes. */
+  private static final Pattern SET =
+      Pattern.compile("(?i)(?:\\s++|--.*+|/\\*.*?\\*/){0,40}+set\\s++([^\\s=]++)\\s*+=\\s*+");
+
   private static final Pattern URL =
       Pattern.compile(
           "(?i)\\b((?:k8s://)?[a-z][a-z0-9+.-]{0,30}+://)((?:(?!,[a-z0-9]{1,30}://)\\S)*+)");
@@ -66,8 +70,15 @@ public final class Secrets {
 
   /** For SQL, an error's message or a description, which may hold anything. */
   public static String hide(String text) {
-    String unquoted = CIPHER.matcher(Literals.hide(text)).replaceAll("$1" + HIDDEN);
+    String unquoted = CIPHER.matcher(hideSetting(Literals.hide(text))).replaceAll("$1" + HIDDEN);
     return TOKEN.matcher(hideInName(unquoted, STORAGE)).replaceAll(HIDDEN);
+  }
+
+  private static String hideSetting(String sql) {
+    Matcher set = SET.matcher(sql);
+    return set.lookingAt()
+        ? set.group() + SettingValues.shown(set.group(1), sql.substring(set.end()))
+        : sql;
   }
 
   /** For an id or a path, whose quotes and long words are no secrets. */

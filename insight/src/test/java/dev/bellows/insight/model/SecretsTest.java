@@ -31,6 +31,9 @@ class SecretsTest {
         "select `a'b`, '$hunter2' from t",
         "-- the users' table\nselect 'hunter2' /* was hunter2 */ -- or hunter2",
         "select 'a\nhunter2",
+        "select 1 --was hunter2\nfrom t /*or hunter2*/",
+        "SET spark.mine.code=hunter2",
+        "-- first\nset hivevar:code = a hunter2",
         "create function f() as $$ return hunter2 $$",
         "create user ann IDENTIFIED BY'hunter2'",
         "create user ann identified by hunter2",
@@ -71,6 +74,8 @@ class SecretsTest {
   @ValueSource(
       strings = {
         "count at Job.scala:12",
+        "SET spark.sql.shuffle.partitions = 200",
+        "update t set a = b",
         "$anonfun$withThreadLocalCaptured$1 at FutureTask.java:264",
         "select /*+ broadcast(b) */ count(*) from a join b using (id)",
         "Iceberg's type variant, which Spark's reader doesn't know",
