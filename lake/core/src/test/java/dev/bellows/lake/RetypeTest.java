@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bellows.lake.run.Replay;
 import java.util.List;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.util.SnapshotUtil;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -135,6 +138,36 @@ class RetypeTest extends SiteTest {
     site.catchUp();
 
     assertThat(values()).containsExactly("heat=21.0 heat_long=21", "heat=21.5");
+  }
+
+  @Test
+  void fillsThemAfterARollbackOfTheRewriteAlone() throws Exception {
+    ingest("{'heat': 21}");
+    ingest("{'heat': 21.5}");
+
+    // The second time, it undoes the rewrite that mended the first.
+    for (int time = 0; time < 2; time++) {
+      Table table = site.table();
+      Snapshot rewrite =
+          StreamSupport.stream(SnapshotUtil.currentAncestors(table).spliterator(), false)
+              .filter(snapshot -> snapshot.operation().equals(DataOperations.REPLACE))
+              .findFirst()
+              .orElseThrow();
+      table.manageSnapshots().rollbackTo(rewrite.parentId()).commit();
+      site.catchUp();
+
+      assertThat(values()).containsExactly("heat=21.0 heat_long=21", "heat=21.5");
+    }
+  }
+
+  @Test
+  void rewritesAPartitionWhoseNameIsTooLongForAFolder() throws Exception {
+    String kind = "\u00e9".repeat(50);
+    site.set("columns", "{kind: string}").set("partition-by", "kind");
+    ingest("{'kind': '" + kind + "', 'heat': 21}");
+    ingest("{'heat': 21.5}");
+
+    assertThat(values()).containsExactly("kind=" + kind + " heat=21.0 heat_long=21", "heat=21.5");
   }
 
   @Test

@@ -128,6 +128,14 @@ public final class Ledger {
   }
 
   /**
+   * Commits the same offsets under a new serial. A rollback is known by its serial alone, so one
+   * that undoes the rewrites since the last commit would otherwise go unnoticed.
+   */
+  public void seal(long serial) {
+    append(committed.advance(serial, Map.of(), List.of(), null), List.of(), List.of());
+  }
+
+  /**
    * Puts these rows and dead letters in place of all that an earlier checkpoint had.
    *
    * @return false if a writer was quicker: join again

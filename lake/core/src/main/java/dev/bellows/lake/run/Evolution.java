@@ -37,6 +37,7 @@ final class Evolution {
   private static final Duration SHORTEST_TURN = Duration.ofSeconds(10);
 
   private final Table table;
+  private final Runnable onFilled;
   private final Types.StructType declared;
 
   /** Between two rounds, so that a large table does not hold up its topics. */
@@ -45,9 +46,14 @@ final class Evolution {
   private final Map<Retype, Backfill> backfills = new HashMap<>();
   private final Map<String, String> onFinish = new HashMap<>();
 
-  /** Makes the table ready for the pipeline, however long that takes. */
-  Evolution(Table table, Pipeline pipeline) {
+  /**
+   * Makes the table ready for the pipeline, however long that takes.
+   *
+   * @param onFilled called once every file has the values of a replaced column
+   */
+  Evolution(Table table, Pipeline pipeline, Runnable onFilled) {
     this.table = table;
+    this.onFilled = onFilled;
     turn = Collections.max(List.of(SHORTEST_TURN, pipeline.commitInterval()));
     declared = pipeline.decoding().declared();
     Tables.setSchema(table, growth().withOwn(OwnColumns.MARKED));
@@ -95,6 +101,7 @@ final class Evolution {
     List<Retype> finished = Retype.finished(table.schema());
     if (!finished.isEmpty() && !table.properties().entrySet().containsAll(onFinish.entrySet())) {
       finished.forEach(retype -> new Backfill(table, retype, declared).fillAll());
+      onFilled.run();
       table.updateProperties().set(FILLED, String.valueOf(generation)).commit();
     }
   }
@@ -131,6 +138,7 @@ final class Evolution {
         backfills.computeIfAbsent(retype, unused -> new Backfill(table, retype, declared));
     if (backfill.fill(time) && backfill.replaceColumn(onFinish)) {
       backfills.remove(retype);
+      onFilled.run();
       LOG.info(
           "The column {} is now {}.",
           table.schema().findColumnName(retype.to()),

@@ -61,7 +61,7 @@ public final class Replay {
     DeadLetters.load(catalog, tables, Catalogs.load(catalog, tables.table()));
     table = Tables.forRows(catalog, tables);
     deadLetters = DeadLetters.open(catalog, tables, table);
-    evolution = new Evolution(table, pipeline);
+    evolution = new Evolution(table, pipeline, this::seal);
     decoders = new Decoders(pipeline.decoding());
   }
 
@@ -103,6 +103,15 @@ public final class Replay {
     // Only now, since it must find the rows in the table.
     evolution.finish();
     return new Outcome(round.rows(), round.reasons());
+  }
+
+  private void seal() {
+    Ledger ledger = Ledger.join(table, deadLetters);
+    try {
+      ledger.seal(ledger.committed().serial() + 1);
+    } catch (Refused writerWasQuicker) {
+      // Its commit has a new serial too.
+    }
   }
 
   private void writeBatch(Iterator<Record> rest) throws IOException {

@@ -82,10 +82,10 @@ public final class Session {
             job.source(),
             stored -> Positions.resume(stored, job, topics));
     read = ledger.committed();
-    evolution = new Evolution(table, job.pipeline());
+    serial = read.serial();
+    evolution = new Evolution(table, job.pipeline(), this::seal);
     evolution.refill(read.generation());
     finishIfBounded();
-    serial = read.serial();
     layout = Layout.of(table);
     status.keepsSnapshotsFor(job.pipeline().policy().snapshotAgeOf(table));
     isDone = hasCaughtUp();
@@ -197,6 +197,12 @@ public final class Session {
       status.committed(accepted.round().progress(), accepted.round().reasons(), accepted.lag());
     }
     isDone = hasCaughtUp();
+  }
+
+  /** No round is running or uncommitted. */
+  private void seal() {
+    ledger.seal(++serial);
+    read = ledger.committed();
   }
 
   /** A job that ends leaves no change of type half done. */

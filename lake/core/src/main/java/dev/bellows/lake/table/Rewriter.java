@@ -4,9 +4,11 @@ import dev.bellows.lake.write.ParquetOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
@@ -16,6 +18,7 @@ import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.data.GenericFileWriterFactory;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.io.RollingDataWriter;
 
@@ -60,7 +63,10 @@ public record Rewriter(Table table, long fileBytes, SortOrder order) {
                 .dataSortOrder(order)
                 .writerProperties(ParquetOptions.withoutUuidBounds(table.schema()))
                 .build(),
-            OutputFileFactory.builderFor(table, 0, 0).format(format).suffix(MARK).build(),
+            OutputFileFactory.builderFor(withShortPaths(), 0, 0)
+                .format(format)
+                .suffix(MARK)
+                .build(),
             table.io(),
             fileBytes,
             source.spec(),
@@ -71,5 +77,15 @@ public record Rewriter(Table table, long fileBytes, SortOrder order) {
       throw new UncheckedIOException(e);
     }
     return writer.result().dataFiles();
+  }
+
+  /** Iceberg's factory of files takes its locations only from a table. */
+  private Table withShortPaths() {
+    return new BaseTable(((HasTableOperations) table).operations(), table.name()) {
+      @Override
+      public LocationProvider locationProvider() {
+        return new DataLocations(super.locationProvider());
+      }
+    };
   }
 }

@@ -2,6 +2,7 @@ package dev.bellows.lake.write;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.bellows.lake.table.DataLocations;
 import dev.bellows.pages.ChunkLayout;
 import dev.bellows.pages.ParquetOutput;
 import dev.bellows.pages.RowGroup;
@@ -34,7 +35,6 @@ import org.apache.parquet.schema.MessageType;
 /** Writes Parquet files as the table's properties ask. */
 @SuppressWarnings("deprecation") // CodecFactory names a deprecated type as the one that it returns.
 final class FileMaker implements AutoCloseable {
-  private static final int LONGEST_FOLDERS = 250;
 
   /** A row group, and the number of its rows. */
   record Filled(RowGroup group, long rows) {}
@@ -77,11 +77,8 @@ final class FileMaker implements AutoCloseable {
   DataFile write(List<Filled> groups, StructLike partition) throws IOException {
     PartitionSpec spec = table.spec();
     String name = namePrefix + UUID.randomUUID() + ".parquet";
-    // A file system refuses a long name, and readers take the partition from the manifest.
     String location =
-        spec.isPartitioned() && spec.partitionToPath(partition).length() <= LONGEST_FOLDERS
-            ? table.locationProvider().newDataLocation(spec, partition, name)
-            : table.locationProvider().newDataLocation(name);
+        new DataLocations(table.locationProvider()).newDataLocation(spec, partition, name);
     ParquetOutput output = new ParquetOutput(table.io().newOutputFile(location)::create);
     try (ParquetFileWriter file =
         new ParquetFileWriter(
