@@ -23,6 +23,7 @@ public final class Times {
   private static final long FIRST_SECOND = Instant.parse("0001-01-01T00:00:00Z").getEpochSecond();
   private static final long LAST_SECOND = Instant.parse("9999-12-31T23:59:59Z").getEpochSecond();
 
+  private static final long TWO_DAYS = TimeUnit.DAYS.toSeconds(2);
   private static final List<TimeUnit> UNITS =
       List.of(TimeUnit.SECONDS, TimeUnit.MILLISECONDS, TimeUnit.MICROSECONDS, TimeUnit.NANOSECONDS);
 
@@ -80,9 +81,12 @@ public final class Times {
   private static @Nullable TimeUnit unitOf(long count) {
     for (TimeUnit unit : UNITS) {
       long second = unit.toSeconds(count);
-      if (second >= EARLIEST_PLAUSIBLE
-          && second < LATEST_PLAUSIBLE
-          && (Math.abs(second) >= NEAR_1970 || count == 0)) {
+      // The last day of 9999 stands for "no end". In the next unit it would be minutes of 1978.
+      boolean isNoEnd = second > LAST_SECOND - TWO_DAYS && second < LAST_SECOND + TWO_DAYS;
+      if (isNoEnd
+          || (second >= EARLIEST_PLAUSIBLE
+              && second < LATEST_PLAUSIBLE
+              && (Math.abs(second) >= NEAR_1970 || count == 0))) {
         return unit;
       }
     }
