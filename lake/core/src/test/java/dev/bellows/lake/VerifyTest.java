@@ -1,5 +1,6 @@
 package dev.bellows.lake;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bellows.lake.table.FileRows;
@@ -9,12 +10,14 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
+import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
@@ -41,9 +44,10 @@ class VerifyTest extends SiteTest {
 
   @Test
   void namesANumberThatWasRoundedInATableWithNoRescueColumn() throws Exception {
-    site.set("columns", "{id: long, at: timestamptz, price: double}");
+    site.set("columns", "{id: long, at: timestamptz, price: double, share: float}");
     site.send(0, site.json("\"price\": 0.1"));
     site.send(0, site.json("\"price\": 12345678901234567.89"));
+    site.send(0, site.json("\"price\": 0.10000000000000001, \"share\": 0.123456789012"));
     site.catchUp();
     assertThat(faults()).isEmpty();
 
@@ -67,6 +71,48 @@ class VerifyTest extends SiteTest {
     site.send(0, site.json("\"name\": \"c\""));
     site.catchUp();
 
+    assertThat(faults()).isEmpty();
+  }
+
+  @Test
+  void passesValuesThatANewTypeSpellsOtherwise() throws Exception {
+    send("{'id': 77, 'price': 1.50, 'place': {'x': 1, 'y': null}, 'stock': {'a': 1, 'b': null}}");
+    site.catchUp();
+    site.set("columns", "{at: timestamptz, price: string, place: string, stock: map<long>}");
+    site.catchUp();
+    assertThat(faults()).isEmpty();
+
+    site.table().updateSchema().deleteColumn("price_double").commit();
+    assertThat(faults()).isEmpty();
+
+    change("rows", 0, "id", null);
+    assertThat(faults()).containsExactly(site.topic + "-0: 1 without their records' values: 0");
+  }
+
+  @Test
+  void passesTheRowsOfAnEarlierSink() throws Exception {
+    site.produce(4);
+    site.catchUp();
+    Table earlier = site.table();
+    site.set("table", "test.later").set("start", "latest").catchUp();
+    AppendFiles append = site.table("later").newAppend();
+    FileRows.files(earlier).forEach(file -> append.appendFile(file.file()));
+    append.commit();
+
+    assertThat(faults()).isEmpty();
+  }
+
+  @Test
+  void excusesRowsWithNoTimeThatRetentionDroppedByKafkasTimestamp() throws Exception {
+    site.set("retention", "{data: 30d}").set("maintenance", "{every: 1h}");
+    site.send(new ProducerRecord<>(site.topic, 0, 1000L, null, "{\"id\": 1}".getBytes(UTF_8)));
+    send("{'id': 2}");
+    // Its own time is what counts.
+    String recent = "{\"id\": 3, \"at\": \"" + Instant.now() + "\"}";
+    site.send(new ProducerRecord<>(site.topic, 0, 1000L, null, recent.getBytes(UTF_8)));
+    site.catchUp();
+
+    assertThat(site.rows()).extracting(row -> row.getField("id")).containsExactlyInAnyOrder(2L, 3L);
     assertThat(faults()).isEmpty();
   }
 

@@ -13,7 +13,7 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Infers the shapes of values that have no schema. */
-final class Inference {
+public final class Inference {
   private static final long LARGEST_IN_DOUBLE = 1L << 53;
   private static final int DOUBLE_DIGITS = 17;
   private static final Types.DecimalType LARGEST_WHOLE =
@@ -106,7 +106,7 @@ final class Inference {
   }
 
   /** Some programs print a double with more digits than it needs. */
-  private static boolean cameFromDouble(BigDecimal number) {
+  public static boolean cameFromDouble(BigDecimal number) {
     double nearest = number.doubleValue();
     if (Double.isInfinite(nearest) || Numbers.isHeldBy(nearest, number)) {
       return true;

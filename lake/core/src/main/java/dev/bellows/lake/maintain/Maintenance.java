@@ -5,6 +5,7 @@ import dev.bellows.lake.commit.GuardedOperations;
 import dev.bellows.lake.pipeline.Destination;
 import dev.bellows.lake.pipeline.Pipeline;
 import dev.bellows.lake.table.Catalogs;
+import dev.bellows.lake.table.Periods;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -117,17 +118,19 @@ public final class Maintenance {
           "drop",
           "files of partitions past their retention",
           () -> retention.drop(old));
-    } else {
-      List<FileScanTask> old = retention.withOldLetters();
-      unlessChanged(
-          old,
-          () ->
-              step(
-                  old.size(),
-                  "clear",
-                  "files of the dead letters past their retention",
-                  () -> retention.dropLetters(old)));
     }
+    List<FileScanTask> mixed =
+        retention.withOldStamps(
+            file -> owner != null || Periods.lacksTime(file.spec(), file.partition()));
+    unlessChanged(
+        mixed,
+        () ->
+            step(
+                mixed.size(),
+                "clear",
+                "files of the %s past their retention"
+                    .formatted(owner == null ? "rows" : "dead letters"),
+                () -> retention.dropOldStamps(mixed)));
   }
 
   private void compact() {

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.DeleteFiles;
 import org.apache.iceberg.FileScanTask;
@@ -22,10 +23,12 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Drops the partitions that ended before a time, and the dead letters that Kafka stamped before it.
+ * Drops the partitions that ended before a time, and what Kafka stamped before it and has no other
+ * time: dead letters, and rows whose partition has NULL for one.
  */
 public record Retention(Table table, Instant limit) {
   /** The latest limit that anything was dropped by, which outlives the setting. */
@@ -50,7 +53,11 @@ public record Retention(Table table, Instant limit) {
     delete.commit();
   }
 
-  List<FileScanTask> withOldLetters() {
+  /** Of the files that pass the test, those with a row that Kafka stamped before the limit. */
+  List<FileScanTask> withOldStamps(Predicate<FileScanTask> test) {
+    if (!Types.TimestampType.withZone().equals(table.schema().findType(KafkaColumns.TIMESTAMP))) {
+      return List.of();
+    }
     Schema times = table.schema().select(KafkaColumns.TIMESTAMP);
     List<FileScanTask> files = new ArrayList<>();
     FileRows.forEach(
@@ -59,13 +66,16 @@ public record Retention(Table table, Instant limit) {
             .filter(Expressions.lessThan(KafkaColumns.TIMESTAMP, limit.toEpochMilli() * 1000))
             .planFiles(),
         files::add);
-    // By the hour, or each pass would write a file again for a few minutes of letters.
+    // By the hour, or each pass would write a file again for a few minutes of rows.
     Instant hour = limit.truncatedTo(ChronoUnit.HOURS);
-    files.removeIf(file -> !new DeadLetters(table).any(file, times, row -> isBefore(row, hour)));
+    files.removeIf(
+        file ->
+            !test.test(file)
+                || !new DeadLetters(table).any(file, times, row -> isBefore(row, hour)));
     return files;
   }
 
-  void dropLetters(List<FileScanTask> files) {
+  void dropOldStamps(List<FileScanTask> files) {
     OverwriteFiles overwrite =
         noting()
             .newOverwrite()
@@ -78,8 +88,8 @@ public record Retention(Table table, Instant limit) {
     overwrite.commit();
   }
 
-  private static boolean isBefore(Record letter, Instant time) {
-    return letter.getField(KafkaColumns.TIMESTAMP) instanceof OffsetDateTime stamp
+  private static boolean isBefore(Record row, Instant time) {
+    return row.getField(KafkaColumns.TIMESTAMP) instanceof OffsetDateTime stamp
         && stamp.toInstant().isBefore(time);
   }
 

@@ -43,6 +43,11 @@ public final class Periods {
     return end(spec, partition).filter(end -> end.isAfter(time)).isPresent();
   }
 
+  /** Whether the table is partitioned by a time, which is NULL here. */
+  public static boolean lacksTime(PartitionSpec spec, StructLike partition) {
+    return column(spec).isPresent() && end(spec, partition).isEmpty();
+  }
+
   private static Optional<Instant> end(PartitionSpec spec, StructLike partition) {
     for (int position = 0; position < spec.fields().size(); position++) {
       Optional<ChronoUnit> unit = unit(spec, spec.fields().get(position));

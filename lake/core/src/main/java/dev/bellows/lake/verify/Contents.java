@@ -7,11 +7,14 @@ import dev.bellows.lake.commit.Checkpoints;
 import dev.bellows.lake.decode.BadRecord;
 import dev.bellows.lake.decode.Decoders;
 import dev.bellows.lake.decode.Decoding;
+import dev.bellows.lake.decode.Inference;
 import dev.bellows.lake.decode.Row;
 import dev.bellows.lake.decode.Rows;
 import dev.bellows.lake.decode.Times;
 import dev.bellows.lake.schema.OwnColumns;
+import dev.bellows.lake.schema.Retype;
 import dev.bellows.lake.schema.Role;
+import dev.bellows.lake.schema.Shapes;
 import dev.bellows.lake.table.KafkaColumns;
 import dev.bellows.lake.table.Periods;
 import dev.bellows.lake.table.Tables;
@@ -19,9 +22,11 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.PartitionKey;
@@ -32,6 +37,7 @@ import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.DateTimeUtil;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -62,6 +68,7 @@ final class Contents {
   private final Table table;
   private final List<Types.NestedField> columns;
   private final boolean[] compared;
+  private final Set<Integer> respelled;
   private final Rows rows;
   private final int rescuePosition;
 
@@ -78,9 +85,33 @@ final class Contents {
           !KafkaColumns.includes(column.name())
               && (Role.isData(column) || Role.of(column) == Role.FORMER);
     }
+    respelled = respelled(stored);
     rows = new Decoders(decoding).into(table);
     rescuePosition = KafkaColumns.markedPosition(table.schema(), OwnColumns.RESCUED);
     keepsAllFields = decoding.schemaChanges() != Decoding.SchemaChanges.IGNORE;
+  }
+
+  /**
+   * The fields that were filled from a column which had not kept its records' spelling: 1.50 became
+   * the text "1.5". Earlier schemas tell, since that column may have been dropped.
+   */
+  private static Set<Integer> respelled(Table table) {
+    Set<Integer> ids = new HashSet<>();
+    for (Schema schema : table.schemas().values()) {
+      for (Retype retype : Retype.unfinished(schema)) {
+        Type from = schema.findType(retype.from());
+        Type to = schema.findType(retype.to());
+        boolean keepsSpelling =
+            Role.of(schema.findField(retype.from())) == Role.BLANK
+                || from instanceof Types.StringType;
+        Type item = Shapes.innermost(to);
+        if (!keepsSpelling
+            && (item instanceof Types.StringType || item.isStructType() || from.isStructType())) {
+          ids.add(retype.to());
+        }
+      }
+    }
+    return ids;
   }
 
   /** A table of version 1 lacks the column in which a rounded number shows. This changes a copy. */
@@ -129,14 +160,14 @@ final class Contents {
 
   /** Those that their columns would round. A field whose column was dropped is no loss. */
   private Fingerprint rescuedNumbers(Row row) {
-    Fingerprint numbers = new Fingerprint(false);
+    Fingerprint numbers = new Fingerprint(false, Set.of());
     if (row.get(rescuePosition) instanceof Map<?, ?> rescued) {
       rescued.forEach(
           (path, json) -> {
             String column = ITEM.matcher(path.toString()).replaceAll("");
             if (NUMBER.matcher(json.toString()).matches()
                 && !column.isEmpty()
-                && table.schema().caseInsensitiveFindField(column) != null) {
+                && isLossIn(table.schema().caseInsensitiveFindField(column), json.toString())) {
               numbers.addScalar(new BigDecimal(json.toString()));
             }
           });
@@ -144,7 +175,21 @@ final class Contents {
     return numbers;
   }
 
-  /** Whether the record's row would be in a partition that ended before that time. */
+  /** A float is a choice to round, and a double may be printed with more digits than it has. */
+  private static boolean isLossIn(Types.@Nullable NestedField column, String number) {
+    return column != null
+        && switch (Shapes.innermost(column.type()).typeId()) {
+          case FLOAT -> false;
+          case DOUBLE -> !Inference.cameFromDouble(new BigDecimal(number));
+          default -> true;
+        };
+  }
+
+  static boolean isStampedBefore(ConsumerRecord<byte[], byte[]> record, Instant time) {
+    return record.timestamp() >= 0 && Instant.ofEpochMilli(record.timestamp()).isBefore(time);
+  }
+
+  /** Whether retention up to that time drops the record's row. */
   boolean endsBefore(ConsumerRecord<byte[], byte[]> record, Instant time) {
     Row row = rowOf(record);
     if (row == null) {
@@ -155,7 +200,8 @@ final class Contents {
           .allMatch(field -> table.schema().findField(field.sourceId()) != null)) {
         PartitionKey key = new PartitionKey(spec, table.schema());
         key.partition(row);
-        if (Periods.endsBefore(spec, key, time)) {
+        if (Periods.endsBefore(spec, key, time)
+            || (Periods.lacksTime(spec, key) && isStampedBefore(record, time))) {
           return true;
         }
       }
@@ -173,10 +219,10 @@ final class Contents {
   }
 
   private Fingerprint fingerprint(StructLike row, boolean isStored) {
-    Fingerprint values = new Fingerprint(isStored);
+    Fingerprint values = new Fingerprint(isStored, isStored ? Set.of() : respelled);
     for (int i = 0; i < columns.size(); i++) {
       if (compared[i]) {
-        values.add(columns.get(i).type(), row.get(i, Object.class));
+        values.add(columns.get(i), row.get(i, Object.class));
       }
     }
     return values;

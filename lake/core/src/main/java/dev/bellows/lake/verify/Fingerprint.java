@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.data.GenericDataUtil;
@@ -21,20 +22,32 @@ import org.jspecify.annotations.Nullable;
 final class Fingerprint {
   private final IntStream.Builder hashes = IntStream.builder();
   private final boolean isStored;
+  private final Set<Integer> skipped;
 
-  /** A stored row has Iceberg's generic values, and a decoded one its internal ones. */
-  Fingerprint(boolean isStored) {
+  /**
+   * A stored row has Iceberg's generic values, and a decoded one its internal ones.
+   *
+   * @param skipped the ids of the fields to leave out
+   */
+  Fingerprint(boolean isStored, Set<Integer> skipped) {
     this.isStored = isStored;
+    this.skipped = skipped;
   }
 
-  void add(Type type, @Nullable Object value) {
+  void add(Types.NestedField field, @Nullable Object value) {
+    if (!skipped.contains(field.fieldId())) {
+      add(field.type(), value);
+    }
+  }
+
+  private void add(Type type, @Nullable Object value) {
     if (value == null) {
       return;
     }
     if (type instanceof Types.StructType struct) {
       List<Types.NestedField> fields = struct.fields();
       for (int i = 0; i < fields.size(); i++) {
-        add(fields.get(i).type(), ((StructLike) value).get(i, Object.class));
+        add(fields.get(i), ((StructLike) value).get(i, Object.class));
       }
     } else if (type instanceof Types.ListType list) {
       addText("[]");

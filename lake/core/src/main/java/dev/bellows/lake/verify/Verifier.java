@@ -112,6 +112,8 @@ public final class Verifier {
             (partition, offset) ->
                 survey.spans().containsKey(partition)
                     && offset >= survey.span(partition).from()
+                    // Earlier ones are from the sink that ingest took over from.
+                    && offset >= checkpoint.span(partition).from()
                     && (offset >= checkpoint.span(partition).until()
                         || !compacted.computeIfAbsent(partition.topic(), topics::isCompacted)));
     return new Verdict(
@@ -190,10 +192,7 @@ public final class Verifier {
   /** Whether maintenance was right to drop the record's row or dead letter. */
   private boolean isPastRetention(ConsumerRecord<byte[], byte[]> record) {
     return rowsDroppedBefore.filter(time -> contents.endsBefore(record, time)).isPresent()
-        || (record.timestamp() >= 0
-            && lettersDroppedBefore
-                .filter(Instant.ofEpochMilli(record.timestamp())::isBefore)
-                .isPresent());
+        || lettersDroppedBefore.filter(time -> Contents.isStampedBefore(record, time)).isPresent();
   }
 
   /** A partition at a time, in the order of the digests. */
