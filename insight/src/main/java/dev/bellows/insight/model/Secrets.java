@@ -32,9 +32,14 @@ public final class Secrets {
   private static final Pattern CIPHER =
       Pattern.compile("(?i)(aes_(?:en|de)crypt\\()(?!(?:[^,\\n]{0,200}+,)[\\s\\w(]{0,30}+['\"]).+");
 
-  /** Spark's SET takes the rest of its statement as the value, with no quotes. */
+  /**
+   * Spark's SET takes the rest of its statement as the value, with no quotes. An error may quote
+   * it.
+   */
   private static final Pattern SET =
-      Pattern.compile("(?i)(?:\\s++|--.*+|/\\*.*?\\*/){0,40}+set\\s++([^\\s=]++)\\s*+=\\s*+");
+      Pattern.compile(
+          "(?i)(?:\\A(?:\\s++|--.*+|/\\*.*?\\*/){0,40}+set|\\bset(?=\\s++[\\w-]++[.:]))"
+              + "\\s++([^\\s=]++)\\s*+=\\s*+");
 
   private static final Pattern URL =
       Pattern.compile(
@@ -76,8 +81,8 @@ public final class Secrets {
 
   private static String hideSetting(String sql) {
     Matcher set = SET.matcher(sql);
-    return set.lookingAt()
-        ? set.group() + SettingValues.shown(set.group(1), sql.substring(set.end()))
+    return set.find()
+        ? sql.substring(0, set.end()) + SettingValues.shown(set.group(1), sql.substring(set.end()))
         : sql;
   }
 
