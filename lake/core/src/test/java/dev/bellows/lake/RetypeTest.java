@@ -143,7 +143,7 @@ class RetypeTest extends SiteTest {
   @Test
   void fillsThemAfterARollbackOfTheRewriteAlone() throws Exception {
     ingest("{'heat': 21}");
-    ingest("{'heat': 21.5}");
+    site.set("columns", "{heat: double}").catchUp();
 
     // The second time, it undoes the rewrite that mended the first.
     for (int time = 0; time < 2; time++) {
@@ -156,7 +156,7 @@ class RetypeTest extends SiteTest {
       table.manageSnapshots().rollbackTo(rewrite.parentId()).commit();
       site.catchUp();
 
-      assertThat(values()).containsExactly("heat=21.0 heat_long=21", "heat=21.5");
+      assertThat(values()).containsExactly("heat=21.0 heat_long=21");
     }
   }
 
