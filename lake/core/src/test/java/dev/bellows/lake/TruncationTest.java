@@ -1,11 +1,16 @@
 package dev.bellows.lake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.bellows.lake.broker.Broker;
+import dev.bellows.lake.kafka.Epochs;
+import dev.bellows.lake.kafka.Position;
+import dev.bellows.lake.kafka.Span;
+import dev.bellows.lake.kafka.SpanReader;
 import dev.bellows.lake.table.Tables;
 import dev.bellows.lake.verify.Verifier;
 import java.io.IOException;
@@ -19,8 +24,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -93,6 +100,64 @@ class TruncationTest {
         site.close();
       }
       broker.close();
+    }
+  }
+
+  @Test
+  void seesNoLossInAFetchThatHoldsOnlyAbortedRecordsOfAnEarlierEpoch() throws Exception {
+    broker = new Broker(folder.resolve("kafka"));
+    try (Site site = site()) {
+      // A record, its marker, an aborted record, its marker, and a record of the next leader.
+      try (KafkaProducer<byte[], byte[]> producer =
+          broker.producer(Map.of("transactional.id", "t"))) {
+        producer.initTransactions();
+        for (Runnable end :
+            List.<Runnable>of(producer::commitTransaction, producer::abortTransaction)) {
+          producer.beginTransaction();
+          producer.send(new ProducerRecord<>(site.topic, new byte[1])).get();
+          end.run();
+        }
+      }
+      TopicPartition partition = new TopicPartition(site.topic, 0);
+      await()
+          .atMost(Site.PATIENCE)
+          .until(
+              () ->
+                  broker
+                          .admin()
+                          .listOffsets(Map.of(partition, OffsetSpec.latest()))
+                          .partitionResult(partition)
+                          .get()
+                          .offset()
+                      == 4);
+      broker.restart(() -> {});
+      send(site, 1);
+      Position start = new Position(2, read(site, new Span(0, 2)).last());
+      site.set(
+          "kafka",
+          "{bootstrap.servers: '" + broker.address() + "', max.partition.fetch.bytes: '1'}");
+
+      Epochs aborted = read(site, new Span(2, 3));
+      Epochs rest = read(site, new Span(2, 5));
+
+      assertThat(aborted.last()).isLessThan(start.epoch());
+      assertThat(aborted.lostBefore(partition, start)).isEmpty();
+      assertThat(aborted.lastAfter(start)).isEqualTo(start.epoch());
+      assertThat(rest.lostBefore(partition, start)).isEmpty();
+      assertThat(rest.lostBefore(partition, new Position(2, start.epoch() + 1))).isPresent();
+    } finally {
+      broker.close();
+    }
+  }
+
+  private static Epochs read(Site site, Span span) throws IOException {
+    TopicPartition partition = new TopicPartition(site.topic, 0);
+    try (SpanReader reader = new SpanReader(site.pipeline().kafka())) {
+      reader.start(Map.of(partition, span));
+      while (!reader.isDone()) {
+        reader.poll(record -> true, record -> {});
+      }
+      return requireNonNull(reader.epochs().get(partition));
     }
   }
 

@@ -83,9 +83,10 @@ public final class SpanReader implements AutoCloseable {
       // Markers and aborted records have offsets too, and only the consumer's position passes them.
       long position = Math.min(end, consumer.position(partition));
       if (!Objects.equals(positions.put(partition, position), position)) {
-        Epochs span =
-            new Epochs(epochAt(0, partition, polled), epochAt(position - 1, partition, polled));
-        epochs.merge(partition, span, (before, now) -> new Epochs(before.first(), now.last()));
+        int first =
+            polled.records(partition).isEmpty() ? Epochs.UNKNOWN : epochAt(0, partition, polled);
+        epochs.merge(
+            partition, new Epochs(first, epochAt(position - 1, partition, polled)), Epochs::then);
       }
       if (position == end) {
         ends.remove(partition);

@@ -225,7 +225,8 @@ public final class Session {
                     part.epochs().getOrDefault(partition, new Epochs(start.epoch(), start.epoch()));
                 if (part.serial() != serial
                     || span.from() != start.offset()
-                    || positions.put(partition, new Position(span.until(), epochs.last())) != null
+                    || positions.put(partition, new Position(span.until(), epochs.lastAfter(start)))
+                        != null
                     || uncommitted != null) {
                   throw new IllegalStateException(
                       "the engine gave work on " + partition + " out of turn");
