@@ -7,6 +7,7 @@ import dev.bellows.lake.commit.Recovery;
 import dev.bellows.lake.maintain.Maintenance;
 import dev.bellows.lake.maintain.Policy;
 import dev.bellows.lake.run.Job;
+import dev.bellows.lake.run.Replay;
 import dev.bellows.lake.verify.Verifier;
 import java.io.IOException;
 import java.time.Duration;
@@ -47,6 +48,34 @@ class RollbackTest extends SiteTest {
     assertThatThrownBy(site::catchUp).hasMessageContainingAll("rolled back", "lacks offset");
     assertThatThrownBy(() -> Verifier.verify(site.pipeline())).hasMessageContaining("rolled back");
 
+    resumeFrom(Recovery.Source.ROWS);
+    site.assertEachRecordOnce();
+  }
+
+  @Test
+  void bringsBackTheDeadLettersOfAReplayThatTheRowsLack() throws Exception {
+    site.set("limits", "{record-size: 100}");
+    site.send(0, site.json("\"note\": \"" + "x".repeat(100) + "\""));
+    ingest();
+    commitAndExpire(2);
+    long foreign = site.table().currentSnapshot().snapshotId();
+    assertThat(Replay.run(site.set("limits", null).pipeline()).rows()).isEqualTo(1);
+    maintain(Duration.ofDays(1));
+    rollTo(foreign);
+    commitAndExpire(1);
+    maintain(Duration.ZERO);
+
+    resumeFrom(Recovery.Source.ROWS);
+
+    assertThat(site.deadLetters()).hasSize(2);
+    site.assertEachRecordOnce();
+    assertThat(Replay.run(site.pipeline()).rows()).isEqualTo(1);
+
+    // This rollback leaves the replay, so its record must not be a dead letter again.
+    long replayed = site.table().currentSnapshot().snapshotId();
+    ingest();
+    rollTo(replayed);
+    commitAndExpire(1);
     resumeFrom(Recovery.Source.ROWS);
     site.assertEachRecordOnce();
   }

@@ -1,13 +1,16 @@
 package dev.bellows.lake.commit;
 
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a table keeps its checkpoints. The one in a snapshot's summary follows a rollback; the one
@@ -37,11 +40,23 @@ public final class Checkpoints {
     return recordedJson(table).map(Checkpoint::parse);
   }
 
-  /** All that the table can be rolled to. */
-  static Stream<Checkpoint> kept(TableMetadata table) {
-    return table.snapshots().stream()
-        .flatMap(snapshot -> json(snapshot).stream())
-        .map(Checkpoint::parse);
+  /** The generations that the table can be rolled to. */
+  static Set<Long> keptGenerations(TableMetadata table) {
+    Set<Long> generations = new HashSet<>();
+    for (Snapshot snapshot : table.snapshots()) {
+      json(snapshot)
+          .map(Checkpoint::parse)
+          .ifPresent(
+              checkpoint -> {
+                generations.add(checkpoint.generation());
+                Checkpoint.Revision revision = checkpoint.revision();
+                // Its parent may have outlived the snapshot that had its own checkpoint.
+                if (revision != null && parent(table, snapshot) != null) {
+                  generations.add(revision.restores());
+                }
+              });
+    }
+    return generations;
   }
 
   /** The current snapshot or the nearest of its ancestors that has a checkpoint. */
@@ -109,8 +124,10 @@ public final class Checkpoints {
 
   private static Stream<Snapshot> ancestry(TableMetadata table) {
     return Stream.iterate(
-        table.currentSnapshot(),
-        Objects::nonNull,
-        snapshot -> snapshot.parentId() == null ? null : table.snapshot(snapshot.parentId()));
+        table.currentSnapshot(), Objects::nonNull, snapshot -> parent(table, snapshot));
+  }
+
+  private static @Nullable Snapshot parent(TableMetadata table, Snapshot snapshot) {
+    return snapshot.parentId() == null ? null : table.snapshot(snapshot.parentId());
   }
 }

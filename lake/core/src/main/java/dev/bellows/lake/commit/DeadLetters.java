@@ -8,6 +8,7 @@ import dev.bellows.lake.table.KafkaColumns;
 import dev.bellows.lake.table.Rewriter;
 import dev.bellows.lake.table.Tables;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
@@ -98,20 +100,37 @@ public final class DeadLetters {
 
   /** The tags of the generations that the table of rows can no longer be rolled to. */
   public List<String> obsoleteTags(Table rows) {
-    List<String> tags =
-        table.refs().keySet().stream().filter(name -> name.matches(TAG + "\\d+")).toList();
-    if (tags.isEmpty()) {
-      return tags;
+    List<Long> past = pastGenerations();
+    if (past.isEmpty()) {
+      return List.of();
     }
     rows.refresh();
     TableMetadata metadata = Checkpoints.metadata(rows);
-    Set<String> needed = new HashSet<>();
-    Checkpoints.kept(metadata).forEach(checkpoint -> needed.add(TAG + checkpoint.generation()));
+    if (Checkpoints.recorded(metadata).isEmpty()) {
+      // The rows may turn out to be of any generation.
+      return List.of();
+    }
+    Set<Long> needed = new HashSet<>(Checkpoints.keptGenerations(metadata));
     Checkpoints.latest(metadata)
         .filter(this::isBehind)
         .map(Checkpoint::revision)
-        .ifPresent(revision -> needed.add(TAG + revision.restores()));
-    return tags.stream().filter(tag -> !needed.contains(tag)).toList();
+        .ifPresent(revision -> needed.add(revision.restores()));
+    return past.stream().filter(each -> !needed.contains(each)).map(each -> TAG + each).toList();
+  }
+
+  /** Those that have a tag, the latest first. */
+  List<Long> pastGenerations() {
+    return table.refs().keySet().stream()
+        .filter(name -> name.matches(TAG + "(0|[1-9]\\d{0,17})"))
+        .map(name -> Long.valueOf(name.substring(TAG.length())))
+        .sorted(Comparator.reverseOrder())
+        .toList();
+  }
+
+  /** Shows the topic, partition and offset of each dead letter of the generation. */
+  void forEachPlace(long generation, Consumer<Record> action) {
+    Schema places = KafkaColumns.places(table.schema());
+    files(generation).forEach(file -> FileRows.forEach(FileRows.of(table, file, places), action));
   }
 
   /** Makes the change that the checkpoint asks for, unless some writer has. */

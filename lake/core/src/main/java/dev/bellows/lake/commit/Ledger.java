@@ -63,6 +63,10 @@ public final class Ledger {
       deadLetters.follow(latest);
       long serial = Math.max(latest.serial(), current.serial()) + 1;
       boolean isRolledBack = current.serial() != latest.serial();
+      long restores =
+          isRolledBack && Checkpoints.recorded(base).isEmpty()
+              ? Recovery.generationOfRows(table, deadLetters, current)
+              : current.generation();
       Checkpoint claim =
           new Checkpoint(
               Checkpoint.VERSION,
@@ -73,7 +77,7 @@ public final class Ledger {
               current.witness(),
               isRolledBack ? serial : latest.generation(),
               isRolledBack
-                  ? new Checkpoint.Revision(latest.generation(), current.generation(), Map.of())
+                  ? new Checkpoint.Revision(latest.generation(), restores, Map.of())
                   : null);
       Ledger ledger = new Ledger(table, deadLetters, current, fenceAt(base));
       try {

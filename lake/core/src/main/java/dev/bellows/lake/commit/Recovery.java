@@ -7,12 +7,15 @@ import dev.bellows.lake.kafka.Position;
 import dev.bellows.lake.table.FileRows;
 import dev.bellows.lake.table.KafkaColumns;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -40,6 +43,35 @@ public final class Recovery {
     TableMetadata metadata = Checkpoints.metadata(table);
     return Checkpoints.recorded(metadata)
         .or(() -> Checkpoints.latest(metadata).map(latest -> settle(table, latest, source)));
+  }
+
+  /**
+   * The generation whose dead letters complete the rows: the one with the most below these offsets,
+   * none of which is a row. It is a past one if the rollback undid a replay.
+   */
+  static long generationOfRows(Table table, DeadLetters deadLetters, Checkpoint offsets) {
+    long best = offsets.generation();
+    List<Long> past = deadLetters.pastGenerations();
+    if (past.isEmpty()) {
+      return best;
+    }
+    int most = -1;
+    for (long generation : Stream.concat(Stream.of(best), past.stream()).toList()) {
+      Set<Place> letters = new HashSet<>();
+      deadLetters.forEachPlace(
+          generation,
+          letter -> {
+            if (KafkaColumns.areSet(letter) && offsets.covers(letter)) {
+              letters.add(placeOf(letter));
+            }
+          });
+      if (letters.size() > most
+          && !holds(table, Expressions.alwaysTrue(), row -> letters.contains(placeOf(row)))) {
+        best = generation;
+        most = letters.size();
+      }
+    }
+    return best;
   }
 
   private static Checkpoint settle(Table table, Checkpoint latest, Source source) {
