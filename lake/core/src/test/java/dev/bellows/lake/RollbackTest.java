@@ -123,6 +123,18 @@ class RollbackTest extends SiteTest {
   }
 
   @Test
+  void keepsACheckpointThatAnotherToolsExpiryLeftInTheProperties() throws Exception {
+    ingest();
+    commitAndExpire(1);
+    site.table().newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit();
+    maintain(Duration.ZERO);
+
+    ingest();
+
+    assertThat(site.rows()).hasSize(4);
+  }
+
+  @Test
   void bringsBackDeadLettersWhenARollbackIsUndone() throws Exception {
     long early = ingest();
     long late = ingest();

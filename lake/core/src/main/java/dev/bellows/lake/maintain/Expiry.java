@@ -25,7 +25,8 @@ record Expiry(Table table, @Nullable Duration age, Instant now) {
   }
 
   void apply(List<Snapshot> due) {
-    if (Checkpoints.carrier(Checkpoints.metadata(table)).filter(due::contains).isPresent()) {
+    // With no carrier, the oldest snapshot's parent id may be the last link to the checkpoint.
+    if (Checkpoints.carrier(Checkpoints.metadata(table)).map(due::contains).orElse(true)) {
       Checkpoints.carryForward(table);
     }
     TableMetadata before = Checkpoints.metadata(table);
