@@ -43,7 +43,7 @@ public final class LogicalRule extends Rule<LogicalPlan> {
         throw new IllegalStateException("it would change the schema");
       }
       return rewritten;
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) { // Spark 3.5.0 lacks a constructor of CTE reuse.
       LOG.warn("Bellows leaves out a rule that failed: {}", rule.title(), e);
       return Notes.addThroughout(plan, rule.title(), "left out, because it failed (" + e + ")");
     }
