@@ -3,6 +3,7 @@ package dev.bellows.programs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bellows.LocalSpark;
+import dev.bellows.execution.Program;
 import dev.bellows.programs.Trial.Fault;
 import dev.bellows.programs.Trial.Mode;
 import java.time.Duration;
@@ -40,6 +41,9 @@ class ProgramsTest {
   static void start() {
     SparkConf conf =
         LocalSpark.conf().setMaster("local[4]").set("spark.sql.ui.retainedExecutions", "1");
+    // Past this many groups Spark sorts, and puts the rows that it had collected after the later
+    // ones.
+    conf.set("spark.sql.objectHashAggregate.sortBased.fallbackThreshold", "1000000");
     if (Tables.HAS_ICEBERG) {
       LocalSpark.withIceberg(conf, Tables.CATALOG, LocalSpark.newFolder().toString());
     }
