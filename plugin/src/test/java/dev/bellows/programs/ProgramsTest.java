@@ -3,7 +3,6 @@ package dev.bellows.programs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bellows.LocalSpark;
-import dev.bellows.execution.Program;
 import dev.bellows.programs.Trial.Fault;
 import dev.bellows.programs.Trial.Mode;
 import java.time.Duration;
