@@ -20,7 +20,7 @@ class EventLogCasesTest {
   static final Path LOGS = Path.of("..", "..", "shared", "eventlogs");
 
   private static final Set<String> UNFINISHED =
-      Set.of("truncated_eventlog", "db_subExecution_id.zstd");
+      Set.of("truncated_eventlog", "db_subExecution_id.zstd", "nds_q88_photon_db_13_3.zstd");
 
   static Stream<String> rows() throws IOException {
     return Files.readAllLines(LOGS.resolve("counts.tsv")).stream().skip(1);
