@@ -1,7 +1,6 @@
 package dev.bellows.offload;
 
 import dev.bellows.plan.OrderSensitivity;
-import dev.bellows.plan.UserCode;
 import dev.bellows.scan.TableScan;
 import dev.bellows.translate.Aggregates;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -21,11 +20,15 @@ final class ShuffleChecksums {
 
   private ShuffleChecksums() {}
 
-  /** Whether they are on, and this stage could give other rows from the same input. */
+  /**
+   * Whether they are on, and several readers could see different runs of this stage. A UDF that is
+   * declared deterministic is taken at its word.
+   */
   static boolean areNeeded(ShuffleExchangeExec shuffle) {
     SQLConf conf = shuffle.conf();
     return conf.isModifiable(SETTING)
         && Boolean.parseBoolean(conf.getConfString(SETTING))
+        && shuffle.outputPartitioning().numPartitions() > 1
         && !isRepeatable(shuffle.child());
   }
 
@@ -37,7 +40,6 @@ final class ShuffleChecksums {
     return (plan.children().nonEmpty() || TableScan.isScan(plan))
         && (OrderSensitivity.of(plan) == OrderSensitivity.NONE
             || (plan instanceof BaseAggregateExec aggregate && Aggregates.isPartial(aggregate)))
-        && !plan.expressions().exists(UserCode::isIn)
         && plan.children().forall(ShuffleChecksums::isRepeatable);
   }
 }
