@@ -209,7 +209,8 @@ final class Windows {
         AggregateTable.nulls(call),
         value.type(),
         value,
-        Scalar.of(new Constant(ValueType.Simple.INT64, Math.abs(rows))),
+        // No partition that is longer fits in Spark's buffer.
+        Conditions.integer((int) Math.min(Math.abs(rows), Integer.MAX_VALUE)),
         scope.translate(defaultOf(call)));
   }
 

@@ -1,39 +1,76 @@
 package dev.bellows.engine.plan;
 
-/** The aggregates of the engine's Substrait extension. They skip nulls unless noted. */
-public enum AggregateFunction {
-  /** Counts rows when it has no argument. */
-  COUNT,
-  /** Fails if the sum does not fit the declared type. */
-  SUM,
-  /** Keeps the low 64 bits of a sum of integers. */
-  WRAPPING_SUM,
-  MIN,
-  MAX,
-  BIT_AND,
-  BIT_OR,
-  BIT_XOR,
-  /** These two take nulls too, and follow the order of a sorted input. */
-  FIRST,
-  LAST,
-  /**
-   * The first argument, null or not, of a row with the least or greatest second. Only a double
-   * keeps the sign of its zero, and only by a second that is not a struct.
-   */
-  MIN_BY,
-  MAX_BY,
-  /** Takes nulls too, and follows the order of a sorted input. Null for no rows. */
-  LIST,
-  /** Takes a null too. Null for no rows. */
-  DISTINCT_LIST,
-  /** The sum of the squared distances from the mean. Fails unless it is finite. */
-  SQUARES,
-  /** From the count, mean and {@link #SQUARES} of each of several parts, those of the whole. */
-  POOLED_MEAN,
-  POOLED_SQUARES;
+import static dev.bellows.engine.plan.Definition.own;
+import static dev.bellows.engine.plan.Definition.standard;
+
+/** The engine's aggregates. They skip nulls unless noted. */
+@SuppressWarnings("ImmutableEnumChecker")
+public enum AggregateFunction implements EngineFunction {
+  COUNT(standard("aggregate_generic:count", "-> i64 | any -> i64").sqlByType(1)),
+  SUM(
+      standard("arithmetic:sum", "int -> i64", "overflow=ERROR")
+          .or(standard("arithmetic:sum", "float -> fp64"))
+          .or(own("any1 -> T", "Fails if the sum does not fit the given type."))
+          .sql("CAST(sum({0}){clause} AS {type})")),
+  WRAPPING_SUM(own("int -> i64", "The low 64 bits of the sum.").sqlByType(1)),
+  MIN(extreme("min").sql("min({0}){clause}")),
+  MAX(extreme("max").sql("max({0}){clause}")),
+  BIT_AND(own("int -> int", "The bits that all values have.").sql("bit_and({0}){clause}")),
+  BIT_OR(own("int -> int", "The bits that any value has.").sql("bit_or({0}){clause}")),
+  BIT_XOR(own("int -> int", "The bits that an odd number have.").sql("bit_xor({0}){clause}")),
+  FIRST(own("any1 -> any1", "The first value of a sorted input, null or not.").sqlByType(1)),
+  LAST(own("any1 -> any1", "The last value of a sorted input, null or not.").sqlByType(1)),
+  MIN_BY(extremeBy("least")),
+  MAX_BY(extremeBy("greatest")),
+  LIST(
+      own("any1 -> list<any1>", "All values and nulls, in the input's order. Null for no rows.")
+          .sql("list({0}{order}){clause}")),
+  DISTINCT_LIST(
+      own("any1 -> list<any1>", "Each value once, and a null too. Null for no rows.")
+          .sql("list(DISTINCT {0}){clause}")),
+  SQUARES(
+      own("fp64 -> fp64", "The sum of the squared distances from the mean. Fails unless finite.")
+          .sql("multiply(var_pop({0}){clause}, count({0}){clause})")),
+  POOLED_MEAN(pooled("mean")),
+  POOLED_SQUARES(pooled("squares"));
+
+  private final Definition definition;
+
+  AggregateFunction(Definition definition) {
+    this.definition = definition;
+  }
+
+  @Override
+  public Definition definition() {
+    return definition;
+  }
 
   /** Whether it takes its rows in the order of a sort beneath it. */
   public boolean followsOrder() {
     return this == FIRST || this == LAST || this == LIST;
+  }
+
+  private static Definition extreme(String name) {
+    return standard("arithmetic:" + name, "int -> int")
+        .or(standard("arithmetic_decimal:" + name, "decimal<P,S> -> decimal<P,S>"))
+        .or(standard("datetime:" + name, "date -> date"))
+        .or(own("any1 -> any1", "NaN is above every other number, and text goes by its bytes."));
+  }
+
+  private static Definition extremeBy(String which) {
+    return own(
+            "any1, any2 -> any1",
+            "The first argument, null or not, of a row with the "
+                + which
+                + " second. Only a double keeps the sign of its zero, and only by a second that is"
+                + " not a struct.")
+        .sqlByType(1);
+  }
+
+  private static Definition pooled(String result) {
+    return own(
+            "any1, fp64, fp64 -> fp64",
+            "From the count, mean and squares of each part, the " + result + " of the whole.")
+        .sqlByType(1);
   }
 }

@@ -41,6 +41,7 @@ public record Constant(ValueType type, @Nullable Object value) {
     if (value == null) {
       return literal.setNull(type.toSubstrait()).build();
     }
+    literal.setNullable(true);
     if (type instanceof ValueType.Decimal decimal) {
       return literal.setDecimal(decimal((BigDecimal) value, decimal)).build();
     }

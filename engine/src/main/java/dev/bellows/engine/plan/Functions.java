@@ -1,83 +1,113 @@
 package dev.bellows.engine.plan;
 
+import io.substrait.proto.FunctionArgument;
+import io.substrait.proto.FunctionOption;
 import io.substrait.proto.Plan;
 import io.substrait.proto.SimpleExtensionDeclaration;
+import io.substrait.proto.SimpleExtensionDeclaration.ExtensionFunction;
 import io.substrait.proto.SimpleExtensionURN;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.Locale;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Ties the anchors by which a Substrait plan refers to functions to the engine's functions. */
 public final class Functions {
-  private static final String URN = "extension:dev.bellows:functions";
-  private static final int URN_ANCHOR = 1;
-  private static final int FIRST_AGGREGATE = 1000;
-  private static final int FIRST_WINDOW = 2000;
+  /**
+   * One signature of a function. Functions that differ only in an option or an enumeration argument
+   * have the same anchor.
+   */
+  record Variant(EngineFunction function, Signature signature, int anchor) {
+    private boolean isCalledBy(List<FunctionArgument> arguments, List<FunctionOption> options) {
+      for (FunctionArgument argument : arguments) {
+        if (argument.hasEnum() && !signature.parameters().contains(argument.getEnum())) {
+          return false;
+        }
+      }
+      return signature.options().equals(options);
+    }
+  }
 
-  private final Map<Integer, String> names = new HashMap<>();
+  static final List<EngineFunction> ALL = new ArrayList<>();
+
+  private static final Map<EngineFunction, List<Variant>> BY_FUNCTION = new HashMap<>();
+  private static final Map<String, List<Variant>> BY_NAME = new HashMap<>();
+  private static final List<Variant> BY_ANCHOR = new ArrayList<>();
+
+  static {
+    ALL.addAll(List.of(ScalarFunction.values()));
+    ALL.addAll(List.of(AggregateFunction.values()));
+    ALL.addAll(List.of(WindowFunction.values()));
+    for (EngineFunction function : ALL) {
+      List<Variant> variants = new ArrayList<>();
+      for (Signature signature : function.definition().signatures()) {
+        variants.add(register(function, signature));
+      }
+      BY_FUNCTION.put(function, variants);
+    }
+  }
+
+  private final Map<Integer, String> declared = new HashMap<>();
 
   /** The functions that a plan declares. */
   public Functions(Plan plan) {
+    Map<Integer, String> urns = new HashMap<>();
+    for (SimpleExtensionURN urn : plan.getExtensionUrnsList()) {
+      urns.put(urn.getExtensionUrnAnchor(), urn.getUrn());
+    }
     for (SimpleExtensionDeclaration declaration : plan.getExtensionsList()) {
-      SimpleExtensionDeclaration.ExtensionFunction function = declaration.getExtensionFunction();
-      names.put(function.getFunctionAnchor(), function.getName());
+      ExtensionFunction function = declaration.getExtensionFunction();
+      declared.put(
+          function.getFunctionAnchor(),
+          urns.get(function.getExtensionUrnReference()) + " " + function.getName());
     }
   }
 
-  public ScalarFunction scalar(int anchor) {
-    return resolve(ScalarFunction.class, anchor);
+  public EngineFunction resolve(
+      int anchor, List<FunctionArgument> arguments, List<FunctionOption> options) {
+    String name = declared.get(anchor);
+    for (Variant variant : BY_NAME.getOrDefault(name, List.of())) {
+      if (variant.isCalledBy(arguments, options)) {
+        return variant.function();
+      }
+    }
+    throw new UnsupportedPlanException(
+        name == null ? "the undeclared function " + anchor : "the function " + name);
   }
 
-  public AggregateFunction aggregate(int anchor) {
-    return resolve(AggregateFunction.class, anchor);
+  static List<Variant> variants(EngineFunction function) {
+    return BY_FUNCTION.getOrDefault(function, List.of());
   }
 
-  /** Empty for an aggregate, which a window takes too. */
-  public Optional<WindowFunction> window(int anchor) {
-    return Arrays.stream(WindowFunction.values())
-        .filter(function -> function.name().equalsIgnoreCase(names.get(anchor)))
-        .findFirst();
-  }
-
-  private <F extends Enum<F>> F resolve(Class<F> kind, int anchor) {
-    String name = names.getOrDefault(anchor, "with anchor " + anchor);
-    try {
-      return Enum.valueOf(kind, name.toUpperCase(Locale.ROOT));
-    } catch (IllegalArgumentException e) {
-      throw new UnsupportedPlanException("function " + name);
+  static void declare(Plan.Builder plan, BitSet anchors) {
+    List<String> urns = new ArrayList<>();
+    for (int anchor : anchors.stream().toArray()) {
+      Variant variant = BY_ANCHOR.get(anchor - 1);
+      String urn = variant.signature().urn();
+      if (!urns.contains(urn)) {
+        urns.add(urn);
+        plan.addExtensionUrnsBuilder().setExtensionUrnAnchor(urns.size()).setUrn(urn);
+      }
+      plan.addExtensionsBuilder()
+          .getExtensionFunctionBuilder()
+          .setExtensionUrnReference(urns.indexOf(urn) + 1)
+          .setFunctionAnchor(anchor)
+          .setName(variant.signature().compoundName(variant.function()));
     }
   }
 
-  @SuppressWarnings("EnumOrdinal") // An anchor has meaning only inside the plan that declares it.
-  static int anchor(Enum<?> function) {
-    if (function instanceof WindowFunction) {
-      return function.ordinal() + FIRST_WINDOW;
+  private static Variant register(EngineFunction function, Signature signature) {
+    List<Variant> alike =
+        BY_NAME.computeIfAbsent(
+            signature.urn() + " " + signature.compoundName(function), name -> new ArrayList<>());
+    Variant variant =
+        new Variant(
+            function, signature, alike.isEmpty() ? BY_ANCHOR.size() + 1 : alike.get(0).anchor());
+    if (alike.isEmpty()) {
+      BY_ANCHOR.add(variant);
     }
-    return function.ordinal() + (function instanceof AggregateFunction ? FIRST_AGGREGATE : 1);
-  }
-
-  static Plan.Builder planDeclaringAll() {
-    Plan.Builder plan =
-        Plan.newBuilder()
-            .addExtensionUrns(
-                SimpleExtensionURN.newBuilder().setExtensionUrnAnchor(URN_ANCHOR).setUrn(URN));
-    declare(plan, ScalarFunction.values());
-    declare(plan, AggregateFunction.values());
-    declare(plan, WindowFunction.values());
-    return plan;
-  }
-
-  private static void declare(Plan.Builder plan, Enum<?>[] functions) {
-    for (Enum<?> function : functions) {
-      plan.addExtensions(
-          SimpleExtensionDeclaration.newBuilder()
-              .setExtensionFunction(
-                  SimpleExtensionDeclaration.ExtensionFunction.newBuilder()
-                      .setExtensionUrnReference(URN_ANCHOR)
-                      .setFunctionAnchor(anchor(function))
-                      .setName(function.name().toLowerCase(Locale.ROOT))));
-    }
+    alike.add(variant);
+    return variant;
   }
 }

@@ -1,5 +1,6 @@
 package dev.bellows.engine.plan;
 
+import io.substrait.proto.AggregateFunction.AggregationInvocation;
 import io.substrait.proto.AggregateRel;
 import io.substrait.proto.AggregationPhase;
 import io.substrait.proto.FetchRel;
@@ -7,7 +8,6 @@ import io.substrait.proto.JoinRel;
 import io.substrait.proto.Plan;
 import io.substrait.proto.ReadRel;
 import io.substrait.proto.Rel;
-import io.substrait.proto.RelRoot;
 import io.substrait.proto.SetRel;
 import io.substrait.proto.SortField;
 import io.substrait.proto.Type;
@@ -52,6 +52,7 @@ public record Relation(Rel substrait, List<ValueType> types) {
           .addExpressionsBuilder()
           .addFieldsBuilder()
           .getLiteralBuilder()
+          .setNullable(true)
           .setI32(number);
     }
     return read(read, List.of(ValueType.Simple.INT32));
@@ -75,7 +76,7 @@ public record Relation(Rel substrait, List<ValueType> types) {
 
   private static Relation read(ReadRel.Builder read, List<ValueType> types) {
     read.getBaseSchemaBuilder()
-        .addAllNames(columnNames(types.size()))
+        .addAllNames(names(types))
         .getStructBuilder()
         .setNullability(Type.Nullability.NULLABILITY_REQUIRED)
         .addAllTypes(types.stream().map(ValueType::toSubstrait).toList());
@@ -116,12 +117,10 @@ public record Relation(Rel substrait, List<ValueType> types) {
    * and its position, from 0.
    */
   public Relation unnest(int column) {
-    Scalar list = field(column);
-    List<Scalar> columns = new ArrayList<>(fields());
-    columns.add(
-        Scalar.call(ScalarFunction.UNNEST, ((ValueType.Sequence) list.type()).element(), list));
-    columns.add(Scalar.call(ScalarFunction.UNNEST_POSITION, ValueType.Simple.INT32, list));
-    return project(columns);
+    List<ValueType> all = new ArrayList<>(types);
+    all.add(((ValueType.Sequence) types.get(column)).element());
+    all.add(ValueType.Simple.INT32);
+    return new Relation(Unnest.of(substrait, column), List.copyOf(all));
   }
 
   /** Gives the keys, then the measures. With no keys there is always one row. */
@@ -132,13 +131,17 @@ public record Relation(Rel substrait, List<ValueType> types) {
             .addAllGroupingExpressions(Scalar.expressions(keys));
     aggregate.addGroupingsBuilder().addAllExpressionReferences(indexes(0, keys.size()));
     for (Measure measure : measures) {
-      AggregateRel.Measure.Builder call = aggregate.addMeasuresBuilder();
-      measure.filter().map(Scalar::substrait).ifPresent(call::setFilter);
-      call.getMeasureBuilder()
-          .setFunctionReference(Functions.anchor(measure.function()))
+      AggregateRel.Measure.Builder added = aggregate.addMeasuresBuilder();
+      measure.filter().map(Scalar::substrait).ifPresent(added::setFilter);
+      Call call = Call.of(measure.function(), measure.type(), measure.arguments());
+      added
+          .getMeasureBuilder()
+          .setFunctionReference(call.anchor())
           .setPhase(AggregationPhase.AGGREGATION_PHASE_INITIAL_TO_RESULT)
-          .setOutputType(measure.type().toSubstrait())
-          .addAllArguments(Scalar.asArguments(measure.arguments()));
+          .setInvocation(AggregationInvocation.AGGREGATION_INVOCATION_ALL)
+          .setOutputType(call.type().toSubstrait())
+          .addAllArguments(call.arguments())
+          .addAllOptions(call.options());
     }
     return new Relation(
         Rel.newBuilder().setAggregate(aggregate).build(),
@@ -192,24 +195,40 @@ public record Relation(Rel substrait, List<ValueType> types) {
 
   /** The same rows, computed once however often the plan holds the result. */
   public Relation shared() {
-    Rel.Builder rel = Rel.newBuilder();
-    rel.getExchangeBuilder().setInput(substrait).getBroadcastBuilder();
-    return new Relation(rel.build(), types);
+    return new Relation(PlanAssembly.markShared(substrait), types);
   }
 
   public Plan toPlan() {
-    Plan.Builder plan = Functions.planDeclaringAll();
-    plan.addRelationsBuilder()
-        .setRoot(RelRoot.newBuilder().setInput(substrait).addAllNames(columnNames(types.size())));
-    return plan.build();
+    return PlanAssembly.of(substrait, names(types));
   }
 
   private static List<Integer> indexes(int first, int count) {
     return IntStream.range(first, first + count).boxed().toList();
   }
 
-  // Columns go by position, so no user's name reaches the engine.
-  private static List<String> columnNames(int count) {
-    return IntStream.range(0, count).mapToObj(index -> "c" + index).toList();
+  // Columns go by position, so no user's name reaches the engine. Substrait names nested fields
+  // too.
+  private static List<String> names(List<ValueType> types) {
+    List<String> names = new ArrayList<>();
+    addNames("c", types, names);
+    return names;
+  }
+
+  private static void addNames(String prefix, List<ValueType> fields, List<String> names) {
+    for (int i = 0; i < fields.size(); i++) {
+      names.add(prefix + i);
+      addNamesWithin(fields.get(i), names);
+    }
+  }
+
+  private static void addNamesWithin(ValueType type, List<String> names) {
+    if (type instanceof ValueType.Struct) {
+      addNames("f", type.parts(), names);
+    } else if (type instanceof ValueType.MapOf map) {
+      addNamesWithin(map.key(), names);
+      addNamesWithin(map.value(), names);
+    } else if (type instanceof ValueType.ListOf list) {
+      addNamesWithin(list.element(), names);
+    }
   }
 }

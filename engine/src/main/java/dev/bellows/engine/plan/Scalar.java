@@ -1,7 +1,6 @@
 package dev.bellows.engine.plan;
 
 import io.substrait.proto.Expression;
-import io.substrait.proto.FunctionArgument;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -46,20 +45,31 @@ public record Scalar(Expression substrait, ValueType type, int depth, long size)
         Expression.newBuilder().setLiteral(constant.toSubstrait()).build(), constant.type(), 1, 1);
   }
 
-  public static Scalar call(ScalarFunction function, ValueType type, Scalar... arguments) {
+  public static Scalar call(EngineFunction function, ValueType type, Scalar... arguments) {
     return call(function, type, List.of(arguments));
   }
 
-  public static Scalar call(ScalarFunction function, ValueType type, List<Scalar> arguments) {
-    Expression.Builder call = Expression.newBuilder();
-    call.getScalarFunctionBuilder()
-        .setFunctionReference(Functions.anchor(function))
-        .setOutputType(type.toSubstrait())
-        .addAllArguments(asArguments(arguments));
-    return over(call, type, arguments, function.copies());
+  public static Scalar call(EngineFunction function, ValueType type, List<Scalar> arguments) {
+    Expression.Builder expression = Expression.newBuilder();
+    if (function == ScalarFunction.MAKE_LIST && isStandardList(type, arguments)) {
+      expression
+          .getNestedBuilder()
+          .setNullable(true)
+          .getListBuilder()
+          .addAllValues(expressions(arguments));
+      return over(expression, type, arguments, 1);
+    }
+    Call call = Call.of(function, type, arguments);
+    expression
+        .getScalarFunctionBuilder()
+        .setFunctionReference(call.anchor())
+        .setOutputType(call.type().toSubstrait())
+        .addAllArguments(call.arguments())
+        .addAllOptions(call.options());
+    return over(expression, call.type(), arguments, function.definition().copies()).cast(type);
   }
 
-  public static Scalar test(ScalarFunction function, Scalar... arguments) {
+  public static Scalar test(EngineFunction function, Scalar... arguments) {
     return call(function, ValueType.Simple.BOOLEAN, arguments);
   }
 
@@ -124,19 +134,25 @@ public record Scalar(Expression substrait, ValueType type, int depth, long size)
 
   /** The field of a struct at this position, from 0. */
   public Scalar part(int position) {
+    ValueType part = ((ValueType.Struct) type).parts().get(position);
     Expression.ScalarFunction call = substrait.getScalarFunction();
-    if (call.getFunctionReference() == Functions.anchor(ScalarFunction.MAKE_STRUCT)) {
+    if (call.getFunctionReference()
+        == Functions.variants(ScalarFunction.MAKE_STRUCT).get(0).anchor()) {
+      // Its first argument is its type.
       return new Scalar(
-          call.getArguments(position).getValue(),
-          ((ValueType.Struct) type).parts().get(position),
+          call.getArguments(position + 1).getValue(),
+          part,
           depth - 1,
-          size / call.getArgumentsCount() + 1);
+          size / type.parts().size() + 1);
     }
-    return call(
-        ScalarFunction.FIELD,
-        ((ValueType.Struct) type).parts().get(position),
-        this,
-        of(new Constant(ValueType.Simple.INT32, position + 1)));
+    Expression.Builder field = Expression.newBuilder();
+    field
+        .getSelectionBuilder()
+        .setExpression(substrait)
+        .getDirectReferenceBuilder()
+        .getStructFieldBuilder()
+        .setField(position);
+    return over(field, part, List.of(this), 1);
   }
 
   public static Scalar struct(List<Scalar> fields) {
@@ -150,10 +166,11 @@ public record Scalar(Expression substrait, ValueType type, int depth, long size)
     return scalars.stream().map(Scalar::substrait).toList();
   }
 
-  static List<FunctionArgument> asArguments(List<Scalar> scalars) {
-    return scalars.stream()
-        .map(scalar -> FunctionArgument.newBuilder().setValue(scalar.substrait).build())
-        .toList();
+  /** The standard's list takes its type from its elements. */
+  private static boolean isStandardList(ValueType type, List<Scalar> elements) {
+    return type instanceof ValueType.ListOf list
+        && !elements.isEmpty()
+        && elements.stream().allMatch(element -> element.type.equals(list.element()));
   }
 
   static Scalar over(

@@ -1,5 +1,7 @@
 package dev.bellows.engine.plan;
 
+import io.substrait.proto.AggregateFunction.AggregationInvocation;
+import io.substrait.proto.AggregationPhase;
 import io.substrait.proto.Expression;
 import io.substrait.proto.Expression.WindowFunction.Bound;
 import io.substrait.proto.Expression.WindowFunction.BoundsType;
@@ -35,34 +37,40 @@ public record Window(
     if (measure.filter().isPresent()) {
       throw new UnsupportedPlanException("a filter over a window");
     }
-    return call(measure.function(), Nulls.RESPECT, measure.type(), measure.arguments());
+    return call(
+        Call.of(measure.function(), measure.type(), measure.arguments()), measure.arguments());
   }
 
   public Scalar over(WindowFunction function, Nulls nulls, ValueType type, Scalar... arguments) {
-    return call(function, nulls, type, List.of(arguments));
+    List<Scalar> values = List.of(arguments);
+    List<Functions.Variant> variants = Functions.variants(function);
+    Call call =
+        nulls == Nulls.IGNORE
+            ? Call.of(variants.get(variants.size() - 1), type, values)
+            : Call.of(function, type, values);
+    return call(call, values).cast(type);
   }
 
-  private Scalar call(Enum<?> function, Nulls nulls, ValueType type, List<Scalar> arguments) {
+  private Scalar call(Call call, List<Scalar> arguments) {
     Expression.Builder expression = Expression.newBuilder();
-    Expression.WindowFunction.Builder call =
-        expression
-            .getWindowFunctionBuilder()
-            .setFunctionReference(Functions.anchor(function))
-            .setOutputType(type.toSubstrait())
-            .addAllArguments(Scalar.asArguments(arguments))
-            .addAllPartitions(Scalar.expressions(partitionKeys))
-            .addAllSorts(order.stream().map(Relation.SortKey::toSubstrait).toList())
-            .setBoundsType(
-                unit == Unit.ROWS ? BoundsType.BOUNDS_TYPE_ROWS : BoundsType.BOUNDS_TYPE_RANGE)
-            .setLowerBound(bound(start))
-            .setUpperBound(bound(end));
-    if (nulls == Nulls.IGNORE) {
-      call.addOptionsBuilder().setName("nulls").addPreference(nulls.name());
-    }
+    expression
+        .getWindowFunctionBuilder()
+        .setFunctionReference(call.anchor())
+        .setOutputType(call.type().toSubstrait())
+        .addAllArguments(call.arguments())
+        .addAllOptions(call.options())
+        .setPhase(AggregationPhase.AGGREGATION_PHASE_INITIAL_TO_RESULT)
+        .setInvocation(AggregationInvocation.AGGREGATION_INVOCATION_ALL)
+        .addAllPartitions(Scalar.expressions(partitionKeys))
+        .addAllSorts(order.stream().map(Relation.SortKey::toSubstrait).toList())
+        .setBoundsType(
+            unit == Unit.ROWS ? BoundsType.BOUNDS_TYPE_ROWS : BoundsType.BOUNDS_TYPE_RANGE)
+        .setLowerBound(bound(start))
+        .setUpperBound(bound(end));
     List<Scalar> parts = new ArrayList<>(arguments);
     parts.addAll(partitionKeys);
     order.forEach(key -> parts.add(key.value()));
-    return Scalar.over(expression, type, parts, 1);
+    return Scalar.over(expression, call.type(), parts, 1);
   }
 
   private static Bound.Builder bound(OptionalLong distance) {

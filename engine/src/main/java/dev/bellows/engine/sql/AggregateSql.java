@@ -1,11 +1,13 @@
 package dev.bellows.engine.sql;
 
 import dev.bellows.engine.plan.AggregateFunction;
+import dev.bellows.engine.plan.Template;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.WindowFunction;
 import io.substrait.proto.Expression.WindowFunction.Bound;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** DuckDB's spelling of each aggregate and window function. */
 final class AggregateSql {
@@ -30,23 +32,22 @@ final class AggregateSql {
       List<Sql> arguments,
       String orderBy,
       String clause) {
-    String list = Sql.join(", ", arguments);
-    String call = "(" + list + ")" + clause;
+    Optional<Template> template = function.definition().template();
+    if (template.isPresent()) {
+      return Sql.fill(template.get(), type, arguments, orderBy, clause);
+    }
+    String call = "(" + Sql.join(", ", arguments) + ")" + clause;
     String text =
         switch (function) {
           case COUNT ->
               "count(" + (arguments.isEmpty() ? "*" : arguments.get(0).evaluated()) + ")" + clause;
-          case SUM -> Sql.cast("sum" + call, type).text();
           case WRAPPING_SUM -> FunctionSql.lowBits("sum" + call, type);
-          case MIN, MAX, BIT_AND, BIT_OR, BIT_XOR -> name(function) + call;
           case FIRST, LAST -> choice(function, arguments.get(0), orderBy, clause);
-          case LIST -> "list(" + list + orderBy + ")" + clause;
-          case DISTINCT_LIST -> "list(DISTINCT " + list + ")" + clause;
           case MIN_BY -> extremeBy("arg_min_null", arguments.get(0), arguments.get(1), clause);
           case MAX_BY -> extremeBy("arg_max_null", arguments.get(0), arguments.get(1), clause);
-          case SQUARES -> "multiply(var_pop" + call + ", count" + call + ")";
           case POOLED_MEAN -> pooled("mean", arguments, clause);
           case POOLED_SQUARES -> pooled("squares", arguments, clause);
+          default -> throw new IllegalStateException(function + " has no spelling");
         };
     return new Sql(text, type);
   }

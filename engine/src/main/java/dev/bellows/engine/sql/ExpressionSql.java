@@ -2,6 +2,7 @@ package dev.bellows.engine.sql;
 
 import dev.bellows.engine.plan.AggregateFunction;
 import dev.bellows.engine.plan.Constant;
+import dev.bellows.engine.plan.EngineFunction;
 import dev.bellows.engine.plan.Functions;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
@@ -13,6 +14,8 @@ import io.substrait.proto.AggregateRel;
 import io.substrait.proto.Expression;
 import io.substrait.proto.FunctionArgument;
 import io.substrait.proto.Rel;
+import io.substrait.proto.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,6 +26,11 @@ final class ExpressionSql {
   private final Functions functions;
   private final FunctionSql spellings;
   private final Function<Rel, Select> subqueries;
+
+  /** The parameters of the lambdas around what is being written, from the outermost. */
+  private final List<List<Sql>> parameters = new ArrayList<>();
+
+  private int windows;
 
   ExpressionSql(Functions functions, FunctionSql spellings, Function<Rel, Select> subqueries) {
     this.functions = functions;
@@ -42,7 +50,7 @@ final class ExpressionSql {
   Sql write(AggregateRel.Measure measure, Select input) {
     var call = measure.getMeasure();
     return AggregateSql.aggregate(
-        functions.aggregate(call.getFunctionReference()),
+        function(measure),
         ValueType.of(call.getOutputType()),
         arguments(call.getArgumentsList(), input, 1),
         input.orderBy(),
@@ -54,33 +62,43 @@ final class ExpressionSql {
   /** Each list sorts its values by itself, and of rows that tie first and last take the same. */
   boolean mayBreakTiesApart(List<AggregateRel.Measure> measures) {
     List<AggregateFunction> ordered =
-        measures.stream()
-            .map(measure -> functions.aggregate(measure.getMeasure().getFunctionReference()))
-            .filter(AggregateFunction::followsOrder)
-            .toList();
+        measures.stream().map(this::function).filter(AggregateFunction::followsOrder).toList();
     return ordered.size() > 1
         && (ordered.contains(AggregateFunction.LIST) || Set.copyOf(ordered).size() > 1);
   }
 
-  boolean isUnnestPosition(Expression expression) {
-    return expression.hasScalarFunction()
-        && functions.scalar(expression.getScalarFunction().getFunctionReference())
-            == ScalarFunction.UNNEST_POSITION;
+  /** Grows with each call over a window. */
+  int windowsWritten() {
+    return windows;
+  }
+
+  private AggregateFunction function(AggregateRel.Measure measure) {
+    var call = measure.getMeasure();
+    return (AggregateFunction)
+        functions.resolve(
+            call.getFunctionReference(), call.getArgumentsList(), call.getOptionsList());
   }
 
   private Sql write(Expression expression, Select input, int depth) {
     Scalar.checkDepth(depth);
     int below = depth + 1;
     return switch (expression.getRexTypeCase()) {
-      case SELECTION ->
-          input
-              .columns()
-              .get(expression.getSelection().getDirectReference().getStructField().getField());
+      case SELECTION -> field(expression.getSelection(), input, below);
+      case LAMBDA -> lambda(expression.getLambda(), input, below);
+      case NESTED -> {
+        List<Sql> elements =
+            expression.getNested().getList().getValuesList().stream()
+                .map(element -> write(element, input, below))
+                .toList();
+        yield spellings.scalar(
+            ScalarFunction.MAKE_LIST, new ValueType.ListOf(elements.get(0).type()), elements);
+      }
       case LITERAL -> Sql.of(Constant.of(expression.getLiteral()));
       case SCALAR_FUNCTION -> {
         Expression.ScalarFunction call = expression.getScalarFunction();
         yield spellings.scalar(
-            functions.scalar(call.getFunctionReference()),
+            functions.resolve(
+                call.getFunctionReference(), call.getArgumentsList(), call.getOptionsList()),
             ValueType.of(call.getOutputType()),
             arguments(call.getArgumentsList(), input, below));
       }
@@ -107,7 +125,34 @@ final class ExpressionSql {
     };
   }
 
+  private Sql field(Expression.FieldReference field, Select input, int depth) {
+    int position = field.getDirectReference().getStructField().getField();
+    if (field.hasExpression()) {
+      Sql struct = write(field.getExpression(), input, depth);
+      return new Sql(
+          "struct_extract_at(" + struct + ", " + (position + 1) + ")",
+          struct.type().parts().get(position));
+    }
+    int stepsOut = field.getLambdaParameterReference().getStepsOut();
+    return field.hasLambdaParameterReference()
+        ? parameters.get(parameters.size() - 1 - stepsOut).get(position)
+        : input.columns().get(position);
+  }
+
+  private Sql lambda(Expression.Lambda lambda, Select input, int depth) {
+    List<Sql> own = new ArrayList<>();
+    for (Type type : lambda.getParameters().getTypesList()) {
+      own.add(new Sql("p" + parameters.size() + "_" + own.size(), ValueType.of(type)));
+    }
+    parameters.add(own);
+    Sql body = write(lambda.getBody(), input, depth);
+    parameters.remove(parameters.size() - 1);
+    return new Sql(
+        "lambda " + Sql.join(", ", own) + ": " + Sql.cast(body.text(), body.type()), body.type());
+  }
+
   private Sql window(Expression.WindowFunction call, Select input, int depth) {
+    windows++;
     List<Sql> keys =
         call.getPartitionsList().stream().map(key -> write(key, input, depth)).toList();
     List<Select.Key> order =
@@ -116,7 +161,11 @@ final class ExpressionSql {
             .toList();
     boolean countsRows =
         call.getBoundsType() == Expression.WindowFunction.BoundsType.BOUNDS_TYPE_ROWS;
-    Optional<WindowFunction> function = functions.window(call.getFunctionReference());
+    EngineFunction called =
+        functions.resolve(
+            call.getFunctionReference(), call.getArgumentsList(), call.getOptionsList());
+    Optional<WindowFunction> function =
+        called instanceof WindowFunction own ? Optional.of(own) : Optional.empty();
     List<Select.Key> untied =
         Select.Key.merge(
             order,
@@ -138,8 +187,7 @@ final class ExpressionSql {
     ValueType type = ValueType.of(call.getOutputType());
     List<Sql> arguments = arguments(call.getArgumentsList(), input, depth);
     if (function.isEmpty()) {
-      return AggregateSql.aggregate(
-          functions.aggregate(call.getFunctionReference()), type, arguments, "", over);
+      return AggregateSql.aggregate((AggregateFunction) called, type, arguments, "", over);
     }
     // More keys would change which rows a range holds, so there they order only the function's
     // values.
@@ -163,7 +211,10 @@ final class ExpressionSql {
   }
 
   private List<Sql> arguments(List<FunctionArgument> arguments, Select input, int depth) {
-    return arguments.stream().map(argument -> write(argument.getValue(), input, depth)).toList();
+    return arguments.stream()
+        .filter(FunctionArgument::hasValue)
+        .map(argument -> write(argument.getValue(), input, depth))
+        .toList();
   }
 
   private static Sql in(Sql value, String options) {

@@ -1,6 +1,7 @@
 package dev.bellows.engine.sql;
 
 import dev.bellows.engine.plan.Constant;
+import dev.bellows.engine.plan.Template;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Simple;
 import java.math.BigDecimal;
@@ -67,6 +68,16 @@ public record Sql(String text, ValueType type) {
 
   static Sql cast(String text, ValueType type) {
     return new Sql("CAST(" + text + " AS " + name(type) + ")", type);
+  }
+
+  /** Spells a call of a function that has a template. */
+  static Sql fill(
+      Template template, ValueType type, List<Sql> arguments, String orderBy, String clause) {
+    String text =
+        template.fill(
+            arguments.stream().map(Sql::text).toList(),
+            hole -> hole.equals("type") ? name(type) : hole.equals("order") ? orderBy : clause);
+    return new Sql(text, type);
   }
 
   /** A value that fails the run when a row reaches it. */

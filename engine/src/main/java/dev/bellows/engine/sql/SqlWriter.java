@@ -3,14 +3,16 @@ package dev.bellows.engine.sql;
 import dev.bellows.engine.plan.Functions;
 import dev.bellows.engine.plan.Input;
 import dev.bellows.engine.plan.Relation;
+import dev.bellows.engine.plan.Unnest;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import io.substrait.proto.AggregateRel;
-import io.substrait.proto.Expression;
+import io.substrait.proto.ExtensionSingleRel;
 import io.substrait.proto.FetchRel;
 import io.substrait.proto.FilterRel;
 import io.substrait.proto.JoinRel;
 import io.substrait.proto.Plan;
+import io.substrait.proto.PlanRel;
 import io.substrait.proto.ProjectRel;
 import io.substrait.proto.ReadRel;
 import io.substrait.proto.Rel;
@@ -19,7 +21,6 @@ import io.substrait.proto.SortField;
 import io.substrait.proto.SortRel;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -53,36 +54,40 @@ public final class SqlWriter {
   private final List<Input> inputs;
   private final BuildSide buildSide;
   private final ExpressionSql expressions;
-  private final SharedResults shared;
+  private final List<Select> sharedTables = new ArrayList<>();
   private int names;
   private int depth;
   private boolean readsParquetFloats;
   private boolean hasFloatsInWindows;
 
-  private SqlWriter(
-      Plan plan, List<Input> inputs, DecimalWidth width, BuildSide side, SharedResults shared) {
+  private SqlWriter(Plan plan, List<Input> inputs, DecimalWidth width, BuildSide side) {
     this.inputs = inputs;
     this.buildSide = side;
-    this.shared = shared;
     expressions = new ExpressionSql(new Functions(plan), new FunctionSql(width), this::write);
   }
 
   public static Query write(Plan plan, List<Input> inputs, DecimalWidth width, BuildSide side) {
-    SharedResults found = new SharedResults(Set.of());
-    Query query = new SqlWriter(plan, inputs, width, side, found).query(plan);
-    return found.repeated().isEmpty()
-        ? query
-        : new SqlWriter(plan, inputs, width, side, new SharedResults(found.repeated())).query(plan);
+    return new SqlWriter(plan, inputs, width, side).query(plan);
   }
 
+  /** The plan's last tree is its root. Each earlier one is a result that later ones share. */
   private Query query(Plan plan) {
-    Select root = write(plan.getRelations(0).getRoot().getInput());
+    List<String> steps = new ArrayList<>();
+    int last = plan.getRelationsCount() - 1;
+    for (PlanRel tree : plan.getRelationsList().subList(0, last)) {
+      // The true size of a temporary table guides the joins that read it.
+      Select rows = renamed(write(tree.getRel()));
+      String table = "shared" + steps.size();
+      steps.add("CREATE TEMPORARY TABLE " + table + " AS FROM " + rows.from());
+      sharedTables.add(new Select(table, rows.columns(), List.of(), rows.rows()));
+    }
+    Select root = write(plan.getRelations(last).getRoot().getInput());
     List<String> results = new ArrayList<>();
     for (Sql column : root.columns()) {
       results.add(Sql.cast(column.text(), column.type()) + " AS r" + results.size());
     }
     String text = selectList(results) + " FROM " + root.from() + root.orderBy();
-    return new Query(shared.steps(), text, readsParquetFloats, hasFloatsInWindows);
+    return new Query(steps, text, readsParquetFloats, hasFloatsInWindows);
   }
 
   /** The name under which an Arrow input must be registered. */
@@ -96,10 +101,6 @@ public final class SqlWriter {
   }
 
   private Select write(Rel rel) {
-    return shared.once(rel, this::spell, this::storedColumn);
-  }
-
-  private Select spell(Rel rel) {
     if (++depth > MAX_DEPTH) {
       throw new UnsupportedPlanException("a plan nested more than " + MAX_DEPTH + " deep");
     }
@@ -114,7 +115,8 @@ public final class SqlWriter {
           case JOIN -> join(rel.getJoin());
           case SORT -> sort(rel.getSort());
           case FETCH -> fetch(rel.getFetch());
-          case EXCHANGE -> write(rel.getExchange().getInput());
+          case REFERENCE -> renamed(sharedTables.get(rel.getReference().getSubtreeOrdinal()));
+          case EXTENSION_SINGLE -> unnest(rel.getExtensionSingle());
           default -> throw new UnsupportedPlanException("relation " + rel.getRelTypeCase());
         };
     depth--;
@@ -191,16 +193,15 @@ public final class SqlWriter {
 
   private Select project(ProjectRel project) {
     Select input = write(project.getInput());
+    int earlierWindows = expressions.windowsWritten();
     List<Sql> values =
         project.getExpressionsList().stream()
             .map(expression -> expressions.write(expression, input))
             .toList();
     hasFloatsInWindows |=
-        project.getExpressionsList().stream().anyMatch(Expression::hasWindowFunction)
+        expressions.windowsWritten() > earlierWindows
             && input.columns().stream().anyMatch(column -> column.type().holdsFloats());
-    boolean unnests = project.getExpressionsList().stream().anyMatch(expressions::isUnnestPosition);
-    Select all =
-        unnests && !input.order().isEmpty() ? unnestInOrder(input, values) : append(input, values);
+    Select all = append(input, values);
     if (!project.getCommon().hasEmit()) {
       return all;
     }
@@ -211,8 +212,17 @@ public final class SqlWriter {
     return new Select(all.from(), emitted, all.order(), all.rows());
   }
 
-  /** Keeps the elements of each row together, and in order. The last value is their position. */
-  private Select unnestInOrder(Select input, List<Sql> values) {
+  /** Over an ordered input it keeps the elements of each row together, and in order. */
+  private Select unnest(ExtensionSingleRel unnest) {
+    Select input = write(unnest.getInput());
+    Sql list = input.columns().get(Unnest.column(unnest));
+    List<Sql> values =
+        List.of(
+            new Sql("unnest(" + list + ")", ((ValueType.Sequence) list.type()).element()),
+            Sql.cast("unnest(range(len(" + list + ")))", ValueType.Simple.INT32));
+    if (input.order().isEmpty()) {
+      return append(input, values);
+    }
     Select all = append(withTiesBroken(input), values);
     return all.orderedBy(
         Select.Key.merge(all.order(), List.of(Select.Key.ascending(all.lastColumn()))));
@@ -328,6 +338,19 @@ public final class SqlWriter {
             ? input.from()
             : "(SELECT *, " + String.join(", ", items) + " FROM " + input.from() + ")";
     return new Select(from, columns, input.order(), input.rows());
+  }
+
+  /** Leaves out the columns that are not in use, and gives the others names of their own. */
+  private Select renamed(Select select) {
+    List<String> items = new ArrayList<>();
+    List<Sql> columns = new ArrayList<>();
+    for (Sql column : select.columns()) {
+      Sql name = storedColumn(column.type());
+      columns.add(name);
+      items.add(column + " AS " + name);
+    }
+    String from = "(" + selectList(items) + " FROM " + select.from() + ")";
+    return new Select(from, columns, List.of(), select.rows());
   }
 
   private Sql define(Sql value, List<String> selectItems) {
