@@ -10,6 +10,7 @@ import dev.bellows.scaling.Autoscaler;
 import dev.bellows.settings.Capacity;
 import dev.bellows.settings.EarlySizes;
 import dev.bellows.settings.Settings;
+import dev.bellows.settings.UnknownSettings;
 import dev.bellows.task.SharedEngine;
 import dev.bellows.ui.BellowsTab;
 import java.util.Arrays;
@@ -50,6 +51,7 @@ public final class BellowsPlugin implements SparkPlugin {
         BellowsListener.addUnlessNamed(context);
         BellowsTab.addTo(context);
         Autoscaler.addTo(context);
+        UnknownSettings.warnOf(Stream.of(conf.getAll()).map(setting -> setting._1()).toList());
         return Map.of();
       }
 

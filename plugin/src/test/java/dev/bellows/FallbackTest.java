@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FallbackTest {
   @BeforeAll
@@ -75,6 +76,30 @@ class FallbackTest {
         "Stays on Spark: HashAggregate: the engine does not support the aggregate skewness";
     assertThat(query.queryExecution().explainString(SimpleMode$.MODULE$)).contains(reason);
     assertThat(query.queryExecution().explainString(FormattedMode$.MODULE$)).contains(reason);
+  }
+
+  @Test
+  void namesTheFunctionBehindAReasonOfCost() {
+    table("wide", "SELECT sha2(string(id), 512) AS s FROM range(0, 40000, 1, 1)");
+    assertThatQuery("SELECT soundex(s) FROM wide")
+        .onlyIn(STAGED)
+        .staysOnSpark("Project: the engine does not support the function soundex, and copying");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT * FROM items UNION ALL SELECT * FROM items",
+        "SELECT input_file_name() FROM (SELECT * FROM items UNION ALL SELECT * FROM items)",
+        "SELECT /*+ COALESCE(1) */ * FROM items LIMIT 1000",
+        "SELECT rand(1) > 2, * FROM items"
+      })
+  void neverBlamesAScanThatTheEngineSupports(String query) {
+    assertThatQuery(query)
+        .succeeds(
+            outcome ->
+                assertThat(outcome.report().fallbacks())
+                    .noneMatch(line -> line.matches("Scan parquet.*does not support.*")));
   }
 
   @Test

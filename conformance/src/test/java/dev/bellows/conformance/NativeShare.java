@@ -48,9 +48,10 @@ public record NativeShare(List<PlanReport> runs) {
   public String toString() {
     return String.format(
         Locale.ROOT,
-        "%d runs, %.1f%% fully native, %.1f%% with a native fragment, %d replayed",
+        "%d runs, %.1f%% fully native, %.1f%% native with calls to Spark's code, %.1f%% with a native fragment, %d replayed",
         runs.size(),
-        100 * full(),
+        100 * share(run -> run.isFullyNative() && !run.callsSpark()),
+        100 * share(run -> run.isFullyNative() && run.callsSpark()),
         100 * any(),
         replayed());
   }

@@ -13,6 +13,7 @@ import dev.bellows.settings.FallbackLevel;
 import dev.bellows.translate.Aggregates;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.RowOrder;
+import dev.bellows.translate.SparkCall;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -84,11 +85,13 @@ final class Eligibility {
     } else if (TableScan.find(root).filter(TableScan::hasFilters).isPresent()) {
       return Optional.of("Spark's scan skips row groups by the filter above it");
     } else if (level == FallbackLevel.AUTO && !piece.pays(consumer.takesBatches())) {
-      return Optional.of(piece.conversion().reason());
+      return Optional.of(withMissingFunction(root, piece.conversion().reason()));
     } else if (level != FallbackLevel.OPERATOR && piece.onlyStreamsRows()) {
-      return Optional.of(Conversion.ROWS.reason());
+      return Optional.of(withMissingFunction(root, Conversion.ROWS.reason()));
     } else if (level == FallbackLevel.AUTO && CopyCost.outweighsGain(root, consumer)) {
-      return Optional.of("copying its rows to Spark would cost more than the engine saves");
+      return Optional.of(
+          withMissingFunction(
+              root, "copying its rows to Spark would cost more than the engine saves"));
     } else if (consumer.demand() == Demand.FEW
         && (piece.overread() != Overread.NOTHING
             || (!piece.readsAll() && consumer.rowsWanted().isEmpty()))) {
@@ -105,6 +108,15 @@ final class Eligibility {
       return Optional.of("it could fail on a value that the Spark operator above it skips");
     }
     return Optional.empty();
+  }
+
+  /** The engine saves nothing on a function that it lacks, so a reason of cost names that first. */
+  private static String withMissingFunction(SparkPlan operator, String cost) {
+    return Operators.calls(operator, Trees.identitySet(Trees.children(operator))::contains).stream()
+        .map(SparkCall::reason)
+        .findFirst()
+        .map(missing -> "the engine does not support " + missing + ", and " + cost)
+        .orElse(cost);
   }
 
   /** The operators that a fragment with this root would hold. */

@@ -1,5 +1,7 @@
 package dev.bellows.offload;
 
+import dev.bellows.interop.Scala;
+import dev.bellows.settings.UnknownSettings;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -18,6 +20,9 @@ public final class OffloadExtensions implements SparkSessionExtensionsProvider {
             new ColumnarRule() {
               @Override
               public Rule<SparkPlan> postColumnarTransitions() {
+                // Spark asks for each plan, and so after any SET.
+                UnknownSettings.warnOf(
+                    Scala.map(session.sessionState().conf().getAllConfs()).keySet());
                 return new FragmentCutter();
               }
             });

@@ -68,8 +68,7 @@ public record PlanReport(
       if (node instanceof BellowsFragmentExec || node instanceof BellowsFusedExec) {
         fragments.add(node);
       } else if (!onlyMovesRows(node)) {
-        String reason = Fallback.recorded(node).orElse("the engine does not support this operator");
-        fallbacks.add(node.nodeName().strip() + ": " + reason);
+        fallbacks.add(node.nodeName().strip() + ": " + reason(node));
       }
     }
     long replays = fragments.stream().mapToLong(f -> FragmentMetrics.of(f).replays().value()).sum();
@@ -82,6 +81,13 @@ public record PlanReport(
             .toList();
     return new PlanReport(
         fragments.size(), replays, List.copyOf(fallbacks), callbacks, rules(nodes, fragments));
+  }
+
+  /** An operator has no recorded reason if the cut never came to it. */
+  private static String reason(SparkPlan node) {
+    return Fallback.recorded(node)
+        .or(() -> Eligibility.obstacle(node))
+        .orElse("no native operator reads it");
   }
 
   private static List<String> rules(List<SparkPlan> nodes, List<SparkPlan> fragments) {
@@ -110,6 +116,12 @@ public record PlanReport(
     return Operators.calls(fragment.operators(), BellowsInputExec.class::isInstance);
   }
 
+  /** Whether Spark's code computes some expression within a fragment, for all of its rows. */
+  public boolean callsSpark() {
+    return !callbacks.isEmpty();
+  }
+
+  /** Of its operators. Reports tell {@link #callsSpark} apart. */
   public boolean isFullyNative() {
     return fragments > 0 && replays == 0 && fallbacks.isEmpty();
   }

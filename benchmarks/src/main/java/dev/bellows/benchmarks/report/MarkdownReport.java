@@ -73,7 +73,12 @@ public final class MarkdownReport {
       rows.add(row("Answers equal", MarkdownReport::equalAnswers));
     }
     if (result.engines().stream().flatMap(MarkdownReport::offloads).findAny().isPresent()) {
-      rows.add(row("Fully native", MarkdownReport::nativeQueries));
+      rows.add(row("Fully native", engine -> nativeQueries(engine, false)));
+      if (result.engines().stream()
+          .flatMap(MarkdownReport::offloads)
+          .anyMatch(Offload::callsSpark)) {
+        rows.add(row("Native, with calls to Spark's code", engine -> nativeQueries(engine, true)));
+      }
       rows.add(row("Replays", MarkdownReport::replays));
     }
     if (result.engines().stream().anyMatch(engine -> engine.residentMegabytes().isPresent())) {
@@ -112,10 +117,10 @@ public final class MarkdownReport {
     return engine.engine() == Engine.SPARK ? NONE : equal + "/" + engine.queries().size();
   }
 
-  private static String nativeQueries(EngineResult engine) {
-    return engine.engine().isBellows()
-        ? offloads(engine).filter(Offload::fullyNative).count() + "/" + engine.queries().size()
-        : NONE;
+  private static String nativeQueries(EngineResult engine, boolean callsSpark) {
+    long count =
+        offloads(engine).filter(run -> run.fullyNative() && run.callsSpark() == callsSpark).count();
+    return engine.engine().isBellows() ? count + "/" + engine.queries().size() : NONE;
   }
 
   private static String replays(EngineResult engine) {

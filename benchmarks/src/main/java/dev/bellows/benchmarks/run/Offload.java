@@ -9,10 +9,15 @@ import org.apache.spark.sql.execution.SparkPlan;
  *
  * @param fallbacks a line for each operator that stayed on Spark, with its reason
  */
-public record Offload(boolean fullyNative, int fragments, long replays, List<String> fallbacks) {
+public record Offload(
+    boolean fullyNative, boolean callsSpark, int fragments, long replays, List<String> fallbacks) {
   static Offload of(SparkPlan plan) {
     PlanReport report = PlanReport.of(plan);
     return new Offload(
-        report.isFullyNative(), report.fragments(), report.replays(), report.fallbacks());
+        report.isFullyNative(),
+        report.callsSpark(),
+        report.fragments(),
+        report.replays(),
+        report.fallbacks());
   }
 }

@@ -33,8 +33,9 @@ class ReportsTest {
   private static final Verdict EQUAL = new Verdict.Equal();
   private static final Verdict DIFFERENT = new Verdict.Different("3 rows, where Spark has 4");
   private static final Verdict UNCHECKED = new Verdict.NotCompared();
-  private static final Offload NATIVE = new Offload(true, 1, 0, List.of());
-  private static final Offload PARTLY = new Offload(false, 2, 3, List.of("Window: unsupported"));
+  private static final Offload NATIVE = new Offload(true, false, 1, 0, List.of());
+  private static final Offload PARTLY =
+      new Offload(false, false, 2, 3, List.of("Window: unsupported"));
 
   private static final EngineResult SPARK =
       engine(Engine.SPARK, ran(Q1, 30, UNCHECKED, null), ran(Q6, 10, UNCHECKED, null));

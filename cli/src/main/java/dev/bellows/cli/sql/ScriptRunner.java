@@ -119,6 +119,7 @@ public final class ScriptRunner {
     err.println("Ran in " + execution.time() + ", " + where(report) + ".");
     report.rules().forEach(rule -> err.println("  Optimizer: " + rule));
     report.fallbacks().forEach(fallback -> err.println("  Stayed on Spark: " + fallback));
+    report.callbacks().forEach(reason -> err.println("  Called Spark's code for " + reason));
     if (report.replays() > 0) {
       err.println("  Tasks replayed with Spark's operators: " + report.replays());
     }
@@ -128,6 +129,9 @@ public final class ScriptRunner {
     if (report.fragments() == 0) {
       return "on Spark";
     }
-    return report.isFullyNative() ? "fully native" : "partly native";
+    if (!report.isFullyNative()) {
+      return "partly native";
+    }
+    return report.callsSpark() ? "native, with calls to Spark's code" : "fully native";
   }
 }

@@ -87,13 +87,17 @@ public final class NativeReport {
 
   private static Block figures(List<Row> rows) {
     List<NativeRun> runs = rows.stream().map(Row::run).toList();
-    long fullyNative =
+    List<NativeRun> whollyNative =
         runs.stream()
             .filter(run -> run.fragments() > 0 && run.replays() == 0 && run.fallbacks().isEmpty())
-            .count();
+            .toList();
+    long fullyNative = whollyNative.stream().filter(run -> run.callbacks().isEmpty()).count();
     return new Block.Figures(
         List.of(
             new Block.Figure("Fully native queries", fullyNative + " of " + runs.size()),
+            new Block.Figure(
+                "Native, with calls to Spark's code",
+                Units.count(whollyNative.size() - fullyNative)),
             new Block.Figure(
                 "Task time in the engine",
                 Units.percent(
