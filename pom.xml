@@ -41,6 +41,8 @@
     <scala.version>2.13.17</scala.version>
     <scala.line>2.13</scala.line>
     <iceberg.spark.line>${spark.line}</iceberg.spark.line>
+    <delta.artifact>delta-spark_4.1_2.13</delta.artifact>
+    <delta.version>4.4.1</delta.version>
     <!-- These four are the versions that Spark brings. -->
     <arrow.version>18.3.0</arrow.version>
     <jackson.version>2.21.2</jackson.version>
@@ -317,6 +319,8 @@
         <spark.break41>before-4.1</spark.break41>
         <scala.version>2.12.18</scala.version>
         <scala.line>2.12</scala.line>
+        <delta.artifact>delta-spark_2.12</delta.artifact>
+        <delta.version>3.3.3</delta.version>
         <arrow.version>12.0.1</arrow.version>
         <jackson.version>2.15.2</jackson.version>
         <hadoop.version>3.3.4</hadoop.version>
@@ -335,6 +339,7 @@
         <spark.version>4.0.5</spark.version>
         <spark.break41>before-4.1</spark.break41>
         <scala.version>2.13.16</scala.version>
+        <delta.artifact>delta-spark_4.0_2.13</delta.artifact>
         <arrow.version>18.1.0</arrow.version>
         <jackson.version>2.18.2</jackson.version>
         <hadoop.version>3.4.1</hadoop.version>
@@ -354,9 +359,9 @@
         <spark.break43>4.3</spark.break43>
         <scala.version>2.13.18</scala.version>
         <arrow.version>19.0.0</arrow.version>
-        <!-- Iceberg has no runtime for this Spark. -->
+        <!-- Neither Iceberg nor Delta has a release for this Spark. -->
         <iceberg.spark.line>4.1</iceberg.spark.line>
-        <excludedGroups>long,only-4.1,iceberg,before-4.3</excludedGroups>
+        <excludedGroups>long,only-4.1,iceberg,delta,before-4.3</excludedGroups>
       </properties>
     </profile>
     <!-- With -Dspark: the linter for its shims, and one job on a real executor. -->

@@ -68,6 +68,23 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>${delta.artifact}</artifactId>
+      <version>${delta.version}</version>
+      <scope>provided</scope>
+      <!-- Only Unity Catalog needs them. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.delta</groupId>
+          <artifactId>delta-kernel-unitycatalog</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.unitycatalog</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-aws</artifactId>
     </dependency>

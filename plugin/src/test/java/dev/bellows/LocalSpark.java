@@ -54,6 +54,17 @@ public final class LocalSpark {
         .set(prefix + ".warehouse", warehouse);
   }
 
+  /** Delta in the session's own catalog, and Iceberg in the catalog {@code lake}. */
+  public static SparkConf withDeltaAndIceberg(SparkConf conf) {
+    withIceberg(conf, "lake", newFolder().toString());
+    return conf.set(
+            "spark.sql.extensions",
+            "io.delta.sql.DeltaSparkSessionExtension," + conf.get("spark.sql.extensions"))
+        .set("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")
+        // Each look at a table's log would take 50 tasks.
+        .set("spark.databricks.delta.snapshotPartitions", "1");
+  }
+
   public static boolean isSpark3() {
     return package$.MODULE$.SPARK_VERSION().startsWith("3.");
   }
