@@ -1,19 +1,18 @@
 package dev.bellows.engine;
 
 import dev.bellows.engine.plan.ValueType;
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.function.Consumer;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.ReferenceManager;
 import org.apache.arrow.memory.util.MemoryUtil;
-import org.duckdb.RawScalarFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An argument or the result of a {@link Callback}, in the engine's own memory, which the engine
  * frees. It is valid only during the call, on the calling thread. An argument is only read. Each
- * row of a result must be set once, and text and lists in the order of their rows.
+ * row of a result must be set once, and lists in the order of their rows.
  */
 public final class CallbackVector {
   /**
@@ -22,113 +21,99 @@ public final class CallbackVector {
   private static final int STRING_BYTES = 16;
 
   private static final int MAX_INLINED = 12;
-
+  private static final int MIN_ELEMENTS = 2048;
   private static final ByteBuffer NO_VALUES = ByteBuffer.allocate(0);
 
-  /** So many bytes of long strings are gathered on the heap before the engine gets them. */
-  private static final int MAX_PENDING_BYTES = 256 << 10;
+  /** An index into it is an address. */
+  private static final ArrowBuf ALL_MEMORY =
+      new ArrowBuf(ReferenceManager.NO_OP, null, Long.MAX_VALUE, 0);
 
-  private static final int MIN_ELEMENTS = 2048;
-
-  private final RawScalarFunction.Vector vector;
+  private final VectorMemory memory;
   private final ValueType type;
   private final int width;
+  private final boolean isList;
+  private final CallbackVector[] parts;
+  private final ResultSize size;
+  private final StringHeap strings;
   private int rows;
-  private ByteBuffer data = NO_VALUES;
-  private @Nullable ByteBuffer validity;
-  private final List<CallbackVector> resultParts = new ArrayList<>();
-  private int elementCount;
-  private final ByteArrayOutputStream longStrings = new ByteArrayOutputStream();
-  private int firstLongString;
-  private int lastLongString;
 
-  CallbackVector(RawScalarFunction.Vector vector, ValueType type, int rows) {
-    this.vector = vector;
+  /** Zero in a constant, whose first row stands for all. */
+  private int rowMask = -1;
+
+  private ByteBuffer data = NO_VALUES;
+  private long dataAddress;
+  private @Nullable ByteBuffer validity;
+  private int elementCount;
+  private int markedElementCount;
+
+  private CallbackVector(VectorMemory memory, ValueType type, ResultSize size) {
+    this.memory = memory;
     this.type = type;
+    this.size = size;
     width = width(type);
-    locate(rows);
+    isList = type instanceof ValueType.Sequence;
+    strings = new StringHeap(memory, size);
+    parts = new CallbackVector[type.parts().size()];
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] =
+          new CallbackVector(
+              isList ? memory.elements() : memory.field(i), type.parts().get(i), size);
+    }
   }
 
-  static CallbackVector result(RawScalarFunction.Vector vector, ValueType type, int rows) {
-    CallbackVector result = new CallbackVector(vector, type, 0);
-    for (ValueType part : type.parts()) {
-      RawScalarFunction.Vector child =
-          type instanceof ValueType.Struct
-              ? vector.field(result.resultParts.size())
-              : vector.elements();
-      result.resultParts.add(result(child, part, 0));
-    }
+  static CallbackVector argument(VectorMemory memory, ValueType type, int rows) {
+    CallbackVector argument = new CallbackVector(memory, type, new ResultSize());
+    argument.locateAll(rows);
+    return argument;
+  }
+
+  static CallbackVector result(VectorMemory memory, ValueType type, int rows) {
+    CallbackVector result = new CallbackVector(memory, type, new ResultSize());
     result.growTo(rows);
     return result;
   }
 
-  private void locate(int count) {
-    rows = count;
-    if (rows > 0) {
-      data =
-          width == 0 ? NO_VALUES : vector.data((long) rows * width).order(ByteOrder.nativeOrder());
-      validity = vector.validity(rows);
-    }
+  /** A vector to be set and then read, in memory that lives as long as the vector is reachable. */
+  public static CallbackVector allocate(ValueType type, int rows) {
+    return result(new JvmVectorMemory(), type, rows);
   }
 
-  /**
-   * Follows a result whose memory the engine has moved. It may hold the nulls of an earlier use.
-   */
-  private void growTo(int count) {
-    int known = rows;
-    locate(count);
-    for (int i = known / Byte.SIZE; validity != null && i < (rows + 7) / Byte.SIZE; i++) {
-      validity.put(i, (byte) -1);
-    }
-    if (type instanceof ValueType.Struct) {
-      resultParts.forEach(field -> field.growTo(count));
-    }
+  /** An argument that has in every row what the action sets in row 0. */
+  public static CallbackVector constant(ValueType type, Consumer<CallbackVector> setFirstRow) {
+    CallbackVector constant = allocate(type, 1);
+    setFirstRow.accept(constant);
+    constant.repeatFirstRow();
+    return constant;
   }
 
   public ValueType type() {
     return type;
   }
 
-  /** A field of a struct argument. */
+  /** Of a struct. */
   public CallbackVector field(int position) {
-    return new CallbackVector(
-        vector.field(position), ((ValueType.Struct) type).parts().get(position), rows);
+    return parts[position];
   }
 
   /**
-   * The elements of all rows of a list argument. A row's {@link #bits} are where its own start, and
+   * The elements of all rows of a list or map. A row's {@link #bits} are where its own start, and
    * its {@link #upperBits} their number.
    */
   public CallbackVector elements() {
-    return new CallbackVector(
-        vector.elements(), ((ValueType.Sequence) type).element(), vector.elementCount());
+    return parts[0];
   }
 
-  /** A field of a struct result, or at position 0 the elements of all rows of a list result. */
-  public CallbackVector resultPart(int position) {
-    return resultParts.get(position);
-  }
-
-  /** Gives a row of a list result so many elements, and tells which is the first of them. */
-  public int addElements(int row, int count) {
-    int first = elementCount;
-    elementCount = Math.addExact(first, count);
-    if (elementCount > resultPart(0).rows) {
-      int capacity =
-          Math.max(MIN_ELEMENTS, Math.toIntExact(2L * Integer.highestOneBit(elementCount - 1)));
-      vector.setElementCount(capacity);
-      resultPart(0).growTo(capacity);
-    }
-    setBits(row, first);
-    setUpperBits(row, count);
-    return first;
+  /** If not, no row is null. */
+  public boolean mayHaveNulls() {
+    return validity != null;
   }
 
   public boolean isNull(int row) {
-    return validity != null && (validity.get(row >>> 3) >> (row & 7) & 1) == 0;
+    int at = row & rowMask;
+    return validity != null && (validity.get(at >>> 3) >> (at & 7) & 1) == 0;
   }
 
-  /** A value of fixed width in the low bytes; of a decimal of over 18 digits, the lower half. */
+  /** A value of fixed width, with its sign; of a decimal of over 18 digits, the lower half. */
   public long bits(int row) {
     int at = slot(row);
     return switch (width) {
@@ -149,14 +134,12 @@ public final class CallbackVector {
   }
 
   public long address(int row) {
-    return length(row) <= MAX_INLINED
-        ? MemoryUtil.getByteBufferAddress(data) + slot(row) + Integer.BYTES
-        : upperBits(row);
+    return length(row) <= MAX_INLINED ? dataAddress + slot(row) + Integer.BYTES : upperBits(row);
   }
 
   public void setNull(int row) {
     if (validity == null) {
-      validity = vector.writableValidity(rows);
+      validity = memory.writableValidity(rows);
     }
     validity.put(row >>> 3, (byte) (validity.get(row >>> 3) & ~(1 << (row & 7))));
     if (width > 0) {
@@ -166,8 +149,8 @@ public final class CallbackVector {
       setUpperBits(row, 0);
     }
     // The engine takes the fields of a null struct to be null.
-    if (type instanceof ValueType.Struct) {
-      resultParts.forEach(field -> field.setNull(row));
+    for (int i = 0; !isList && i < parts.length; i++) {
+      parts[i].setNull(row);
     }
   }
 
@@ -185,53 +168,161 @@ public final class CallbackVector {
     data.putLong(slot(row) + Long.BYTES, bits);
   }
 
-  /** Text must be valid UTF-8. */
+  /** Text must be valid UTF-8, here and in the other ways to set it. */
   public void setBytes(int row, byte[] bytes, int from, int length) {
-    int at = slot(row);
-    data.putLong(at, length);
-    boolean inlined = length <= MAX_INLINED;
-    setUpperBits(row, inlined ? 0 : longStrings.size());
-    data.put(at + Integer.BYTES, bytes, from, inlined ? length : Integer.BYTES);
-    if (!inlined) {
-      firstLongString = longStrings.size() == 0 ? row : firstLongString;
-      lastLongString = row;
-      longStrings.write(bytes, from, length);
-      if (longStrings.size() >= MAX_PENDING_BYTES) {
-        handOverStrings();
+    if (length <= MAX_INLINED) {
+      int at = clearString(row, length);
+      for (int i = 0; i < length; i++) {
+        data.put(at + i, bytes[from + i]);
       }
+    } else {
+      ALL_MEMORY.setBytes(reserve(length), bytes, from, length);
+      setReserved(row, length);
     }
+  }
+
+  /** Copies bytes from outside the heap, such as a slice of an argument. */
+  public void setBytes(int row, long address, int length) {
+    if (length <= MAX_INLINED) {
+      int at = clearString(row, length);
+      for (int i = 0; i < length; i++) {
+        data.put(at + i, ALL_MEMORY.getByte(address + i));
+      }
+    } else {
+      ALL_MEMORY.setBytes(reserve(length), ALL_MEMORY, address, length);
+      setReserved(row, length);
+    }
+  }
+
+  /** The address at which to write up to so many bytes, for {@link #setReserved}. */
+  public long reserve(int bytes) {
+    return strings.reserve(bytes);
+  }
+
+  /** Sets a row to the first bytes of those that were last reserved. */
+  public void setReserved(int row, int length) {
+    long address = strings.next();
+    if (length <= MAX_INLINED) {
+      setBytes(row, address, length);
+    } else {
+      strings.take(length);
+      int at = slot(row);
+      data.putInt(at, length).putInt(at + Integer.BYTES, ALL_MEMORY.getInt(address));
+      setUpperBits(row, address);
+    }
+  }
+
+  /** Gives a row of a list result so many elements, and tells which is the first of them. */
+  public int addElements(int row, int count) {
+    int first = elementCount;
+    growElements(count);
+    setBits(row, first);
+    setUpperBits(row, count);
+    return first;
+  }
+
+  /** Gives one more element to the row that last got any, and tells which it is. */
+  public int appendElement(int row) {
+    growElements(1);
+    setUpperBits(row, upperBits(row) + 1);
+    return elementCount - 1;
+  }
+
+  /** Notes where a row begins that may be {@link #discard discarded}. */
+  public void mark() {
+    markedElementCount = elementCount;
+    for (CallbackVector part : parts) {
+      part.mark();
+    }
+  }
+
+  /** Forgets what has been set of this row since the {@link #mark}, so that it can be set again. */
+  public void discard(int row) {
+    discard(row, row + 1);
   }
 
   /** Ends the writing of a result. */
   void finish() {
-    resultParts.forEach(CallbackVector::finish);
-    if (type instanceof ValueType.Sequence) {
-      vector.setElementCount(elementCount);
+    for (CallbackVector part : parts) {
+      part.finish();
     }
-    if (longStrings.size() > 0) {
-      handOverStrings();
+    if (isList) {
+      memory.setElementCount(elementCount);
     }
   }
 
-  /**
-   * Hands many long strings to DuckDB as one, which saves a native call for each, and points the
-   * rows into it.
-   */
-  private void handOverStrings() {
-    long lower = bits(firstLongString);
-    vector.setString(firstLongString, longStrings.toByteArray());
-    longStrings.reset();
-    long start = upperBits(firstLongString);
-    setBits(firstLongString, lower);
-    for (int row = firstLongString + 1; row <= lastLongString; row++) {
-      if (length(row) > MAX_INLINED) {
-        setUpperBits(row, start + upperBits(row));
+  private void discard(int from, int to) {
+    for (int row = from; validity != null && row < to; row++) {
+      validity.put(row >>> 3, (byte) (validity.get(row >>> 3) | 1 << (row & 7)));
+    }
+    if (isList) {
+      elements().discard(markedElementCount, elementCount);
+      elementCount = markedElementCount;
+    } else {
+      for (CallbackVector field : parts) {
+        field.discard(from, to);
       }
     }
   }
 
+  private void growElements(int count) {
+    size.add((long) count * Math.max(Long.BYTES, elements().width));
+    elementCount += count;
+    if (elementCount > elements().rows) {
+      int capacity = Math.max(MIN_ELEMENTS, 2 * Integer.highestOneBit(elementCount - 1));
+      memory.setElementCount(capacity);
+      elements().growTo(capacity);
+    }
+  }
+
+  private void locate(int count) {
+    rows = count;
+    if (rows > 0) {
+      if (width > 0) {
+        data = memory.data((long) rows * width).order(ByteOrder.nativeOrder());
+        dataAddress = MemoryUtil.getByteBufferAddress(data);
+      }
+      validity = memory.validity(rows);
+    }
+  }
+
+  private void locateAll(int count) {
+    locate(count);
+    for (CallbackVector part : parts) {
+      part.locateAll(isList ? memory.elementCount() : count);
+    }
+  }
+
+  /**
+   * Follows a result whose memory the engine has moved. It may hold the nulls of an earlier use.
+   */
+  private void growTo(int count) {
+    int known = rows;
+    locate(count);
+    for (int i = known / Byte.SIZE; validity != null && i < (rows + 7) / Byte.SIZE; i++) {
+      validity.put(i, (byte) -1);
+    }
+    for (int i = 0; !isList && i < parts.length; i++) {
+      parts[i].growTo(count);
+    }
+  }
+
+  private void repeatFirstRow() {
+    rowMask = 0;
+    for (int i = 0; !isList && i < parts.length; i++) {
+      parts[i].repeatFirstRow();
+    }
+  }
+
+  /** Gives the place of its bytes. The engine compares short strings with their padding. */
+  private int clearString(int row, int length) {
+    int at = slot(row);
+    data.putLong(at, length).putLong(at + Long.BYTES, 0);
+    return at + Integer.BYTES;
+  }
+
   private int slot(int row) {
-    return row * width;
+    return (row & rowMask) * width;
   }
 
   private static int width(ValueType type) {

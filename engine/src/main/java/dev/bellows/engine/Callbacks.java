@@ -46,19 +46,23 @@ final class Callbacks {
       int rows, List<RawScalarFunction.Vector> inputs, RawScalarFunction.Vector output) {
     try {
       Callback callback =
-          current.get(
-              (int) new CallbackVector(inputs.get(0), ValueType.Simple.INT32, rows).bits(0));
+          current.get((int) argument(inputs.get(0), ValueType.Simple.INT32, rows).bits(0));
       List<CallbackVector> arguments = new ArrayList<>();
       for (ValueType type : callback.argumentTypes()) {
-        arguments.add(new CallbackVector(inputs.get(1 + arguments.size()), type, rows));
+        arguments.add(argument(inputs.get(1 + arguments.size()), type, rows));
       }
-      CallbackVector result = CallbackVector.result(output, callback.resultType(), rows);
+      CallbackVector result =
+          CallbackVector.result(new EngineVectorMemory(output), callback.resultType(), rows);
       callback.apply(rows, arguments, result);
       result.finish();
     } catch (Throwable e) {
       failure = e;
       throw e;
     }
+  }
+
+  private static CallbackVector argument(RawScalarFunction.Vector input, ValueType type, int rows) {
+    return CallbackVector.argument(new EngineVectorMemory(input), type, rows);
   }
 
   private static RawScalarFunction.Type logicalType(ValueType type) {

@@ -22,10 +22,12 @@ public final class EncodedCall implements Serializable {
   private final byte[] expression;
   private final ValueType[] argumentTypes;
   private final ValueType resultType;
+  private final boolean hasKernel;
 
   public EncodedCall(SparkCall call) {
     argumentTypes = call.argumentTypes().toArray(ValueType[]::new);
     resultType = call.resultType();
+    hasKernel = call.hasKernel();
     try {
       expression =
           JavaUtils.bufferToArray(
@@ -44,6 +46,10 @@ public final class EncodedCall implements Serializable {
 
   ValueType resultType() {
     return resultType;
+  }
+
+  boolean hasKernel() {
+    return hasKernel;
   }
 
   /**

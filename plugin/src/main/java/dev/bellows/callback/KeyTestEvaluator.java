@@ -11,14 +11,17 @@ import org.apache.spark.sql.catalyst.expressions.XXH64;
 /** A dynamic filter sees every row of a large scan, and so takes the keys a vector at a time. */
 final class KeyTestEvaluator implements Evaluator {
   private final KeyTest test;
+  private final CallCounts counts;
   private long[] values = {};
 
-  KeyTestEvaluator(KeyTest test) {
+  KeyTestEvaluator(KeyTest test, CallCounts counts) {
     this.test = test;
+    this.counts = counts;
   }
 
   @Override
   public void evaluate(int rows, List<CallbackVector> arguments, CallbackVector result) {
+    long start = System.nanoTime();
     CallbackVector keys = arguments.get(0);
     if (values.length < rows) {
       values = new long[rows];
@@ -39,6 +42,7 @@ final class KeyTestEvaluator implements Evaluator {
     for (int row = 0; row < rows; row++) {
       result.setBits(row, keys.isNull(row) ? 0 : values[row]);
     }
+    counts.addKernels(rows, System.nanoTime() - start);
   }
 
   private static long hash(CallbackVector texts, int row) {

@@ -27,7 +27,8 @@ final class OpenResult {
     layout = Layout.of(vector.type());
     parts =
         IntStream.range(0, vector.type().parts().size())
-            .mapToObj(i -> new OpenResult(vector.resultPart(i)))
+            .mapToObj(
+                i -> new OpenResult(layout == Layout.LIST ? vector.elements() : vector.field(i)))
             .toArray(OpenResult[]::new);
   }
 

@@ -6,9 +6,9 @@ import dev.bellows.engine.plan.ValueType;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
@@ -22,34 +22,37 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs Spark's generated code, a row at a time. */
 final class RowEvaluator implements Evaluator {
-  /** The engine takes the results for a whole vector at once, outside its memory limit. */
-  private static final long MAX_RESULT_BYTES = 128L << 20;
-
-  private final TaskContext task;
+  private final CallSite site;
   private final Function<InternalRow, UnsafeRow> function;
   private final ByteBuffer wideDecimal = ByteBuffer.allocate(Layout.LARGE_DECIMAL.width());
   private @Nullable UnsafeProjection pack;
 
-  RowEvaluator(Expression expression, TaskContext task) {
-    this.task = task;
-    function = RowFunction.of(expression, task.partitionId());
+  RowEvaluator(Expression expression, CallSite site) {
+    this.site = site;
+    function = RowFunction.of(expression, site.partition());
   }
 
   @Override
   public void evaluate(int rows, List<CallbackVector> arguments, CallbackVector result) {
+    long start = System.nanoTime();
+    IntConsumer step = over(rows, arguments, result);
+    for (int row = 0; row < rows; row++) {
+      step.accept(row);
+    }
+    site.counts().addSparks(rows, System.nanoTime() - start);
+  }
+
+  /** What computes one row of these vectors. */
+  IntConsumer over(int rows, List<CallbackVector> arguments, CallbackVector result) {
     IntFunction<InternalRow> input =
         arguments.stream().anyMatch(vector -> vector.type() instanceof ValueType.Nested)
             ? nestedRowsOf(arguments, rows)
             : flatRowsOf(arguments);
     OpenResult output = new OpenResult(result);
-    long bytes = 0;
-    for (int row = 0; row < rows; row++) {
-      task.killTaskIfInterrupted();
-      UnsafeRow value = function.apply(input.apply(row));
-      bytes += value.getSizeInBytes();
-      RowFunction.checkSize(bytes, MAX_RESULT_BYTES);
-      output.write(value, 0, row);
-    }
+    return row -> {
+      site.checkKilled().run();
+      output.write(function.apply(input.apply(row)), 0, row);
+    };
   }
 
   /** Spark's interpreted code is right on {@code UnsafeRow}s, and not on its views of columns. */

@@ -36,15 +36,6 @@ final class RowFunction {
     return projection::apply;
   }
 
-  static void checkSize(long bytes, long limit) {
-    if (bytes > limit) {
-      throw new IllegalStateException(
-          "the values of a function that the engine takes at once are over "
-              + (limit >> 20)
-              + " MiB");
-    }
-  }
-
   /** Gives an array of the rows that it generates. */
   private static Function<InternalRow, UnsafeRow> generating(Generator generator) {
     UnsafeProjection packRow = UnsafeProjection.create(generator.elementSchema());
@@ -55,7 +46,10 @@ final class RowFunction {
       for (var generated = Shim.generate(generator, arguments); generated.hasNext(); ) {
         UnsafeRow row = packRow.apply(generated.next()).copy();
         bytes += row.getSizeInBytes();
-        checkSize(bytes, MAX_GENERATED_BYTES);
+        if (bytes > MAX_GENERATED_BYTES) {
+          throw new IllegalStateException(
+              "the rows that one row generates are over " + (MAX_GENERATED_BYTES >> 20) + " MiB");
+        }
         rows.add(row);
       }
       return pack.apply(new GenericArrayData(rows.toArray()));

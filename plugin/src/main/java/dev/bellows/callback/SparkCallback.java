@@ -7,16 +7,18 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.LongAdder;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskContext$;
 import org.apache.spark.sql.internal.SQLConf;
 
-/** Runs Spark's code for the engine, whose threads it gives the surroundings of the task's own. */
+/**
+ * Runs a kernel or Spark's code for the engine, whose threads it gives the surroundings of the
+ * task's own.
+ */
 public final class SparkCallback implements Callback {
   private final EncodedCall call;
   private final TaskContext task;
-  private final LongAdder nanoseconds;
+  private final CallSite site;
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
   private final SQLConf conf = SQLConf.get();
 
@@ -24,10 +26,10 @@ public final class SparkCallback implements Callback {
   private final Queue<Evaluator> idle = new ConcurrentLinkedQueue<>();
 
   /** Make it on the task's thread. */
-  public SparkCallback(EncodedCall call, TaskContext task, LongAdder nanoseconds) {
+  public SparkCallback(EncodedCall call, TaskContext task, CallCounts counts) {
     this.call = call;
     this.task = task;
-    this.nanoseconds = nanoseconds;
+    site = new CallSite(task.partitionId(), task::killTaskIfInterrupted, counts);
   }
 
   @Override
@@ -42,7 +44,6 @@ public final class SparkCallback implements Callback {
 
   @Override
   public void apply(int rows, List<CallbackVector> arguments, CallbackVector result) {
-    long start = System.nanoTime();
     TaskContext$.MODULE$.setTaskContext(task);
     Thread.currentThread().setContextClassLoader(loader);
     idle.add(
@@ -51,10 +52,10 @@ public final class SparkCallback implements Callback {
             () -> {
               Evaluator evaluator =
                   Objects.requireNonNullElseGet(
-                      idle.poll(), () -> Evaluator.of(call.decode(loader, task), task));
+                      idle.poll(),
+                      () -> Evaluator.of(call.decode(loader, task), call.hasKernel(), site));
               evaluator.evaluate(rows, arguments, result);
               return evaluator;
             }));
-    nanoseconds.add(System.nanoTime() - start);
   }
 }

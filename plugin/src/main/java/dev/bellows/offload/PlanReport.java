@@ -75,7 +75,7 @@ public record PlanReport(
     List<String> callbacks =
         fragments.stream()
             .flatMap(fragment -> calls((NativeExec) fragment).stream())
-            .filter(call -> KeyTest.in(call.expression()).isEmpty())
+            .filter(call -> !call.hasKernel() && KeyTest.in(call.expression()).isEmpty())
             .map(SparkCall::reason)
             .distinct()
             .toList();

@@ -8,7 +8,6 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.HashExpression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.Md5;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 
 /** Which expressions can fail, and so must not see rows that Spark would not show them. */
@@ -27,8 +26,7 @@ public final class Raising {
             || call instanceof Literal
             || call instanceof PlanExpression<?>
             || call instanceof GetStructField
-            || call instanceof HashExpression<?>
-            || call instanceof Md5;
+            || call instanceof HashExpression<?>;
     return !cannotFail && FunctionTable.mayFail(call);
   }
 }

@@ -1,10 +1,10 @@
 package dev.bellows.task;
 
+import dev.bellows.callback.CallCounts;
 import dev.bellows.engine.EngineException;
 import dev.bellows.engine.OperatorProfile;
 import dev.bellows.engine.Request;
 import dev.bellows.engine.ResultStream;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.spark.TaskContext;
@@ -20,7 +20,7 @@ final class EngineRun implements AutoCloseable {
   private final int batchRows;
   private final TaskContext task;
   private final FragmentMetrics metrics;
-  private final LongAdder callbackTime;
+  private final CallCounts calls;
   private Consumer<OperatorProfile> atEnd = profile -> {};
   private long batchesBeforeFailure = Long.MAX_VALUE;
   private @Nullable VectorSchemaRoot ahead;
@@ -32,13 +32,13 @@ final class EngineRun implements AutoCloseable {
       int batchRows,
       TaskContext task,
       FragmentMetrics metrics,
-      LongAdder callbackTime) {
+      CallCounts calls) {
     this.result = result;
     this.memory = memory;
     this.batchRows = batchRows;
     this.task = task;
     this.metrics = metrics;
-    this.callbackTime = callbackTime;
+    this.calls = calls;
   }
 
   EngineMemory memory() {
@@ -87,7 +87,7 @@ final class EngineRun implements AutoCloseable {
       try (memory) {
         result.close();
       }
-      metrics.callbackTime().add(callbackTime.sumThenReset());
+      metrics.addCalls(calls.drain());
     }
   }
 

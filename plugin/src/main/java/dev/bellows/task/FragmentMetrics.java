@@ -1,5 +1,6 @@
 package dev.bellows.task;
 
+import dev.bellows.callback.CallCounts;
 import dev.bellows.engine.OperatorProfile;
 import dev.bellows.interop.Scala;
 import java.io.Serializable;
@@ -16,6 +17,9 @@ public record FragmentMetrics(Map<String, SQLMetric> byName) implements Serializ
   private static final String ROWS = "nativeRows";
   private static final String ENGINE_TIME = "engineTime";
   private static final String CALLBACK_TIME = "callbackTime";
+  private static final String CALLBACK_ROWS = "callbackRows";
+  private static final String KERNEL_TIME = "kernelTime";
+  private static final String KERNEL_ROWS = "kernelRows";
   private static final String DROPPED_ROWS = "droppedRows";
   private static final String BYPASSES = "bypasses";
   private static final String REPLAYS = "replays";
@@ -29,6 +33,9 @@ public record FragmentMetrics(Map<String, SQLMetric> byName) implements Serializ
     metrics.put(ENGINE_TIME, SQLMetrics.createNanoTimingMetric(context, "time in the engine", -1));
     metrics.put(
         CALLBACK_TIME, SQLMetrics.createNanoTimingMetric(context, "time in Spark's functions", -1));
+    metrics.put(CALLBACK_ROWS, SQLMetrics.createMetric(context, "values from Spark's functions"));
+    metrics.put(KERNEL_TIME, SQLMetrics.createNanoTimingMetric(context, "time in kernels", -1));
+    metrics.put(KERNEL_ROWS, SQLMetrics.createMetric(context, "values from kernels"));
     metrics.put(DROPPED_ROWS, SQLMetrics.createMetric(context, "input rows dropped by join keys"));
     metrics.put(BYPASSES, SQLMetrics.createMetric(context, "tasks that did not aggregate"));
     metrics.put(REPLAYS, SQLMetrics.createMetric(context, "replays on Spark"));
@@ -71,6 +78,26 @@ public record FragmentMetrics(Map<String, SQLMetric> byName) implements Serializ
   /** The part of the engine's time, over all its threads, that went to Spark's code. */
   public SQLMetric callbackTime() {
     return byName.apply(CALLBACK_TIME);
+  }
+
+  /** One for each row of each call to Spark's code, with the rows that a kernel left to it. */
+  public SQLMetric callbackRows() {
+    return byName.apply(CALLBACK_ROWS);
+  }
+
+  public SQLMetric kernelTime() {
+    return byName.apply(KERNEL_TIME);
+  }
+
+  public SQLMetric kernelRows() {
+    return byName.apply(KERNEL_ROWS);
+  }
+
+  void addCalls(CallCounts.Totals calls) {
+    callbackRows().add(calls.sparkRows());
+    callbackTime().add(calls.sparkNanos());
+    kernelRows().add(calls.kernelRows());
+    kernelTime().add(calls.kernelNanos());
   }
 
   SQLMetric engineTime() {

@@ -1,5 +1,6 @@
 package dev.bellows.task;
 
+import dev.bellows.callback.CallCounts;
 import dev.bellows.callback.SparkCallback;
 import dev.bellows.columnar.Batch;
 import dev.bellows.columnar.Block;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -62,7 +62,7 @@ final class NativeAttempt implements AutoCloseable {
   private final List<Input> inputs;
   private final ForcedReplay.Failure forced;
   private final Accumulators beforeRun;
-  private final LongAdder callbackTime = new LongAdder();
+  private final CallCounts calls = new CallCounts();
   private @Nullable Request latest;
   private @Nullable EngineRun running;
 
@@ -285,7 +285,7 @@ final class NativeAttempt implements AutoCloseable {
   private Request request(EncodedTranslation program, List<Input> rows, int batchRows) {
     List<Callback> callbacks =
         program.calls().stream()
-            .<Callback>map(call -> new SparkCallback(call, task, callbackTime))
+            .<Callback>map(call -> new SparkCallback(call, task, calls))
             .toList();
     return new Request(
         program.plan().decode(),
@@ -326,7 +326,7 @@ final class NativeAttempt implements AutoCloseable {
     try {
       running =
           new EngineRun(
-              engine.start(sized), memory, sized.batchRows(), task, plan.metrics(), callbackTime);
+              engine.start(sized), memory, sized.batchRows(), task, plan.metrics(), calls);
       return running;
     } catch (EngineException | RuntimeException e) {
       memory.close();

@@ -12,6 +12,7 @@ import dev.bellows.plan.UserCode;
 import io.substrait.proto.SortField.SortDirection;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,10 +35,18 @@ import org.apache.spark.sql.catalyst.expressions.Unevaluable;
  * engine cannot compute exactly becomes a call to Spark's code.
  */
 final class Expressions {
+  /** It is valid while the fragment keeps the calls that it had then. */
+  private record Translated(Scalar value, int sparkCalls, int kernelCalls, int callCount) {}
+
   private final Map<ExprId, Scalar> scope = new HashMap<>();
   private final Scopes shared;
+
+  /** A kernel needs the same arguments as the engine's rule that gave up before it. */
+  private final IdentityHashMap<Expression, Translated> translated = new IdentityHashMap<>();
+
   private int depth;
   private int callsMade;
+  private int kernelsCalled;
 
   Expressions(List<? extends NamedExpression> names, List<Scalar> values, Scopes shared) {
     this.shared = shared;
@@ -55,7 +64,20 @@ final class Expressions {
     if (reached.isPresent()) {
       return reached.get();
     }
-    return SignedZeros.guard(expression, compute(shared.bind(expression)), shared);
+    Translated known = translated.get(expression);
+    if (known != null) {
+      callsMade += known.sparkCalls();
+      kernelsCalled += known.kernelCalls();
+      return known.value();
+    }
+    int earlierCalls = callsMade;
+    int earlierKernels = kernelsCalled;
+    Scalar value = SignedZeros.guard(expression, compute(shared.bind(expression)), shared);
+    translated.put(
+        expression,
+        new Translated(
+            value, callsMade - earlierCalls, kernelsCalled - earlierKernels, shared.callCount()));
+    return value;
   }
 
   private Scalar compute(Expression bound) {
@@ -73,10 +95,17 @@ final class Expressions {
       }
       return FunctionTable.translate(bound, this);
     } catch (UnsupportedPlanException reason) {
-      shared.keepFirstCalls(earlierCalls);
+      forgetCallsAfter(earlierCalls);
       return callSpark(bound, reason);
     } finally {
       depth--;
+    }
+  }
+
+  private void forgetCallsAfter(int count) {
+    if (shared.callCount() > count) {
+      shared.keepFirstCalls(count);
+      translated.values().removeIf(known -> known.callCount() > count);
     }
   }
 
@@ -120,6 +149,28 @@ final class Expressions {
   /** Grows with each expression that is left to Spark's code. */
   int callsMade() {
     return callsMade;
+  }
+
+  /** Grows with each expression that a kernel computes. */
+  int kernelsCalled() {
+    return kernelsCalled;
+  }
+
+  /**
+   * Gives one function to its entry's kernel, over arguments that the engine computes. Throws the
+   * reason if the kernel does not take this form of it.
+   */
+  Scalar callKernel(Expression call) {
+    ValueType type = Types.of(call.dataType());
+    if (!call.deterministic()) {
+      throw new UnsupportedPlanException(FunctionTable.nameOf(call));
+    }
+    List<Expression> inputs = new ArrayList<>();
+    Expression bound = KernelCalls.bind(call, shared::bind, inputs);
+    FunctionTable.kernel(bound);
+    List<Scalar> arguments = translateAll(inputs);
+    kernelsCalled++;
+    return shared.callKernel(bound, arguments, type);
   }
 
   /**

@@ -48,9 +48,18 @@ final class Scopes {
   }
 
   Scalar call(Expression bound, List<Scalar> arguments, ValueType type, String reason) {
-    SparkCall call =
-        new SparkCall(bound, arguments.stream().map(Scalar::type).toList(), type, reason);
+    SparkCall call = new SparkCall(bound, typesOf(arguments), type, false, reason);
     return Scalar.callback(numberOf(call), type, arguments, UserCode.isIn(bound));
+  }
+
+  Scalar callKernel(Expression bound, List<Scalar> arguments, ValueType type) {
+    SparkCall call =
+        new SparkCall(bound, typesOf(arguments), type, true, FunctionTable.nameOf(bound));
+    return Scalar.callback(numberOf(call), type, arguments, false);
+  }
+
+  private static List<ValueType> typesOf(List<Scalar> values) {
+    return values.stream().map(Scalar::type).toList();
   }
 
   /** See {@link NestedTypes} for the two forms. Any other value is left as it is. */
@@ -99,6 +108,7 @@ final class Scopes {
       // Spark's literals of [0.0] and [-0.0] are equal, and differ only in their hash codes.
       if (earlier.expression().equals(call.expression())
           && earlier.expression().hashCode() == call.expression().hashCode()
+          && earlier.hasKernel() == call.hasKernel()
           && earlier.argumentTypes().equals(call.argumentTypes())
           && earlier.resultType().equals(call.resultType())) {
         return number;

@@ -39,9 +39,18 @@ public final class SupportedNames {
             .map(name -> SPELLINGS.getOrDefault(name, name))
             .collect(Collectors.toSet()),
         names(AggregateTable.kinds()),
+        functions());
+  }
+
+  private static Set<String> functions() {
+    Set<String> names =
         names(
             Stream.concat(FunctionTable.kinds().stream(), Extractions.kinds().stream())
-                .collect(Collectors.toSet())));
+                .collect(Collectors.toSet()));
+    for (FunctionEntry<?> entry : FunctionTable.entries()) {
+      names.addAll(entry.names());
+    }
+    return names;
   }
 
   private static Set<String> names(Set<Class<?>> kinds) {

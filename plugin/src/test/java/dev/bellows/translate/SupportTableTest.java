@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
@@ -86,7 +87,11 @@ class SupportTableTest {
 
       %s
 
-      It also looks into columns of arrays, maps and structs, with constant positions and keys:
+      These have a [kernel](architecture.md#kernels), which leaves unusual rows and forms to Spark's code.
+
+      %s
+
+      The engine also looks into columns of arrays, maps and structs, with constant positions and keys:
 
       %s
       """;
@@ -100,7 +105,8 @@ class SupportTableTest {
             TYPES.stream().map(SupportTableTest::row).collect(Collectors.joining("\n")),
             functions(AggregateTable.kinds()),
             functions(Windows.kinds()),
-            functions(FunctionTable.kinds()),
+            entries(FunctionEntry::hasEngineForm),
+            entries(FunctionEntry::hasKernel),
             functions(Extractions.kinds()));
     if (Boolean.getBoolean("bellows.updateDocs")) {
       Files.writeString(PAGE, page);
@@ -127,26 +133,39 @@ class SupportTableTest {
     }
   }
 
-  /** By their names in SQL, or else by Spark's class. */
+  private static String entries(Predicate<FunctionEntry<?>> test) {
+    return list(
+        FunctionTable.entries().stream()
+            .filter(test)
+            .flatMap(
+                entry ->
+                    entry.names().isEmpty()
+                        ? sqlNames(entry.kind().stream().collect(Collectors.toSet()))
+                        : entry.names().stream()));
+  }
+
   private static String functions(Set<Class<?>> kinds) {
+    return list(sqlNames(kinds));
+  }
+
+  /** By their names in SQL, or else by Spark's class. */
+  private static Stream<String> sqlNames(Set<Class<?>> kinds) {
     Map<String, List<String>> names =
         Scala.list(FunctionRegistry.expressions()).stream()
             .collect(
                 Collectors.groupingBy(
                     entry -> entry._2()._1().getClassName(),
                     Collectors.mapping(entry -> entry._1(), Collectors.toList())));
-    // Every name of a type is also one for a cast, though the engine does only the casts between
-    // numbers.
+    // Every name of a type is also one for a cast.
     names.put(Cast.class.getName(), List.of("cast"));
-    return list(
-        kinds.stream()
-            .flatMap(
-                kind ->
-                    names.getOrDefault(kind.getName(), List.of(kind.getSimpleName())).stream()));
+    return kinds.stream()
+        .flatMap(
+            kind -> names.getOrDefault(kind.getName(), List.of(kind.getSimpleName())).stream());
   }
 
   private static String list(Stream<String> names) {
     return names
+        .distinct()
         .sorted(String.CASE_INSENSITIVE_ORDER)
         .map(name -> "`" + name + "`")
         .collect(Collectors.joining(", "));

@@ -6,6 +6,7 @@ import java.util.List;
 record Expressions(List<Column> scope) {
   private static final Templates OPERATORS = Templates.read("operators.txt");
   private static final Templates FUNCTIONS = Templates.read("functions.txt");
+  private static final Templates ENTRIES = Templates.ofEntries();
   private static final Templates AGGREGATES = Templates.read("aggregates.txt");
   private static final Templates WINDOW_FUNCTIONS = Templates.read("window-functions.txt");
 
@@ -27,7 +28,8 @@ record Expressions(List<Column> scope) {
   }
 
   String call(Kind kind, int depth, Choices choices) {
-    return (choices.percent(55) ? FUNCTIONS : OPERATORS)
+    Templates source = choices.of(List.of(OPERATORS, OPERATORS, ENTRIES, ENTRIES, FUNCTIONS));
+    return (source.gives(kind) ? source : OPERATORS)
         .fill(kind, choices, (inner, branch) -> operand(inner, depth - 1, branch));
   }
 

@@ -1,6 +1,7 @@
 package dev.bellows.conformance.differential;
 
 import dev.bellows.conformance.Resources;
+import dev.bellows.translate.FunctionTable;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -15,8 +16,22 @@ record Templates(Map<Kind, List<String>> byResult) {
   private static final Pattern OPERAND = Pattern.compile("\\$([A-Za-z]+)");
 
   static Templates read(String file) {
+    return of(Resources.lines(Templates.class, file));
+  }
+
+  /** The signatures of the functions that have a fast form. */
+  static Templates ofEntries() {
+    return of(
+        FunctionTable.entries().stream().flatMap(entry -> entry.signatures().stream()).toList());
+  }
+
+  boolean gives(Kind result) {
+    return byResult.containsKey(result);
+  }
+
+  private static Templates of(List<String> lines) {
     Map<Kind, List<String>> byResult = new EnumMap<>(Kind.class);
-    for (String line : Resources.lines(Templates.class, file)) {
+    for (String line : lines) {
       String[] parts = line.split(": +", 2);
       for (String word : parts[0].split(" ", -1)) {
         for (Kind kind : kinds(word)) {
@@ -38,6 +53,10 @@ record Templates(Map<Kind, List<String>> byResult) {
         .matcher(template)
         .replaceAll(
             slot -> {
+              if (Texts.isKind(slot.group(1))) {
+                return Matcher.quoteReplacement(
+                    Texts.draw(slot.group(1), choices.branch(), operand));
+              }
               Kind kind =
                   switch (slot.group(1)) {
                     case "T" -> result;

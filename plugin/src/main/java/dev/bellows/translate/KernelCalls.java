@@ -1,0 +1,57 @@
+package dev.bellows.translate;
+
+import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.interop.Shim;
+import dev.bellows.interop.Trees;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.ObjectType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** The form in which a kernel gets a call: one node, over constants and the engine's vectors. */
+public final class KernelCalls {
+  private KernelCalls() {}
+
+  /**
+   * Replaces each child that is not a constant with a reference to a vector.
+   *
+   * @param inputs receives what the engine must compute for each of those vectors
+   */
+  public static Expression bind(
+      Expression call, UnaryOperator<Expression> subqueries, List<Expression> inputs) {
+    return Trees.mapChildren(
+        call,
+        child -> {
+          if (subqueries.apply(child) instanceof Literal literal && literal.value() != null) {
+            if (literal.value() instanceof UTF8String text && !Shim.isValid(text)) {
+              throw new UnsupportedPlanException("a string that is not valid UTF-8");
+            }
+            return literal;
+          }
+          inputs.add(withoutCastToBytes(child));
+          return new BoundReference(inputs.size() - 1, child.dataType(), true);
+        });
+  }
+
+  /** The children, but for an evaluator that Spark passes as a constant. */
+  public static List<Expression> arguments(Expression call) {
+    return Trees.children(call).stream()
+        .filter(child -> !(child instanceof Literal && child.dataType() instanceof ObjectType))
+        .toList();
+  }
+
+  /** Text and binary have one layout. */
+  private static Expression withoutCastToBytes(Expression value) {
+    return value instanceof Cast cast
+            && cast.dataType() instanceof BinaryType
+            && cast.child().dataType() instanceof StringType
+        ? cast.child()
+        : value;
+  }
+}
