@@ -70,6 +70,11 @@ final class SqlCommand extends Subcommand {
   boolean explain;
 
   @Option(
+      names = "--substrait",
+      description = "With --explain, also print the Substrait plan of each fragment.")
+  boolean substrait;
+
+  @Option(
       names = "--format",
       paramLabel = "FORMAT",
       description = "table, csv or json, which is one object a line (default: table).")
@@ -105,6 +110,7 @@ final class SqlCommand extends Subcommand {
   private void checkOptions() {
     require(text != null || file != null, "give the SQL to run, or a file with --file");
     require(text == null || file == null, "give either SQL or --file, not both");
+    require(explain || !substrait, "--substrait needs --explain");
     require(compare || !noWarmUp, "--no-warm-up needs --compare");
     require(
         maxRows == null || (maxRows >= 0 && maxRows < Integer.MAX_VALUE),
@@ -127,6 +133,7 @@ final class SqlCommand extends Subcommand {
         format,
         maxRows != null ? OptionalInt.of(maxRows) : defaultRows,
         compare ? comparison : RunOptions.Compare.NO,
-        explain);
+        explain,
+        substrait);
   }
 }

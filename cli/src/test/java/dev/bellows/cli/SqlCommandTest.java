@@ -55,6 +55,19 @@ class SqlCommandTest {
   }
 
   @Test
+  void printsTheSubstraitPlansWithTheValuesOfSubqueries() {
+    String query = "select count(*) from sales where id < (select max(id) from sales)";
+
+    assertThat(bellows("sql", "--data", data, "--explain", "--substrait", query).succeeded().out())
+        .contains(
+            "# Substrait plan 1 of ",
+            "# Table 0: FileScan parquet",
+            "urn: \"extension:io.substrait:functions_comparison\"",
+            "name: \"lt:any_any\"",
+            "i64: 99");
+  }
+
+  @Test
   void saysWhatStayedOnSpark() {
     String query = "select skewness(id) from sales";
     assertThat(bellows("sql", "--data", data, query).succeeded().err())

@@ -65,14 +65,25 @@ public final class Fragments {
             Scala.iterator(Scala.iterator(batches).<InternalRow>flatMap(new SparkRows(types)::of)));
   }
 
-  private static <T> RDD<T> tasks(BellowsFragmentExec fragment, Router router, OutputForm<T> form) {
-    Subqueries subqueries = Subqueries.finished(Scala.list(fragment.subqueryList()));
-    SparkPlan operators =
+  /** What its tasks run. */
+  public static List<Translation> translations(
+      BellowsFragmentExec fragment, Subqueries subqueries) {
+    return branches(fragment, subqueries).stream()
+        .map(translator(fragment.order(), subqueries))
+        .toList();
+  }
+
+  private static List<SparkPlan> branches(BellowsFragmentExec fragment, Subqueries subqueries) {
+    return UnionBranches.of(
         connect(
             Trees.mapExpressions(fragment.operators(), subqueries::bind),
-            Scala.list(fragment.children()));
+            Scala.list(fragment.children())));
+  }
+
+  private static <T> RDD<T> tasks(BellowsFragmentExec fragment, Router router, OutputForm<T> form) {
+    Subqueries subqueries = Subqueries.finished(Scala.list(fragment.subqueryList()));
     List<RDD<T>> parts =
-        UnionBranches.of(operators).stream()
+        branches(fragment, subqueries).stream()
             .map(branch -> tasks(fragment, branch, subqueries, router, form))
             .toList();
     return parts.size() == 1

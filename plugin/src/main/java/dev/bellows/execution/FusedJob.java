@@ -59,19 +59,20 @@ public final class FusedJob {
         Trees.mapExpressions(PartitionPruning.apply(fused.operators()), subqueries::bind);
     Optional<RDD<Block>> result = Optional.empty();
     try {
-      // Beside shares of a scan, a second copy of it would be the whole table in every task.
-      SparkPlan pruned =
-          fused.fusion() instanceof AllCores ? GroupPruning.apply(operators) : operators;
-      result =
-          runNatively(
-              fused,
-              operators,
-              Operators.translate(pruned, Operators.Order.SORTED, node -> false, subqueries));
+      result = runNatively(fused, operators, translate(fused, operators, subqueries));
     } catch (UnsupportedPlanException e) {
       // A subquery's value was unknown when the fragment was planned.
       LOG.warn("Bellows replays a fused fragment: the engine does not support {}", e.getMessage());
     }
     return result.orElseGet(() -> replay(fused, operators));
+  }
+
+  public static Translation translate(
+      BellowsFusedExec fused, SparkPlan operators, Subqueries subqueries) {
+    // Beside shares of a scan, a second copy of it would be the whole table in every task.
+    SparkPlan pruned =
+        fused.fusion() instanceof AllCores ? GroupPruning.apply(operators) : operators;
+    return Operators.translate(pruned, Operators.Order.SORTED, node -> false, subqueries);
   }
 
   private static Optional<RDD<Block>> runNatively(

@@ -4,7 +4,7 @@ import java.util.OptionalInt;
 
 /** How to run a script and what to print. */
 public record RunOptions(
-    OutputFormat format, OptionalInt maxRows, Compare compare, boolean explain) {
+    OutputFormat format, OptionalInt maxRows, Compare compare, boolean explain, boolean substrait) {
 
   /** Whether each query also runs on plain Spark. */
   public enum Compare {

@@ -1,6 +1,7 @@
 package dev.bellows.cli.sql;
 
 import dev.bellows.offload.PlanReport;
+import dev.bellows.offload.SubstraitText;
 import java.io.PrintWriter;
 import java.util.List;
 import org.apache.spark.sql.Row;
@@ -114,6 +115,13 @@ public final class ScriptRunner {
   private void describe(Execution execution) {
     if (options.explain()) {
       reports.println(execution.plan().toString().stripTrailing());
+    }
+    if (options.substrait()) {
+      List<String> plans = SubstraitText.of(execution.plan());
+      for (int i = 0; i < plans.size(); i++) {
+        reports.println("\n# Substrait plan " + (i + 1) + " of " + plans.size());
+        reports.println(plans.get(i));
+      }
     }
     PlanReport report = PlanReport.of(execution.plan());
     err.println("Ran in " + execution.time() + ", " + where(report) + ".");
