@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>bellows-pages</artifactId>
-  <description>Encodes the pages of Parquet files.</description>
+  <description>What the plug-in and ingest share: the encoder of Parquet's pages and the reader of JSON's tokens.</description>
 
   <dependencies>
     <!-- Spark's version. Ingest runs on Iceberg's. -->

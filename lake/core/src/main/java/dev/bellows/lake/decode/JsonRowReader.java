@@ -1,5 +1,7 @@
 package dev.bellows.lake.decode;
 
+import dev.bellows.pages.json.JsonInput;
+import dev.bellows.pages.json.JsonNumber;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +17,6 @@ final class JsonRowReader {
   private final StructColumn table;
   private final Misfits misfits;
   private final int maxDepth;
-  private final JsonNumber number = new JsonNumber();
 
   JsonRowReader(StructColumn table, Misfits misfits, int maxDepth) {
     this.table = table;
@@ -28,11 +29,12 @@ final class JsonRowReader {
    * may be an envelope, or it may be a dead letter.
    */
   @Nullable Row read(byte[] bytes, int start) {
-    JsonInput json = new JsonInput(bytes, start, maxDepth);
+    JsonInput json = new JsonInput(maxDepth);
+    json.reset(bytes, start, bytes.length);
     try {
       JsonInput.require(json.peek() == '{');
       Row row = struct(json, table);
-      json.requireEnd();
+      JsonInput.require(json.isAtEnd());
       return row;
     } catch (JsonInput.Unusual | BadRecord e) {
       // What follows may still make it a row, or show that it is no JSON at all.
@@ -71,26 +73,9 @@ final class JsonRowReader {
     String name = json.text();
     JsonInput.require(struct != table || !ConnectEnvelope.hasKey(name));
     if (struct.ignoresNew) {
-      skip(json);
+      json.skipValue();
     } else {
       struct.lack(name, tree(json), misfits);
-    }
-  }
-
-  private void skip(JsonInput json) {
-    int first = json.peek();
-    if (first == '{' || first == '[') {
-      char close = first == '{' ? '}' : ']';
-      for (boolean more = json.hasFirst(close); more; more = json.hasNext(close)) {
-        if (first == '{') {
-          json.readName();
-        }
-        skip(json);
-      }
-    } else if (first == '"') {
-      json.readString();
-    } else {
-      tree(json);
     }
   }
 
@@ -98,13 +83,13 @@ final class JsonRowReader {
     int first = json.peek();
     if (first == '"') {
       json.readString();
-      Object usual = json.hasEscapes() ? null : fit(json.slice(), column);
+      Object usual = json.hasEscapes() ? null : fit(slice(json), column);
       return usual != null ? usual : column.fit(json.text(), misfits);
     }
     if (first <= '9') {
-      json.readNumber(number);
-      Object usual = number.fit(column);
-      return usual != null ? usual : column.fit(number.value(), misfits);
+      JsonNumber number = json.readNumber();
+      Object usual = JsonNumbers.fit(number, column);
+      return usual != null ? usual : column.fit(JsonNumbers.value(number), misfits);
     }
     if (first == '{' && column instanceof StructColumn struct) {
       return struct(json, struct);
@@ -118,6 +103,10 @@ final class JsonRowReader {
     return value == null || (column.kind == Type.TypeID.BOOLEAN && value instanceof Boolean)
         ? value
         : column.fit(value, misfits);
+  }
+
+  private static Utf8Slice slice(JsonInput json) {
+    return new Utf8Slice(json.bytes(), json.textStart(), json.textLength());
   }
 
   private static @Nullable Object fit(Utf8Slice text, Column column) {
@@ -173,17 +162,14 @@ final class JsonRowReader {
         return json.text();
       }
       case 't', 'f' -> {
-        boolean isTrue = json.peek() == 't';
-        json.readWord(isTrue ? "true" : "false");
-        return isTrue;
+        return json.readBoolean();
       }
       case 'n' -> {
-        json.readWord("null");
+        json.readNull();
         return null;
       }
       default -> {
-        json.readNumber(number);
-        return number.value();
+        return JsonNumbers.value(json.readNumber());
       }
     }
   }

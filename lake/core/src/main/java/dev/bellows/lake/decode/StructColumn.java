@@ -4,6 +4,7 @@ import dev.bellows.lake.schema.ColumnRole;
 import dev.bellows.lake.schema.Names;
 import dev.bellows.lake.schema.OwnColumns;
 import dev.bellows.lake.schema.Shapes;
+import dev.bellows.pages.json.FieldLookup;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

@@ -1,11 +1,18 @@
-package dev.bellows.lake.decode;
+package dev.bellows.pages.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a struct's field by the bytes of its name in JSON, once it has seen that spelling. */
-final class FieldLookup {
+public final class FieldLookup {
+  public static final int ABSENT = -1;
+
   /** 2^64 over the golden ratio. */
   private static final long SPREAD = 0x9E3779B97F4A7C15L;
 
@@ -40,14 +47,38 @@ final class FieldLookup {
   private final @Nullable Spelling[] slots;
   private int room;
 
-  FieldLookup(int fields, ToIntFunction<String> positions) {
+  /** Whether it has seen every spelling without escapes that names a field. */
+  private boolean isComplete;
+
+  public FieldLookup(int fields, ToIntFunction<String> positions) {
     this.positions = positions;
     room = fields + OTHER_SPELLINGS;
     slots = new Spelling[4 * Integer.highestOneBit(room)];
   }
 
+  /** For names that must match exactly. Of equal names it finds the first. */
+  public static FieldLookup of(List<String> names) {
+    Map<String, Integer> positions = new HashMap<>();
+    for (int i = 0; i < names.size(); i++) {
+      positions.putIfAbsent(names.get(i), i);
+    }
+    FieldLookup lookup =
+        new FieldLookup(names.size(), name -> positions.getOrDefault(name, ABSENT));
+    JsonInput json = new JsonInput(0);
+    for (String name : names) {
+      if (name.chars().allMatch(next -> next >= ' ' && next != '"' && next != '\\')) {
+        byte[] quoted = ('"' + name + '"').getBytes(UTF_8);
+        json.reset(quoted, 0, quoted.length);
+        json.readString();
+        lookup.positionOf(json);
+      }
+    }
+    lookup.isComplete = true;
+    return lookup;
+  }
+
   /** That of the input's last string. */
-  int positionOf(JsonInput json) {
+  public int positionOf(JsonInput json) {
     int length = json.textLength();
     long head = json.textWord(0);
     long tail = length > Long.BYTES ? json.textWord(length - Long.BYTES) : 0;
@@ -59,7 +90,7 @@ final class FieldLookup {
       }
       slot = (slot + 1) & (slots.length - 1);
     }
-    return learn(json, slot);
+    return isComplete && !json.hasEscapes() ? ABSENT : learn(json, slot);
   }
 
   private int learn(JsonInput json, int slot) {
