@@ -14,13 +14,13 @@ public final class PageCompressor implements AutoCloseable {
   private static final int FIRST_BUFFER_BYTES = 64 << 10;
 
   private final CodecFactory codecs;
-  private final CompressionCodecName codec;
+  private final CodecFactory.BytesCompressor compressor;
 
   /**
    * @param settings Hadoop's and Parquet's for the codec, such as its level
    */
   public PageCompressor(CompressionCodecName codec, Configuration settings) {
-    this.codec = codec;
+
     codecs =
         new CodecFactory(settings, FIRST_BUFFER_BYTES) {
           /** Parquet's own would share the settings of the first codec that the JVM made. */
@@ -32,6 +32,8 @@ public final class PageCompressor implements AutoCloseable {
                 : (CompressionCodec) ReflectionUtils.newInstance(load(type), settings);
           }
         };
+    compressor =
+        codec == CompressionCodecName.SNAPPY ? new SnappyPages() : codecs.getCompressor(codec);
   }
 
   /** A codec such as LZO's comes with the job, and not with Parquet. */
@@ -48,7 +50,7 @@ public final class PageCompressor implements AutoCloseable {
   }
 
   CodecFactory.BytesCompressor forParquet() {
-    return codecs.getCompressor(codec);
+    return compressor;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.bellows.columnar;
 
+import com.google.common.collect.AbstractIterator;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -80,6 +81,21 @@ public final class BlockBuffer extends MemoryConsumer implements Iterable<Block>
   @Override
   public synchronized Iterator<Block> iterator() {
     return IntStream.range(0, spilled.size() + held.size()).mapToObj(this::get).iterator();
+  }
+
+  /** The same once, after which it is empty. */
+  public Iterator<Block> drain() {
+    Iterator<Block> blocks = iterator();
+    return new AbstractIterator<>() {
+      @Override
+      protected @Nullable Block computeNext() {
+        if (blocks.hasNext()) {
+          return blocks.next();
+        }
+        clear();
+        return endOfData();
+      }
+    };
   }
 
   @Override

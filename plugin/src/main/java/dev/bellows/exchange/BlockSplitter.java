@@ -39,9 +39,13 @@ public final class BlockSplitter {
   private int[] order = new int[0];
 
   public BlockSplitter(List<ValueType> types, Router router, int mapPartition) {
+    this(types, router.partitions(), router.open(mapPartition));
+  }
+
+  public BlockSplitter(List<ValueType> types, int partitions, Router.Assigner assigner) {
     this.types = types;
-    partitions = router.partitions();
-    assigner = router.open(mapPartition);
+    this.partitions = partitions;
+    this.assigner = assigner;
   }
 
   public static List<Block> pack(Iterator<InternalRow> rows, List<ValueType> types) {

@@ -87,6 +87,13 @@ record Consumer(
         : EXCHANGE;
   }
 
+  /** A sink that does the work of this sort itself, and keeps the order among its ties. */
+  static Consumer inPlaceOf(SortExec sort) {
+    return StatedOrder.isBeneath(sort.child())
+        ? BATCHES
+        : top(Reader.BATCHES, Operators.Order.SORTED, Demand.ALL, Retry.ANYTHING);
+  }
+
   /** Whether batches would reach it without becoming rows. */
   boolean takesBatches() {
     return reader == Reader.BATCHES;

@@ -25,6 +25,7 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.CoalesceExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.RowToColumnarExec;
+import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
@@ -170,10 +171,19 @@ final class FragmentCutter extends Rule<SparkPlan> {
       SparkPlan result =
           reason.isPresent()
               ? withChildrenRewritten(original, consumer)
-              : withOurEncoder.apply(
-                  Trees.mapChildren(original, child -> inPlace(child, Consumer.BATCHES)));
+              : withOurEncoder.apply(Trees.mapChildren(original, child -> written(original)));
       result.copyTagsFrom(original);
       return result;
+    }
+
+    private SparkPlan written(SparkPlan write) {
+      Optional<SortExec> dropped =
+          write instanceof WriteFilesExec files
+              ? ParquetWrites.partitionSort(files)
+              : Optional.empty();
+      return dropped
+          .map(sort -> inPlace(sort.child(), Consumer.inPlaceOf(sort)))
+          .orElseGet(() -> inPlace(write.children().head(), Consumer.BATCHES));
     }
 
     private SparkPlan shuffle(ShuffleExchangeExec shuffle) {

@@ -62,7 +62,7 @@ final class FileWriteTask implements BlockRdds.PartitionFunction<Batch, WriterCo
     Iterator<InternalRow> rows =
         cursor.rows(
             () -> {
-              keys.moveTo(cursor);
+              keys.moveTo(cursor.batch(), cursor.position());
               return keys.row();
             });
     TaskContext task = TaskContext.get();

@@ -126,7 +126,8 @@ final class IcebergTask implements DataWriter<InternalRow> {
 
   @Override
   public void write(InternalRow row) {
-    if (isPartitioned && keys.moveTo(((CursorRow) row).cursor())) {
+    BatchCursor at = ((CursorRow) row).cursor();
+    if (isPartitioned && keys.moveTo(at.batch(), at.position())) {
       key.partition(view.<StructLike>invoke(keys.row()));
     }
     writer.write(row, spec, isPartitioned ? key : null);

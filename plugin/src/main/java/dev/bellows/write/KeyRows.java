@@ -37,10 +37,8 @@ final class KeyRows {
    *
    * @return false only if the keys are those of the row before
    */
-  boolean moveTo(BatchCursor cursor) {
-    int position = cursor.position();
+  boolean moveTo(Batch batch, int position) {
     if (position == 0) {
-      Batch batch = cursor.batch();
       columns = places.stream().map(batch.columns()::get).toArray(Column[]::new);
       view = new Batch(batch.rows(), List.of(columns)).forSpark(types);
     } else if (repeats(position)) {

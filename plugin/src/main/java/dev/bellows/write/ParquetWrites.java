@@ -1,6 +1,7 @@
 package dev.bellows.write;
 
 import dev.bellows.columnar.Batch;
+import dev.bellows.columnar.Types;
 import dev.bellows.exchange.BlockRdds;
 import dev.bellows.interop.Scala;
 import java.util.List;
@@ -10,12 +11,19 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.execution.datasources.WriteFilesSpec;
+import org.apache.spark.sql.execution.datasources.WriteJobDescription;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import scala.collection.immutable.Seq;
 
 /**
  * Gives Spark's write a faster encoder of Parquet. Folders, file names, statistics and the commit
@@ -57,6 +65,20 @@ public final class ParquetWrites {
     return Stream.concat(types, options).findFirst().map(what -> "Bellows does not write " + what);
   }
 
+  /**
+   * The sort beneath a write, if it only brings each folder's rows together. Our encoder's task
+   * does that for less.
+   */
+  public static Optional<SortExec> partitionSort(WriteFilesExec write) {
+    return write.child() instanceof SortExec sort
+            && !sort.global()
+            && write.bucketSpec().isEmpty()
+            && keysOf(sort.sortOrder())
+                .allMatch(key -> isAmong(key, Scala.list(write.partitionColumns())))
+        ? Optional.of(sort)
+        : Optional.empty();
+  }
+
   /** The child may give batches or rows. */
   public static SparkPlan withOurEncoder(SparkPlan plan) {
     WriteFilesExec write = (WriteFilesExec) plan;
@@ -64,7 +86,7 @@ public final class ParquetWrites {
   }
 
   public static RDD<WriterCommitMessage> execute(SparkPlan child, WriteFilesSpec spec) {
-    RDD<Batch> batches = WriteInput.batches(child);
+    RDD<Batch> batches = clustered(child, spec.description());
     if (batches.partitions().length == 0) {
       // As in Spark, one task still writes a file with the schema.
       batches =
@@ -74,6 +96,29 @@ public final class ParquetWrites {
         batches,
         WriterCommitMessage.class,
         new FileWriteTask(spec.description(), spec.committer()));
+  }
+
+  /** A write to buckets always keeps its sort. */
+  private static RDD<Batch> clustered(SparkPlan child, WriteJobDescription job) {
+    RDD<Batch> batches = WriteInput.batches(child);
+    List<Attribute> partitions = Scala.list(job.partitionColumns());
+    List<Expression> sorted = keysOf(child.outputOrdering()).limit(partitions.size()).toList();
+    if (job.bucketSpec().isDefined()
+        || partitions.stream().allMatch(column -> isAmong(column, sorted))) {
+      return batches;
+    }
+    List<ExprId> all = Scala.stream(job.allColumns()).map(Attribute::exprId).toList();
+    List<Integer> keys = partitions.stream().map(column -> all.indexOf(column.exprId())).toList();
+    List<DataType> types = Types.sparkTypes(child);
+    return BlockRdds.map(batches, Batch.class, rows -> PartitionClusters.of(rows, keys, types));
+  }
+
+  private static Stream<Expression> keysOf(Seq<SortOrder> order) {
+    return Scala.stream(order).map(SortOrder::child);
+  }
+
+  private static boolean isAmong(Expression key, List<? extends Expression> others) {
+    return others.stream().anyMatch(key::semanticEquals);
   }
 
   /** Past its limit of open files, Spark sorts whole rows, which it does not get here. */
