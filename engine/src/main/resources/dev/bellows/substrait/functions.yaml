@@ -353,6 +353,41 @@ scalar_functions:
         variadic: {min: 0, parameterConsistency: INCONSISTENT}
         nullability: DECLARED_OUTPUT
         return: "any9?"
+  - name: "entries"
+    description: >-
+      A list with a struct for each key and its value.
+    impls:
+      - args: [{type: any9}, {value: "map<any1,any2>"}]
+        nullability: DECLARED_OUTPUT
+        return: "any9?"
+  - name: "as_map"
+    description: >-
+      The map with these entries, which it does not check.
+    impls:
+      - args: [{type: any9}, {value: "list<any1>"}]
+        nullability: DECLARED_OUTPUT
+        return: "any9?"
+  - name: "transform_indexed"
+    description: >-
+      As transform, and also gives the function the element's position from 1.
+    impls:
+      - args: [{value: "list<any1>"}, {value: "func<(any1, i64) -> any2>"}]
+        nullability: DECLARED_OUTPUT
+        return: "list?<any2>"
+  - name: "filter_indexed"
+    description: >-
+      As filter, and also gives the predicate the element's position from 1.
+    impls:
+      - args: [{value: "list<any1>"}, {value: "func<(any1, i64) -> boolean?>"}]
+        nullability: DECLARED_OUTPUT
+        return: "list?<any1>"
+  - name: "reduce"
+    description: >-
+      Folds the elements into the last argument, which may be null, from left to right.
+    impls:
+      - args: [{value: "list<any1>"}, {value: "func<(any2, any1) -> any2>"}, {value: "any2"}]
+        nullability: DECLARED_OUTPUT
+        return: "any2?"
 
 aggregate_functions:
   - name: "sum"

@@ -7,7 +7,9 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.HashExpression;
+import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 
 /** Which expressions can fail, and so must not see rows that Spark would not show them. */
@@ -24,6 +26,8 @@ public final class Raising {
         call instanceof Alias
             || call instanceof Attribute
             || call instanceof Literal
+            || call instanceof LambdaFunction
+            || call instanceof NamedLambdaVariable
             || call instanceof PlanExpression<?>
             || call instanceof GetStructField
             || call instanceof HashExpression<?>;

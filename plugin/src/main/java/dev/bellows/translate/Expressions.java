@@ -80,6 +80,18 @@ final class Expressions {
     return value;
   }
 
+  /** For the body of a lambda, which has these names besides the columns. */
+  Scalar translateWith(
+      List<? extends NamedExpression> names, List<Scalar> values, Expression body) {
+    Expressions inner = new Expressions(names, values, shared);
+    scope.forEach(inner.scope::putIfAbsent);
+    inner.depth = depth;
+    Scalar value = inner.translate(body);
+    callsMade += inner.callsMade;
+    kernelsCalled += inner.kernelsCalled;
+    return value;
+  }
+
   private Scalar compute(Expression bound) {
     if (bound instanceof Literal literal
         && (literal.value() == null || Types.isComparable(literal.dataType()))) {
@@ -204,6 +216,11 @@ final class Expressions {
     }
     callsMade++;
     return shared.call(bound, arguments, type, String.valueOf(reason.getMessage()));
+  }
+
+  /** Empty outside its lambda's body, as where Spark's code gets the whole lambda. */
+  Optional<Scalar> parameter(NamedExpression variable) {
+    return Optional.ofNullable(scope.get(variable.exprId()));
   }
 
   Scalar column(Attribute attribute) {

@@ -4,11 +4,13 @@ import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
+import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Shim;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -23,12 +25,13 @@ import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
 import org.apache.spark.sql.catalyst.expressions.Size;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
- * Looks into the structs, arrays and maps of columns. Those that a function gives are left to
- * Spark's code, with the function.
+ * Looks into the structs, arrays and maps of columns by constants. That is cheap, so it is done
+ * even for the arguments of Spark's code.
  */
 final class Extractions {
   private static final Map<Class<?>, BiFunction<Expression, Scalar, Optional<Scalar>>> RULES =
@@ -40,7 +43,12 @@ final class Extractions {
         IsNotNull.class,
         (test, value) -> Optional.of(Scalar.test(ScalarFunction.IS_NOT_NULL, value)));
     rule(GetStructField.class, (get, struct) -> Optional.of(struct.part(get.ordinal())));
-    rule(GetArrayStructFields.class, Extractions::fieldOfEach);
+    rule(
+        GetArrayStructFields.class,
+        (get, list) ->
+            Optional.of(list)
+                .filter(Extractions::holdsStructs)
+                .map(structs -> fieldOfEach(structs, get.ordinal())));
     rule(Size.class, Extractions::size);
     rule(GetArrayItem.class, Extractions::item);
     rule(GetMapValue.class, (get, map) -> lookUp(map, get.key()));
@@ -58,10 +66,16 @@ final class Extractions {
     return Collections.unmodifiableSet(RULES.keySet());
   }
 
-  /** Empty unless the expression is a column, or a chain of these functions over one. */
+  /**
+   * Empty unless the expression is a column or a lambda's parameter, or a chain of these functions
+   * over one.
+   */
   static Optional<Scalar> reach(Expression expression, Expressions scope) {
     if (expression instanceof Attribute column) {
       return Optional.of(scope.column(column));
+    }
+    if (expression instanceof NamedLambdaVariable parameter) {
+      return scope.parameter(parameter);
     }
     BiFunction<Expression, Scalar, Optional<Scalar>> rule = RULES.get(expression.getClass());
     return rule == null
@@ -69,6 +83,27 @@ final class Extractions {
         : reach(expression.children().head(), scope)
             .filter(value -> value.type() instanceof ValueType.Nested)
             .flatMap(value -> rule.apply(expression, value));
+  }
+
+  /** A value that Spark's code computes is not brought whole to the engine for a part of it. */
+  static Scalar ofComputed(Expression call, Expressions scope) {
+    int earlierCalls = scope.callsMade();
+    Scalar value = scope.translate(call.children().head());
+    Optional<Scalar> part =
+        scope.callsMade() == earlierCalls && value.type() instanceof ValueType.Nested
+            ? Objects.requireNonNull(RULES.get(call.getClass())).apply(call, value)
+            : Optional.empty();
+    return part.orElseThrow(
+        () -> new UnsupportedPlanException(FunctionTable.nameOf(call.children().head())));
+  }
+
+  static Scalar fieldOfEach(Scalar structs, int position) {
+    ValueType field = structs.type().parts().get(0).parts().get(position);
+    return Scalar.call(
+        ScalarFunction.FIELD_OF_EACH,
+        new ValueType.ListOf(field),
+        structs,
+        Conditions.integer(position + 1));
   }
 
   static Scalar length(Scalar sequence) {
@@ -83,15 +118,8 @@ final class Extractions {
             : length);
   }
 
-  private static Optional<Scalar> fieldOfEach(GetArrayStructFields get, Scalar list) {
-    return ((ValueType.ListOf) list.type()).element() instanceof ValueType.Struct struct
-        ? Optional.of(
-            Scalar.call(
-                ScalarFunction.FIELD_OF_EACH,
-                new ValueType.ListOf(struct.parts().get(get.ordinal())),
-                list,
-                Conditions.integer(get.ordinal() + 1)))
-        : Optional.empty();
+  private static boolean holdsStructs(Scalar list) {
+    return list.type().parts().get(0) instanceof ValueType.Struct;
   }
 
   private static Optional<Scalar> item(GetArrayItem get, Scalar list) {

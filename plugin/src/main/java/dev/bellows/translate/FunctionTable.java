@@ -18,6 +18,8 @@ public final class FunctionTable {
   private static final FunctionEntries TABLE = new FunctionEntries();
 
   static {
+    // First, since it takes the forms of cast, concat and reverse that are for arrays.
+    CollectionFunctions.addTo(TABLE);
     LogicFunctions.addTo(TABLE);
     MathFunctions.addTo(TABLE);
     CastFunctions.addTo(TABLE);
@@ -25,7 +27,6 @@ public final class FunctionTable {
     TextFunctions.addTo(TABLE);
     HashFunctions.addTo(TABLE);
     JsonFunctions.addTo(TABLE);
-    CollectionFunctions.addTo(TABLE);
   }
 
   private FunctionTable() {}

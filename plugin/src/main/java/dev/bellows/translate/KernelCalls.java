@@ -8,6 +8,7 @@ import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.ObjectType;
@@ -28,6 +29,9 @@ public final class KernelCalls {
     return Trees.mapChildren(
         call,
         child -> {
+          if (child instanceof LambdaFunction) {
+            return child;
+          }
           if (subqueries.apply(child) instanceof Literal literal && literal.value() != null) {
             if (literal.value() instanceof UTF8String text && !Shim.isValid(text)) {
               throw new UnsupportedPlanException("a string that is not valid UTF-8");
@@ -39,9 +43,10 @@ public final class KernelCalls {
         });
   }
 
-  /** The children, but for an evaluator that Spark passes as a constant. */
+  /** The children, but for a lambda, or an evaluator that Spark passes as a constant. */
   public static List<Expression> arguments(Expression call) {
     return Trees.children(call).stream()
+        .filter(child -> !(child instanceof LambdaFunction))
         .filter(child -> !(child instanceof Literal && child.dataType() instanceof ObjectType))
         .toList();
   }

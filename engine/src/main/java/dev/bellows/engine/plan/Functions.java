@@ -37,6 +37,7 @@ public final class Functions {
 
   static {
     ALL.addAll(List.of(ScalarFunction.values()));
+    ALL.addAll(List.of(ListFunction.values()));
     ALL.addAll(List.of(AggregateFunction.values()));
     ALL.addAll(List.of(WindowFunction.values()));
     for (EngineFunction function : ALL) {

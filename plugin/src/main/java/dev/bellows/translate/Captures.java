@@ -1,0 +1,214 @@
+package dev.bellows.translate;
+
+import dev.bellows.columnar.Types;
+import dev.bellows.engine.plan.Constant;
+import dev.bellows.engine.plan.Scalar;
+import dev.bellows.engine.plan.ScalarFunction;
+import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.engine.plan.ValueType;
+import dev.bellows.engine.plan.ValueType.Simple;
+import dev.bellows.interop.Scala;
+import dev.bellows.interop.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.ArrayRepeat;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
+import org.apache.spark.sql.catalyst.expressions.BinaryPad;
+import org.apache.spark.sql.catalyst.expressions.CaseWhen;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.CreateArray;
+import org.apache.spark.sql.catalyst.expressions.ElementAt;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
+import org.apache.spark.sql.catalyst.expressions.GetMapValue;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
+import org.apache.spark.sql.catalyst.expressions.Sequence;
+import org.apache.spark.sql.catalyst.expressions.Size;
+import org.apache.spark.sql.catalyst.expressions.StringLPad;
+import org.apache.spark.sql.catalyst.expressions.StringPredicate;
+import org.apache.spark.sql.catalyst.expressions.StringRPad;
+import org.apache.spark.sql.catalyst.expressions.StringRepeat;
+import org.apache.spark.sql.catalyst.expressions.StringSpace;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/**
+ * What a lambda uses besides its parameters. The engine computes it for thousands of elements at
+ * once and outside its memory limit, where Spark holds one row. So the arrays and text that it may
+ * copy for each element must be bounded.
+ */
+final class Captures {
+  /** Of one row, so that 2,048 rows take no more than a callback's results may. */
+  private static final long MAX_COPIED_BYTES = 64 << 10;
+
+  private static final long ELEMENT_BYTES = 16;
+  private static final int MAX_CONSTANT_BYTES = 256;
+
+  private static final List<Class<?>> GROWING =
+      List.of(
+          Sequence.class,
+          ArrayRepeat.class,
+          StringRepeat.class,
+          StringLPad.class,
+          StringRPad.class,
+          StringSpace.class,
+          BinaryPad.class);
+
+  private static final List<Class<?>> LOOKING_IN_PLACE =
+      List.of(Size.class, IsNull.class, IsNotNull.class, GetArrayItem.class);
+
+  private final LambdaFunction lambda;
+  private final Expressions scope;
+  private final List<Scalar> copied = new ArrayList<>();
+  private boolean usesOuterArray;
+
+  private Captures(LambdaFunction lambda, Expressions scope) {
+    this.lambda = lambda;
+    this.scope = scope;
+  }
+
+  /** Throws the reason if no bound would do. */
+  static Captures of(LambdaFunction lambda, Expressions scope) {
+    Scalar.checkDepth(Trees.levels((Expression) lambda));
+    Captures captures = new Captures(lambda, scope);
+    captures.visit(lambda.function(), lambda);
+    return captures;
+  }
+
+  /** The lambda's body, for these values of its first parameters. */
+  Scalar body(List<Scalar> values) {
+    int earlierCalls = scope.callsMade();
+    List<NamedExpression> names = Scala.list(lambda.arguments()).subList(0, values.size());
+    Scalar body = scope.translateWith(names, values, lambda.function());
+    if (usesOuterArray && scope.callsMade() > earlierCalls) {
+      // The array would be packed for each element.
+      throw new UnsupportedPlanException("a lambda that needs Spark's code and an outer array");
+    }
+    return body;
+  }
+
+  boolean mustBeBounded() {
+    return !copied.isEmpty();
+  }
+
+  /** For a row with this list. It is never true of a null one. */
+  Scalar exceedBound(Scalar list) {
+    Scalar bytes = number(0);
+    for (Scalar value : copied) {
+      Scalar own =
+          value.type() == Simple.STRING
+              ? Scalar.call(ScalarFunction.LENGTH, Simple.INT64, value)
+              : Scalar.call(
+                  ScalarFunction.MULTIPLY, Simple.INT64, size(value), number(ELEMENT_BYTES));
+      Scalar known = Scalar.call(ScalarFunction.COALESCE, Simple.INT64, own, number(0));
+      bytes = Scalar.call(ScalarFunction.ADD, Simple.INT64, bytes, known);
+    }
+    return Scalar.test(
+        ScalarFunction.GREATER,
+        Scalar.call(ScalarFunction.MULTIPLY, Simple.INT64, size(list), bytes),
+        number(MAX_COPIED_BYTES));
+  }
+
+  Scalar leaveToSpark(Expression call) {
+    return scope.callSpark(
+        call, new UnsupportedPlanException("a lambda that copies long values for a long array"));
+  }
+
+  private void visit(Expression part, Expression parent) {
+    if (UnsafeRow.isMutable(part.dataType()) && part.children().isEmpty()) {
+      return;
+    }
+    Optional<Scalar> outer = isPath(part) ? Extractions.reach(part, scope) : Optional.empty();
+    if (outer.isPresent()) {
+      capture(outer.get(), parent);
+      return;
+    }
+    boolean isChoice = part instanceof If || part instanceof CaseWhen || part instanceof Coalesce;
+    if ((isChoice || part instanceof CreateArray)
+        && Trees.children(part).stream()
+            .anyMatch(value -> holdsSequence(Types.of(value.dataType())))) {
+      // The engine would copy the arrays of all rows for each vector of elements.
+      throw new UnsupportedPlanException(
+          "a lambda that chooses between arrays, or makes an array of them");
+    }
+    boolean mayPileUp = !UnsafeRow.isMutable(lambda.dataType());
+    if (mayPileUp && (Trees.isAny(GROWING, part) || (isLongConstant(part) && !isLookUp(parent)))) {
+      throw new UnsupportedPlanException("a lambda that makes long values");
+    }
+    Trees.children(part).forEach(child -> visit(child, part));
+  }
+
+  private void capture(Scalar value, Expression parent) {
+    ValueType type = value.type();
+    usesOuterArray |= holdsSequence(type);
+    boolean isInPlace =
+        Trees.isAny(LOOKING_IN_PLACE, parent)
+            || (parent instanceof ElementAt && type instanceof ValueType.ListOf)
+            || (type == Simple.STRING
+                && (parent instanceof BinaryComparison || parent instanceof StringPredicate));
+    if (isInPlace || !hasVaryingSize(type) || copied.contains(value)) {
+      return;
+    }
+    boolean isFlat = type instanceof ValueType.Sequence && !holdsSequence(type.parts().get(0));
+    if (!isFlat && type != Simple.STRING) {
+      throw new UnsupportedPlanException("a lambda that copies an outer value of unknown size");
+    }
+    copied.add(value);
+  }
+
+  private static boolean isPath(Expression part) {
+    return part instanceof Attribute
+        || part instanceof NamedLambdaVariable
+        || (part instanceof GetStructField field && isPath(field.child()));
+  }
+
+  private static boolean isLookUp(Expression call) {
+    return call instanceof GetMapValue || call instanceof ElementAt || call instanceof GetArrayItem;
+  }
+
+  private static boolean isLongConstant(Expression part) {
+    Object value = part instanceof Literal constant ? constant.value() : null;
+    long bytes = 0;
+    if (value instanceof UTF8String text) {
+      bytes = text.numBytes();
+    } else if (value instanceof byte[] binary) {
+      bytes = binary.length;
+    } else if (value instanceof ArrayData array) {
+      bytes = (long) array.numElements() * Long.BYTES;
+    } else if (value instanceof MapData map) {
+      bytes = map.numElements() * ELEMENT_BYTES;
+    }
+    return bytes > MAX_CONSTANT_BYTES;
+  }
+
+  static boolean holdsSequence(ValueType type) {
+    return type instanceof ValueType.Sequence
+        || type.parts().stream().anyMatch(Captures::holdsSequence);
+  }
+
+  private static boolean hasVaryingSize(ValueType type) {
+    return type == Simple.STRING
+        || type == Simple.BINARY
+        || type instanceof ValueType.Sequence
+        || type.parts().stream().anyMatch(Captures::hasVaryingSize);
+  }
+
+  private static Scalar size(Scalar sequence) {
+    return Scalar.call(ScalarFunction.SIZE, Simple.INT64, sequence);
+  }
+
+  private static Scalar number(long value) {
+    return Scalar.of(new Constant(Simple.INT64, value));
+  }
+}
