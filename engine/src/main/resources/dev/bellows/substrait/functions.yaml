@@ -221,13 +221,6 @@ scalar_functions:
       - args: [{value: "date"}, {value: "date"}]
         nullability: DECLARED_OUTPUT
         return: "i32?"
-  - name: "substring"
-    description: >-
-      From a position, for a length, in code points.
-    impls:
-      - args: [{value: "string"}, {value: "i64"}, {value: "i64"}]
-        nullability: DECLARED_OUTPUT
-        return: "string?"
   - name: "like"
     description: >-
       SQL's LIKE with an escape character.

@@ -86,8 +86,8 @@ final class Strings {
         Simple.STRING,
         text,
         // Spark takes position 0 for 1.
-        Scalar.of(new Constant(Simple.INT64, Math.max(position, 1))),
-        Scalar.of(new Constant(Simple.INT64, length)));
+        Scalar.of(new Constant(Simple.INT32, Math.max(position, 1))),
+        Scalar.of(new Constant(Simple.INT32, length)));
   }
 
   // Spark refuses to escape anything else, and the engine wants an escape of one byte.

@@ -18,7 +18,7 @@ public final class Functions {
    * One signature of a function. Functions that differ only in an option or an enumeration argument
    * have the same anchor.
    */
-  record Variant(EngineFunction function, Signature signature, int anchor) {
+  record Variant(EngineFunction function, Signature signature, String name, int anchor) {
     private boolean isCalledBy(List<FunctionArgument> arguments, List<FunctionOption> options) {
       for (FunctionArgument argument : arguments) {
         if (argument.hasEnum() && !signature.parameters().contains(argument.getEnum())) {
@@ -94,17 +94,20 @@ public final class Functions {
           .getExtensionFunctionBuilder()
           .setExtensionUrnReference(urns.indexOf(urn) + 1)
           .setFunctionAnchor(anchor)
-          .setName(variant.signature().compoundName(variant.function()));
+          .setName(variant.name());
     }
   }
 
   private static Variant register(EngineFunction function, Signature signature) {
+    String name = signature.compoundName(function);
     List<Variant> alike =
-        BY_NAME.computeIfAbsent(
-            signature.urn() + " " + signature.compoundName(function), name -> new ArrayList<>());
+        BY_NAME.computeIfAbsent(signature.urn() + " " + name, key -> new ArrayList<>());
     Variant variant =
         new Variant(
-            function, signature, alike.isEmpty() ? BY_ANCHOR.size() + 1 : alike.get(0).anchor());
+            function,
+            signature,
+            name,
+            alike.isEmpty() ? BY_ANCHOR.size() + 1 : alike.get(0).anchor());
     if (alike.isEmpty()) {
       BY_ANCHOR.add(variant);
     }

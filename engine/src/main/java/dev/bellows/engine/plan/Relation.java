@@ -99,7 +99,7 @@ public record Relation(Rel substrait, List<ValueType> types) {
 
   /** Gives these columns and no others. */
   public Relation project(List<Scalar> columns) {
-    if (columns.equals(fields())) {
+    if (columns.size() == types.size() && columns.equals(fields())) {
       return this;
     }
     Rel.Builder rel = Rel.newBuilder();

@@ -14,35 +14,43 @@ import java.util.List;
  */
 abstract class Rewriter {
   Rel rewrite(Rel rel) {
-    Rel.Builder copy = rel.toBuilder();
+    Rel.Builder copy = Rel.newBuilder();
     switch (rel.getRelTypeCase()) {
       case FILTER ->
-          copy.getFilterBuilder()
-              .setInput(rewrite(rel.getFilter().getInput()))
-              .setCondition(rewrite(rel.getFilter().getCondition()));
+          copy.setFilter(
+              rel.getFilter().toBuilder()
+                  .setInput(rewrite(rel.getFilter().getInput()))
+                  .setCondition(rewrite(rel.getFilter().getCondition())));
       case PROJECT ->
-          copy.getProjectBuilder()
-              .setInput(rewrite(rel.getProject().getInput()))
-              .clearExpressions()
-              .addAllExpressions(expressions(rel.getProject().getExpressionsList()));
+          copy.setProject(
+              rel.getProject().toBuilder()
+                  .setInput(rewrite(rel.getProject().getInput()))
+                  .clearExpressions()
+                  .addAllExpressions(expressions(rel.getProject().getExpressionsList())));
       case AGGREGATE -> copy.setAggregate(aggregate(rel.getAggregate()));
       case JOIN ->
-          copy.getJoinBuilder()
-              .setLeft(rewrite(rel.getJoin().getLeft()))
-              .setRight(rewrite(rel.getJoin().getRight()))
-              .setExpression(rewrite(rel.getJoin().getExpression()));
+          copy.setJoin(
+              rel.getJoin().toBuilder()
+                  .setLeft(rewrite(rel.getJoin().getLeft()))
+                  .setRight(rewrite(rel.getJoin().getRight()))
+                  .setExpression(rewrite(rel.getJoin().getExpression())));
       case SORT ->
-          copy.getSortBuilder()
-              .setInput(rewrite(rel.getSort().getInput()))
-              .clearSorts()
-              .addAllSorts(keys(rel.getSort().getSortsList()));
-      case FETCH -> copy.getFetchBuilder().setInput(rewrite(rel.getFetch().getInput()));
+          copy.setSort(
+              rel.getSort().toBuilder()
+                  .setInput(rewrite(rel.getSort().getInput()))
+                  .clearSorts()
+                  .addAllSorts(keys(rel.getSort().getSortsList())));
+      case FETCH ->
+          copy.setFetch(rel.getFetch().toBuilder().setInput(rewrite(rel.getFetch().getInput())));
       case SET ->
-          copy.getSetBuilder()
-              .clearInputs()
-              .addAllInputs(rel.getSet().getInputsList().stream().map(this::rewrite).toList());
+          copy.setSet(
+              rel.getSet().toBuilder()
+                  .clearInputs()
+                  .addAllInputs(rel.getSet().getInputsList().stream().map(this::rewrite).toList()));
       case EXTENSION_SINGLE ->
-          copy.getExtensionSingleBuilder().setInput(rewrite(rel.getExtensionSingle().getInput()));
+          copy.setExtensionSingle(
+              rel.getExtensionSingle().toBuilder()
+                  .setInput(rewrite(rel.getExtensionSingle().getInput())));
       default -> {
         return rel;
       }
@@ -55,15 +63,14 @@ abstract class Rewriter {
         || (expression.hasSelection() && !expression.getSelection().hasExpression())) {
       return expression;
     }
+    if (expression.hasScalarFunction()) {
+      return call(expression);
+    }
     Expression.Builder copy = expression.toBuilder();
     switch (expression.getRexTypeCase()) {
       case SELECTION ->
           copy.getSelectionBuilder()
               .setExpression(rewrite(expression.getSelection().getExpression()));
-      case SCALAR_FUNCTION ->
-          copy.getScalarFunctionBuilder()
-              .clearArguments()
-              .addAllArguments(arguments(expression.getScalarFunction().getArgumentsList()));
       case WINDOW_FUNCTION -> {
         Expression.WindowFunction call = expression.getWindowFunction();
         copy.getWindowFunctionBuilder()
@@ -105,6 +112,17 @@ abstract class Rewriter {
     return copy.build();
   }
 
+  /** Most of a plan is calls, so one that stays the same is not copied. */
+  private Expression call(Expression call) {
+    List<FunctionArgument> arguments = arguments(call.getScalarFunction().getArgumentsList());
+    if (arguments.equals(call.getScalarFunction().getArgumentsList())) {
+      return call;
+    }
+    Expression.Builder copy = call.toBuilder();
+    copy.getScalarFunctionBuilder().clearArguments().addAllArguments(arguments);
+    return copy.build();
+  }
+
   private AggregateRel.Builder aggregate(AggregateRel aggregate) {
     AggregateRel.Builder copy =
         aggregate.toBuilder()
@@ -129,13 +147,15 @@ abstract class Rewriter {
     return copies;
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private List<FunctionArgument> arguments(List<FunctionArgument> arguments) {
     List<FunctionArgument> copies = new ArrayList<>(arguments.size());
     for (FunctionArgument argument : arguments) {
+      Expression value = argument.hasValue() ? rewrite(argument.getValue()) : argument.getValue();
       copies.add(
-          argument.hasValue()
-              ? FunctionArgument.newBuilder().setValue(rewrite(argument.getValue())).build()
-              : argument);
+          value == argument.getValue()
+              ? argument
+              : FunctionArgument.newBuilder().setValue(value).build());
     }
     return copies;
   }

@@ -175,10 +175,12 @@ public record Scalar(Expression substrait, ValueType type, int depth, long size)
 
   static Scalar over(
       Expression.Builder expression, ValueType type, List<Scalar> parts, int copies) {
-    return new Scalar(
-        expression.build(),
-        type,
-        1 + parts.stream().mapToInt(Scalar::depth).max().orElse(0),
-        1 + copies * parts.stream().mapToLong(Scalar::size).sum());
+    int depth = 0;
+    long size = 0;
+    for (Scalar part : parts) {
+      depth = Math.max(depth, part.depth);
+      size += part.size;
+    }
+    return new Scalar(expression.build(), type, 1 + depth, 1 + copies * size);
   }
 }

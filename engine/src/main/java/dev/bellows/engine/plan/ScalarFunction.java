@@ -103,10 +103,7 @@ public enum ScalarFunction implements EngineFunction {
           .sql("CAST(subtract(" + finite("{0}") + ", " + finite("{1}") + ") AS {type})")),
 
   /** From a position of 1 or more, for a length of 0 or more. */
-  SUBSTRING(
-      standard("string:substring", "string, i32, i32 -> string")
-          .or(own("string, i64, i64 -> string", "From a position, for a length, in code points."))
-          .sql("substring({all})")),
+  SUBSTRING(standard("string:substring", "string, i32, i32 -> string").sql("substring({all})")),
   LIKE(
       standard("string:like", "string, string -> boolean", "case_sensitivity=CASE_SENSITIVE")
           .or(own("string, string, string -> boolean", "SQL's LIKE with an escape character."))
