@@ -57,4 +57,14 @@ public enum JsonKind {
     }
     return Optional.ofNullable(SIMPLE.get(type));
   }
+
+  /** Of a kind of integer. */
+  public boolean holds(long value) {
+    return switch (this) {
+      case BYTE -> value == (byte) value;
+      case SHORT -> value == (short) value;
+      case INT -> value == (int) value;
+      default -> true;
+    };
+  }
 }

@@ -2,91 +2,101 @@ package dev.bellows.json;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.bellows.kernel.Bytes;
 import dev.bellows.pages.json.JsonInput;
 import dev.bellows.pages.json.JsonNumber;
 import dev.bellows.values.NumberParser;
 import dev.bellows.values.NumberPrinter;
-import java.util.Arrays;
+import org.apache.spark.unsafe.Platform;
 
 /** A growing buffer, to which it writes JSON as Jackson's generators do. */
-final class JsonOutput {
+public final class JsonOutput {
   private static final byte[] HEX_DIGITS = "0123456789ABCDEF".getBytes(US_ASCII);
   private static final String ESCAPED = "\"\\\b\f\n\r\t";
   private static final String ESCAPES = "\"\\bfnrt";
-  private static final int LONGEST_ESCAPE = 6;
+  private static final long ONES = 0x0101010101010101L;
 
-  /** The first byte of a character that Java holds as a surrogate pair is at least this. */
+  /** The least first byte of a character of four. */
   private static final int SUPPLEMENTARY = 0xF0;
 
-  private byte[] bytes = new byte[256];
-  private int size;
-  private byte[] unescaped = {};
+  private final Bytes buffer = new Bytes();
+  private final Bytes unescaped = new Bytes();
 
   /** They move when the buffer grows. */
-  byte[] bytes() {
-    return bytes;
+  public byte[] bytes() {
+    return buffer.array();
   }
 
-  int size() {
-    return size;
+  public int size() {
+    return buffer.length();
   }
 
-  /** Drops bytes, or takes those that were written after {@link #reserve}. */
-  void setSize(int newSize) {
-    size = newSize;
+  /** Drops the bytes after the first so many. */
+  public void truncate(int kept) {
+    buffer.truncate(kept);
   }
 
-  byte[] reserve(int more) {
-    if (more > bytes.length - size) {
-      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, more), 2 * bytes.length));
-    }
-    return bytes;
+  /** Adds room for a printer, and tells where it starts. What is not used must be truncated. */
+  public int extend(int count) {
+    return buffer.extend(count);
   }
 
-  void add(char ascii) {
-    reserve(1)[size++] = (byte) ascii;
+  public void add(char ascii) {
+    buffer.append((byte) ascii);
   }
 
-  void add(String ascii) {
+  public void add(String ascii) {
     for (int i = 0; i < ascii.length(); i++) {
       add(ascii.charAt(i));
     }
   }
 
-  void add(byte[] source, int from, int to) {
-    System.arraycopy(source, from, reserve(to - from), size, to - from);
-    size += to - from;
+  public void add(byte[] source, int from, int to) {
+    buffer.append(source, from, to - from);
   }
 
-  void addDouble(double value) {
-    size = NumberPrinter.printDouble(value, reserve(NumberPrinter.MAX_BYTES), size);
+  public void addDouble(double value) {
+    int at = extend(NumberPrinter.MAX_BYTES);
+    truncate(NumberPrinter.printDouble(value, bytes(), at));
   }
 
   /** The value of the input's last string. */
-  void addText(JsonInput json) {
-    size = json.copyText(reserve(json.textLength()), size);
+  public void addText(JsonInput json) {
+    appendText(json, buffer);
   }
 
-  void addQuoted(byte[] text, int from, int to) {
+  public static void appendText(JsonInput json, Bytes target) {
+    int at = target.extend(json.textLength());
+    target.truncate(json.copyText(target.array(), at));
+  }
+
+  public void addQuoted(Bytes text) {
     add('"');
-    int start = from;
-    for (int at = from; at < to; at++) {
-      int next = text[at] & 0xFF;
-      if (next < ' ' || next == '"' || next == '\\') {
-        add(text, start, at);
-        addEscape(next);
-        start = at + 1;
-      }
+    int start = 0;
+    for (int at = nextToEscape(text, 0); at < text.length(); at = nextToEscape(text, start)) {
+      add(text.array(), start, at);
+      addEscape(text.array()[at]);
+      start = at + 1;
     }
-    add(text, start, to);
+    add(text.array(), start, text.length());
     add('"');
+  }
+
+  /** As {@link #reprint}, but a string gives its bare value. */
+  public void addValue(JsonInput json) {
+    if (json.peek() == '"') {
+      json.readString();
+      addText(json);
+    } else {
+      reprint(json);
+    }
   }
 
   /**
    * Reads the value that comes next, and writes it anew as {@code copyCurrentStructure} does:
    * without white space, with the fewest escapes, and with fractions as doubles.
    */
-  void reprint(JsonInput json) {
+  public void reprint(JsonInput json) {
     switch (json.peek()) {
       case '"' -> {
         json.readString();
@@ -123,19 +133,43 @@ final class JsonOutput {
   }
 
   private void reprintString(JsonInput json) {
-    int start = size;
+    int start = size();
     if (json.hasEscapes()) {
-      if (unescaped.length < json.textLength()) {
-        unescaped = new byte[Math.max(json.textLength(), 2 * unescaped.length)];
-      }
-      addQuoted(unescaped, 0, json.copyText(unescaped, 0));
+      unescaped.clear();
+      appendText(json, unescaped);
+      addQuoted(unescaped);
     } else {
       add(json.bytes(), json.textStart() - 1, json.textEnd() + 1);
     }
     // Whether a surrogate pair is escaped depends on the generator and on its version.
-    for (int at = start; at < size; at++) {
-      JsonInput.require((bytes[at] & 0xFF) < SUPPLEMENTARY);
+    JsonInput.require(!hasSupplementary(bytes(), start, size()));
+  }
+
+  /** Whether UTF-8 has a character that Java holds as a surrogate pair. */
+  public static boolean hasSupplementary(byte[] text, int from, int to) {
+    for (int at = from; at < to; at++) {
+      if ((text[at] & 0xFF) >= SUPPLEMENTARY) {
+        return true;
+      }
     }
+    return false;
+  }
+
+  /** Past the text's end if there is none. It looks at eight bytes at a time. */
+  private static int nextToEscape(Bytes text, int from) {
+    int at = from;
+    for (; at < text.length(); at += Long.BYTES) {
+      long word = Platform.getLong(text.array(), Platform.BYTE_ARRAY_OFFSET + (long) at);
+      // The lowest flag is that of the first control, quote or backslash.
+      long flags =
+          ((word - ' ' * ONES) | ((word ^ '"' * ONES) - ONES) | ((word ^ '\\' * ONES) - ONES))
+              & ~word
+              & ONES << 7;
+      if (flags != 0) {
+        return at + (Long.numberOfTrailingZeros(flags) >>> 3);
+      }
+    }
+    return at;
   }
 
   private void reprintNumber(JsonNumber number, byte[] record) {
@@ -155,15 +189,14 @@ final class JsonOutput {
   }
 
   private void addEscape(int character) {
-    reserve(LONGEST_ESCAPE);
     add('\\');
     int known = character == '"' ? 0 : ESCAPED.indexOf(character);
     if (known >= 0) {
       add(ESCAPES.charAt(known));
     } else {
       add("u00");
-      bytes[size++] = HEX_DIGITS[character >> 4];
-      bytes[size++] = HEX_DIGITS[character & 0xF];
+      buffer.append(HEX_DIGITS[character >> 4]);
+      buffer.append(HEX_DIGITS[character & 0xF]);
     }
   }
 }

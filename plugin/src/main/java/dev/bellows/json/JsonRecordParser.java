@@ -310,15 +310,12 @@ public final class JsonRecordParser {
         number.isCompact()
             ? number.signedDigits()
             : taken(NumberParser.parseLong(json.bytes(), number.start(), number.end()));
-    require(
-        switch (kind) {
-          case BYTE -> value == (byte) value;
-          case SHORT -> value == (short) value;
-          case INT -> value == (int) value;
-          case TIMESTAMP -> Math.abs(value) <= Long.MAX_VALUE / Days.SECOND;
-          default -> true;
-        });
-    return kind == JsonKind.TIMESTAMP ? value * Days.SECOND : value;
+    if (kind == JsonKind.TIMESTAMP) {
+      require(Math.abs(value) <= Long.MAX_VALUE / Days.SECOND);
+      return value * Days.SECOND;
+    }
+    require(kind.holds(value));
+    return value;
   }
 
   private void convertDecimal(byte[] text, int from, int to, JsonTarget type, int slot) {

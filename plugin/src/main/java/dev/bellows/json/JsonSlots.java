@@ -32,7 +32,7 @@ final class JsonSlots {
   void reset(byte[] newRecord) {
     Arrays.fill(states, 0, count, ABSENT);
     count = 0;
-    buffer.setSize(0);
+    buffer.truncate(0);
     record = newRecord;
   }
 

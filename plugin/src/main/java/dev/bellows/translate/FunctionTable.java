@@ -22,11 +22,11 @@ public final class FunctionTable {
     CollectionFunctions.addTo(TABLE);
     LogicFunctions.addTo(TABLE);
     MathFunctions.addTo(TABLE);
+    JsonFunctions.addTo(TABLE); // Before the other casts, for that of a variant.
     CastFunctions.addTo(TABLE);
     TimeFunctions.addTo(TABLE);
     TextFunctions.addTo(TABLE);
     HashFunctions.addTo(TABLE);
-    JsonFunctions.addTo(TABLE);
   }
 
   private FunctionTable() {}

@@ -15,6 +15,7 @@ public final class JsonNumber {
   private int end;
   private boolean isNegative;
   private boolean isInteger;
+  private boolean hasExponent;
   private boolean isCompact;
   private long digits;
   private int scale;
@@ -37,7 +38,8 @@ public final class JsonNumber {
       at += scale + 1;
     }
     isCompact = count + scale <= MOST_DIGITS;
-    if (at < limit && (record[at] | ' ') == 'e') {
+    hasExponent = at < limit && (record[at] | ' ') == 'e';
+    if (hasExponent) {
       at = readExponent(at + 1, limit);
     }
     isInteger = at == first + count;
@@ -66,6 +68,10 @@ public final class JsonNumber {
   /** Whether it has neither a point nor an exponent. */
   public boolean isInteger() {
     return isInteger;
+  }
+
+  public boolean hasExponent() {
+    return hasExponent;
   }
 
   /** Whether the digits and the scale say all of it. */
