@@ -102,7 +102,7 @@ class ExpressionsTest {
         "-i",
         "abs(l)",
         "CAST(d AS INT)",
-        "CAST(d AS DECIMAL(9,2))",
+        "CAST(d AS DECIMAL(14,7))",
         "CAST(i AS DECIMAL(5,1))"
       })
   void replayRareOverflowWithAnsiOff(String column) {

@@ -125,6 +125,13 @@ scalar_functions:
       - args: [{type: any9}, {value: "any1"}, {value: "any2"}]
         nullability: DECLARED_OUTPUT
         return: "any9?"
+  - name: "unsigned_quotient"
+    description: >-
+      Of a number by a positive one. Fails if the first is negative.
+    impls:
+      - args: [{value: "i64"}, {value: "i64"}]
+        nullability: DECLARED_OUTPUT
+        return: "i64?"
   - name: "null_if_zero"
     description: >-
       The number, or null if it is zero.
@@ -221,6 +228,20 @@ scalar_functions:
       - args: [{value: "date"}, {value: "date"}]
         nullability: DECLARED_OUTPUT
         return: "i32?"
+  - name: "to_micros"
+    description: >-
+      The microseconds since 1970.
+    impls:
+      - args: [{value: "precision_timestamp<P>"}]
+        nullability: DECLARED_OUTPUT
+        return: "i64?"
+  - name: "from_micros"
+    description: >-
+      The timestamp so many microseconds after 1970. May fail at the extremes.
+    impls:
+      - args: [{type: any9}, {value: "i64"}]
+        nullability: DECLARED_OUTPUT
+        return: "any9?"
   - name: "like"
     description: >-
       SQL's LIKE with an escape character.

@@ -24,8 +24,8 @@ import org.apache.spark.sql.catalyst.expressions.Subtract;
 import scala.Enumeration;
 
 /**
- * Arithmetic and numeric casts. What is routine with ANSI off, integers that wrap and division by
- * zero, is native. Any other overflow fails, and the replay gives Spark's null or error.
+ * Arithmetic in the engine. What is routine with ANSI off, integers that wrap and division by zero,
+ * is native. Any other overflow fails, and the replay gives Spark's null or error.
  */
 final class Arithmetic {
   private Arithmetic() {}
@@ -35,7 +35,10 @@ final class Arithmetic {
   }
 
   static Scalar subtract(Subtract subtract, Expressions scope) {
-    return binary(subtract, ScalarFunction.SUBTRACT, ScalarFunction.WRAPPING_SUBTRACT, scope);
+    return TimeWindows.lastStart(subtract, scope)
+        .orElseGet(
+            () ->
+                binary(subtract, ScalarFunction.SUBTRACT, ScalarFunction.WRAPPING_SUBTRACT, scope));
   }
 
   static Scalar multiply(Multiply multiply, Expressions scope) {
@@ -78,34 +81,6 @@ final class Arithmetic {
       throw new UnsupportedPlanException("pmod, except of an integer by a positive constant");
     }
     return Scalar.call(ScalarFunction.MODULUS, type, scope.arguments(pmod));
-  }
-
-  static Scalar cast(Cast cast, Expressions scope) {
-    if (isNull(cast)) {
-      return Conditions.nullOf(Types.of(cast.dataType()));
-    }
-    Scalar value = scope.translate(cast.child());
-    ValueType from = value.type();
-    ValueType to = Types.of(cast.dataType());
-    if (cast.child().dataType().equals(cast.dataType())) {
-      return value;
-    }
-    if (!isExact(from, to) || cast.evalMode().equals(EvalMode.TRY())) {
-      throw new UnsupportedPlanException(
-          "the "
-              + cast.prettyName()
-              + " of "
-              + cast.child().dataType().simpleString()
-              + " to "
-              + cast.dataType().simpleString());
-    }
-    boolean narrows =
-        from.isInteger()
-            && to.isInteger()
-            && cast.dataType().defaultSize() < cast.child().dataType().defaultSize();
-    return narrows && wraps(cast.evalMode())
-        ? Scalar.call(ScalarFunction.WRAPPING_CAST, to, value)
-        : value.cast(to);
   }
 
   /** AQE leaves casts of null unfolded, and their null has no type. */
@@ -157,20 +132,12 @@ final class Arithmetic {
     return mode.equals(EvalMode.LEGACY());
   }
 
-  private static boolean isExact(ValueType from, ValueType to) {
-    if (from.isInteger()) {
-      return to.isInteger() || to.isFloatingPoint() || to instanceof Decimal || to == Simple.STRING;
-    }
-    if (from instanceof Decimal || from == Simple.DOUBLE) {
-      return to.isInteger() || to == Simple.DOUBLE || to instanceof Decimal;
-    }
-    return (from == Simple.FLOAT && to == Simple.DOUBLE)
-        || (from == Simple.BOOLEAN && to.isInteger());
-  }
-
   private static Scalar binary(
       BinaryArithmetic call, ScalarFunction checked, ScalarFunction wrapping, Expressions scope) {
     ValueType type = Types.of(call.dataType());
+    if (Failures.alwaysFits(call) || TimeWindows.isBound(call)) {
+      return Scalar.call(checked, type, scope.arguments(call));
+    }
     ScalarFunction function = wraps(call.evalMode()) && type.isInteger() ? wrapping : checked;
     return Scalar.call(function, type, scope.arguments(call));
   }

@@ -1,6 +1,7 @@
 package dev.bellows.translate;
 
 import dev.bellows.columnar.Types;
+import dev.bellows.kernel.cast.CastKernels;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
@@ -8,8 +9,10 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
@@ -20,8 +23,13 @@ final class Failures {
 
   /** Intervals fail on overflow in every mode. */
   static boolean wrapsOrFits(BinaryArithmetic math) {
-    return isLenient(math)
-        || math.dataType() instanceof DoubleType
+    return isLenient(math) || alwaysFits(math);
+  }
+
+  /** Of a sum, difference or product. */
+  static boolean alwaysFits(BinaryArithmetic math) {
+    return math.dataType() instanceof DoubleType
+        || math.dataType() instanceof FloatType
         || (math.dataType() instanceof DecimalType type
             && type.precision() < DecimalType.MAX_PRECISION());
   }
@@ -39,6 +47,7 @@ final class Failures {
     DataType to = cast.dataType();
     if (from.equals(to)
         || from instanceof NullType
+        || (to instanceof DateType && CastKernels.changesClock(cast))
         || (to instanceof StringType && Types.isPlain(from) && !(from instanceof BinaryType))) {
       return true;
     }

@@ -22,9 +22,12 @@ public final class FunctionTable {
     CollectionFunctions.addTo(TABLE);
     LogicFunctions.addTo(TABLE);
     MathFunctions.addTo(TABLE);
+    RealFunctions.addTo(TABLE);
     JsonFunctions.addTo(TABLE); // Before the other casts, for that of a variant.
     CastFunctions.addTo(TABLE);
+    DateFunctions.addTo(TABLE);
     TimeFunctions.addTo(TABLE);
+    IntervalFunctions.addTo(TABLE);
     TextFunctions.addTo(TABLE);
     HashFunctions.addTo(TABLE);
   }

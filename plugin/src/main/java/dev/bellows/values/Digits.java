@@ -43,7 +43,7 @@ public final class Digits {
   }
 
   /** Where a run of digits ends. */
-  static int skip(byte[] text, int from, int to) {
+  public static int skip(byte[] text, int from, int to) {
     int at = from;
     while (at < to && isDigit(text[at])) {
       at++;
@@ -88,6 +88,11 @@ public final class Digits {
       rest = higher;
     }
     return at + count;
+  }
+
+  /** Whether the text is this word, whatever the case of its ASCII letters. */
+  public static boolean isWord(byte[] text, int from, int to, byte[] word) {
+    return to - from == word.length && hasWord(text, from, to, word);
   }
 
   /** Whether the text has this word at a position, whatever the case of its ASCII letters. */

@@ -3,7 +3,7 @@ package dev.bellows.values;
 import java.util.TimeZone;
 
 /** Where the calendars of Spark's LEGACY parser policy agree with java.time. */
-final class LegacyTimes {
+public final class LegacyTimes {
   /** Before these years Spark rebases, and after them java.util's table of transitions ends. */
   private static final long START = Days.of(1901, 1, 1) * Days.DAY;
 
@@ -18,6 +18,13 @@ final class LegacyTimes {
 
   static boolean covers(long micros) {
     return micros >= START && micros < END;
+  }
+
+  /** Whether a date is the same after the legacy formatters have passed it through a zone. */
+  public static boolean keepsDate(long days, ZoneOffsets zone) {
+    return Days.hasFourDigitYear(days)
+        && covers(days * Days.DAY)
+        && isSteadyAround(days * Days.DAY, zone);
   }
 
   /** The two resolve gaps and overlaps differently. */

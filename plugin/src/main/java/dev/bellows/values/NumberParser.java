@@ -37,10 +37,10 @@ public final class NumberParser {
 
   /** 1 for "true" and 0 for "false", in any case, or {@link Digits#DECLINED}. */
   public static long parseBoolean(byte[] text, int from, int to) {
-    if (to - from == TRUE.length && Digits.hasWord(text, from, to, TRUE)) {
+    if (Digits.isWord(text, from, to, TRUE)) {
       return 1;
     }
-    return to - from == FALSE.length && Digits.hasWord(text, from, to, FALSE) ? 0 : DECLINED;
+    return Digits.isWord(text, from, to, FALSE) ? 0 : DECLINED;
   }
 
   /**

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -17,12 +18,23 @@ public final class PatternParser {
   private final byte[][] literals;
   private final ZoneOffsets zone;
   private final boolean isLegacy;
+  private final AsciiSet required;
+  private final AsciiSet possible;
 
   private PatternParser(List<PatternPart> parts, ZoneOffsets zone, boolean isLegacy) {
     this.parts = parts.toArray(PatternPart[]::new);
     this.zone = zone;
     this.isLegacy = isLegacy;
     literals = parts.stream().map(PatternPart::bytes).toArray(byte[][]::new);
+    required =
+        AsciiSet.of(
+            parts.stream()
+                .takeWhile(part -> !part.isBracket())
+                .filter(part -> part.letter() == PatternPart.LITERAL)
+                .map(part -> part.text().replaceAll("[a-zA-Z]", ""))
+                .collect(Collectors.joining()));
+    possible =
+        AsciiSet.of(parts.stream().map(PatternPart::characters).collect(Collectors.joining()));
   }
 
   /**
@@ -44,9 +56,14 @@ public final class PatternParser {
         .filter(parser -> Stream.of(parser.parts).noneMatch(PatternPart::isOffset));
   }
 
-  /** Whether every text that matches has a digit, under any parser policy. */
-  public boolean needsDigit() {
-    return Stream.of(parts).takeWhile(part -> !part.isBracket()).anyMatch(PatternPart::isNumber);
+  /**
+   * Whether java.time surely refuses the text: it lacks one of the pattern's punctuation marks, or
+   * has a character that no part takes.
+   */
+  public boolean rulesOut(byte[] text, int from, int to) {
+    return (from == to && !parts[0].isBracket())
+        || !required.allOccurIn(text, from, to)
+        || possible.lacksAnyOf(text, from, to);
   }
 
   /** The microseconds, or {@link Digits#DECLINED}. */

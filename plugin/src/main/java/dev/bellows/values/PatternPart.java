@@ -82,6 +82,15 @@ record PatternPart(char letter, int count, String text) {
     return letter != 'Z' && count == 3;
   }
 
+  /** At least those of ASCII that java.time may take for it. It folds the case of letters. */
+  String characters() {
+    String letters = "abcdefghijklmnopqrstuvwxyz";
+    if (letter == LITERAL) {
+      return text.chars().anyMatch(Character::isLetter) ? text + letters : text;
+    }
+    return isBracket() ? "" : "+-0123456789" + (isNumber() ? "" : ":" + letters);
+  }
+
   byte[] bytes() {
     return text.getBytes(UTF_8);
   }

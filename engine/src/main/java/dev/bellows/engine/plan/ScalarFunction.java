@@ -68,6 +68,9 @@ public enum ScalarFunction implements EngineFunction {
   MODULUS(
       standard("arithmetic:modulus", "int, int -> int", "division_type=FLOOR")
           .sql("add({0} % {1}, {1}) % {1}")),
+  UNSIGNED_QUOTIENT(
+      own("i64, i64 -> i64", "Of a number by a positive one. Fails if the first is negative.")
+          .sql("CAST(CAST({0} AS UBIGINT) // CAST({1} AS UBIGINT) AS BIGINT)")),
   NULL_IF_ZERO(
       own("any1 -> any1", "The number, or null if it is zero.")
           .sql("CASE WHEN {0} <> 0 THEN {0} END")),
@@ -101,6 +104,15 @@ public enum ScalarFunction implements EngineFunction {
   DAYS_BETWEEN(
       own("date, date -> i32", "The days from the second date to the first. Fails on overflow.")
           .sql("CAST(subtract(" + finite("{0}") + ", " + finite("{1}") + ") AS {type})")),
+  /** DuckDB takes the extremes for infinities, and gives null for them. */
+  TO_MICROS(
+      own("precision_timestamp<P> -> i64", "The microseconds since 1970.")
+          .sql(
+              "coalesce(epoch_us({0}), multiply(CAST({0} > TIMESTAMP '1970-01-01' AS BIGINT) * 2 - 1,"
+                  + " 9223372036854775807))")),
+  FROM_MICROS(
+      own("i64 -> T", "The timestamp so many microseconds after 1970. May fail at the extremes.")
+          .sql("make_timestamp({0})")),
 
   /** From a position of 1 or more, for a length of 0 or more. */
   SUBSTRING(standard("string:substring", "string, i32, i32 -> string").sql("substring({all})")),
