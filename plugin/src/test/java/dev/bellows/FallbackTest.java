@@ -44,7 +44,7 @@ class FallbackTest {
         "SELECT k, rand(1) > id FROM items | the function rand",
         "SELECT k, median(id) FROM items GROUP BY k | the aggregate percentile",
         "SELECT try_sum(id) FROM items | a try_ function",
-        "SELECT input_file_name(), id FROM items | the name of the input file",
+        "SELECT input_file_block_start(), id FROM items | the name of the input file",
         "SELECT id FROM items WHERE id < 9 AND rand(1) < id | Spark's scan skips row groups",
         "SELECT count(*) FROM (SELECT * FROM items TABLESAMPLE (90 PERCENT) REPEATABLE (1) LIMIT 2) | a limit above it"
       })
@@ -59,13 +59,6 @@ class FallbackTest {
     assertThatQuery("SELECT string(a) FROM variants").staysOnSpark("from Parquet");
     assertThatQuery("SELECT DISTINCT s COLLATE UTF8_LCASE FROM items")
         .staysOnSpark("the engine does not support");
-  }
-
-  @Test
-  void leavesTheMetadataColumnToSparksScan() {
-    Path folder = table("numbers", "SELECT * FROM range(5)");
-    assertThatQuery(() -> spark().read().parquet(folder.toString()).select("_metadata.row_index"))
-        .staysOnSpark("the _metadata column");
   }
 
   @Test

@@ -26,6 +26,7 @@ final class Instance implements AutoCloseable {
 
   private final DuckDBConnection database;
   private final Callbacks callbacks;
+  private final Deletions deletions;
   private final List<String> optimizerRules = new ArrayList<>();
   private final Map<String, String> settings = new HashMap<>();
 
@@ -55,6 +56,11 @@ final class Instance implements AutoCloseable {
       }
     }
     callbacks = new Callbacks(database);
+    deletions = new Deletions(database);
+  }
+
+  Deletions deletions() {
+    return deletions;
   }
 
   Callbacks callbacks() {

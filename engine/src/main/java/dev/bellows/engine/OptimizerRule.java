@@ -122,7 +122,7 @@ enum OptimizerRule {
                   case ALWAYS -> true;
                   case WITH_ESTIMATES -> side == BuildSide.OPTIMIZER;
                   case WITH_TRUE_BOUNDS -> !query.readsParquetFloats();
-                  case ON_WHOLE_FILES -> inputs.stream().noneMatch(OptimizerRule::readsPartOfAFile);
+                  case ON_WHOLE_FILES -> inputs.stream().noneMatch(OptimizerRule::usesRowNumbers);
                   case WITHOUT_FLOATS_IN_WINDOWS -> !query.hasFloatsInWindows();
                   case NEVER -> false;
                 })
@@ -134,8 +134,8 @@ enum OptimizerRule {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  private static boolean readsPartOfAFile(Input input) {
+  private static boolean usesRowNumbers(Input input) {
     return input instanceof Input.Parquet parquet
-        && !parquet.splits().stream().allMatch(ParquetSplit::isAllRows);
+        && parquet.splits().stream().anyMatch(ParquetSplit::usesRowNumbers);
   }
 }

@@ -76,6 +76,7 @@ final class Query {
     limit = request.memoryBytes();
     callbacks = instance.callbacks();
     callbacks.use(request.callbacks());
+    instance.deletions().use(request.inputs());
     connection = instance.connect();
   }
 
@@ -197,6 +198,7 @@ final class Query {
     } finally {
       streams.forEach(ArrowArrayStream::close);
       callbacks.use(List.of());
+      instance.deletions().use(List.of());
       synchronized (this) {
         isReturned = true;
       }

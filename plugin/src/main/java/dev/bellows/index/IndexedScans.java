@@ -5,6 +5,7 @@ import dev.bellows.interop.Scala;
 import dev.bellows.interop.Scans;
 import dev.bellows.interop.Trees;
 import dev.bellows.plan.Notes;
+import dev.bellows.scan.TableRelation;
 import dev.bellows.settings.OptimizerSettings;
 import dev.bellows.settings.Switch;
 import java.io.IOException;
@@ -14,94 +15,55 @@ import java.util.Set;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
-import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.SparkStrategy;
-import org.apache.spark.sql.execution.datasources.FileSourceStrategy;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
-import org.apache.spark.sql.execution.datasources.LogicalRelation;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetUtils;
 import org.apache.spark.sql.internal.SQLConf;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import scala.collection.immutable.Seq;
 
-/** Plans a filtered scan as Spark does, over only the files that the table's index leaves. */
-public final class IndexedScans extends SparkStrategy {
+/** Leaves a filtered scan only the files that its table's index does not rule out. */
+public final class IndexedScans {
   private static final Logger LOG = LoggerFactory.getLogger(IndexedScans.class);
 
   /** AQE plans a scan many times, and each look at an object store takes a while. */
   private static final TreeNodeTag<Boolean> UNINDEXED = new TreeNodeTag<>("bellows.unindexed");
 
-  @Override
-  public Seq<SparkPlan> apply(LogicalPlan plan) {
-    boolean looksUp = false;
-    LogicalPlan leaf = plan;
-    for (; leaf instanceof Project || leaf instanceof Filter; leaf = leaf.children().head()) {
-      looksUp |=
-          leaf instanceof Filter filter
-              && filter.child() instanceof LogicalRelation
-              && IndexLookup.mayDecide(filter.condition());
-    }
-    Seq<SparkPlan> none = Scala.seq(List.of());
-    if (!looksUp
+  private IndexedScans() {}
+
+  /** For any operator that Spark has just planned. */
+  public static SparkPlan apply(SparkPlan operator) {
+    if (!(operator instanceof FileSourceScanExec scan)
+        || !scan.dataFilters().exists(IndexLookup::mayDecide)
         || !OptimizerSettings.isOn(Switch.BLOOM_INDEX, SQLConf.get())
-        || leaf.isStreaming()
-        || leaf.getTagValue(UNINDEXED).isDefined()
-        || !(leaf instanceof LogicalRelation logical
-            && logical.relation() instanceof HadoopFsRelation files)
-        || !readsValuesAsStored(files)) {
-      return none;
+        || scan.logicalLink().isEmpty()) {
+      return operator;
     }
-    Optional<Path> table = folder(logical, files);
+    LogicalPlan leaf = scan.logicalLink().get().collectLeaves().head();
+    Optional<Path> table = TableRelation.find(leaf).flatMap(TableRelation::indexFolder);
+    if (table.isEmpty() || leaf.getTagValue(UNINDEXED).isDefined()) {
+      return scan;
+    }
+    HadoopFsRelation files = scan.relation();
     try {
       Optional<IndexLookup> index =
-          table.isEmpty()
-              ? Optional.empty()
-              : IndexLookup.of(
-                  table.get(),
-                  files.sparkSession().sessionState().newHadoopConfWithOptions(files.options()));
-      var planned = index.isEmpty() ? none : FileSourceStrategy.apply(plan);
-      if (planned.nonEmpty()
-          && planned.head().collectLeaves().head() instanceof FileSourceScanExec scan) {
-        SparkPlan pruned =
-            skipping(
-                scan,
-                table.get(),
-                index.get().filesWithout(Logic.all(Scala.list(scan.dataFilters())), scan.conf()));
-        return Scala.seq(
-            List.of(Trees.rewritePlan(planned.head(), node -> node == scan ? pruned : node)));
-      }
+          IndexLookup.of(
+              table.get(),
+              files.sparkSession().sessionState().newHadoopConfWithOptions(files.options()));
       if (index.isPresent()) {
-        return none;
+        return skipping(
+            scan,
+            table.get(),
+            index.get().filesWithout(Logic.all(Scala.list(scan.dataFilters())), scan.conf()));
       }
     } catch (IOException e) {
       LOG.warn("Bellows ignores the damaged index of {}: {}", table.get(), e.toString());
       Notes.add(leaf, Switch.BLOOM_INDEX.title(), "ignored, because it is damaged");
     }
     leaf.setTagValue(UNINDEXED, true);
-    return none;
-  }
-
-  private static boolean readsValuesAsStored(HadoopFsRelation files) {
-    return files.fileFormat().getClass() == ParquetFileFormat.class
-        && !ResolveDefaultColumns.hasExistenceDefaultValues(files.dataSchema())
-        && !(SQLConf.get().parquetFieldIdReadEnabled()
-            && ParquetUtils.hasFieldIds(files.dataSchema()));
-  }
-
-  private static Optional<Path> folder(LogicalRelation logical, HadoopFsRelation files) {
-    var roots = files.location().rootPaths();
-    return Scala.optional(logical.catalogTable())
-        .flatMap(table -> Scala.optional(table.storage().locationUri()))
-        .map(Path::new)
-        .or(() -> roots.size() == 1 ? Optional.of(roots.head()) : Optional.empty());
+    return scan;
   }
 
   private static SparkPlan skipping(FileSourceScanExec scan, Path table, Set<FileVersion> skipped) {

@@ -8,10 +8,6 @@ public final class IcebergClasses {
 
   /** Only once this holds may code that names Iceberg's classes run. */
   public static boolean is(Class<?> type, String name) {
-    try {
-      return type.getName().equals(PACKAGE + name) && Class.forName(type.getName()) == type;
-    } catch (ClassNotFoundException e) {
-      return false;
-    }
+    return Members.isVisibleClass(type, PACKAGE + name);
   }
 }

@@ -1,13 +1,13 @@
 package dev.bellows.interop;
 
-import dev.bellows.engine.plan.UnsupportedPlanException;
-import java.lang.reflect.Method;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
+import org.apache.iceberg.ScanTask;
+import org.apache.iceberg.ScanTaskGroup;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.common.DynFields;
-import org.apache.iceberg.common.DynMethods;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.io.FileIO;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.Scan;
 
 /** Iceberg's scans and writes are not public, and only they know what was planned. */
 public final class IcebergInternals {
@@ -18,26 +18,45 @@ public final class IcebergInternals {
     return (Schema) get(owner, "projection", "expectedSchema");
   }
 
+  /** Of a scan or its partition. */
+  public static Table table(Object owner) {
+    return (Table) get(owner, "table");
+  }
+
+  /** One for each file. A scan for a compaction has only {@link #taskGroups}. */
+  @SuppressWarnings("unchecked")
+  public static List<ScanTask> tasks(Scan scan) {
+    return (List<ScanTask>) get(scan, "tasks");
+  }
+
+  @SuppressWarnings("unchecked")
+  public static List<ScanTaskGroup<?>> taskGroups(Scan scan) {
+    return (List<ScanTaskGroup<?>>) get(scan, "taskGroups");
+  }
+
+  /** What planned its {@link #tasks}, if there are any. */
+  public static org.apache.iceberg.Scan<?, ?, ?> planner(Scan scan) {
+    return (org.apache.iceberg.Scan<?, ?, ?>) get(scan, "scan");
+  }
+
+  public static ScanTaskGroup<?> taskGroup(InputPartition partition) {
+    return (ScanTaskGroup<?>) get(partition, "taskGroup");
+  }
+
+  public static FileIO io(InputPartition partition) {
+    return (FileIO) get(partition, "io");
+  }
+
+  public static boolean isCaseSensitive(InputPartition partition) {
+    return (Boolean) get(partition, "isCaseSensitive");
+  }
+
   public static Object get(Object owner, String... names) {
-    for (Class<?> type : classesOf(owner)) {
-      for (Method method : type.getDeclaredMethods()) {
-        if (List.of(names).contains(method.getName()) && method.getParameterCount() == 0) {
-          return DynMethods.builder(method.getName()).hiddenImpl(type).build(owner).invoke();
-        }
-      }
-    }
-    throw new UnsupportedPlanException("this version of Iceberg, which lacks " + names[0] + "()");
+    return Members.call(owner, List.of(names));
   }
 
-  @SuppressWarnings("TypeParameterUnusedInFormals") // The caller knows the field.
+  @SuppressWarnings({"TypeParameterUnusedInFormals", "unchecked"}) // The caller knows the field.
   public static <T> T field(Object owner, String name) {
-    DynFields.Builder field = DynFields.builder();
-    classesOf(owner).forEach(type -> field.hiddenImpl(type, name));
-    return field.<T>build(owner).get();
-  }
-
-  private static List<Class<?>> classesOf(Object owner) {
-    return Stream.<Class<?>>iterate(owner.getClass(), Objects::nonNull, Class::getSuperclass)
-        .toList();
+    return (T) Members.field(owner, name);
   }
 }

@@ -227,7 +227,9 @@ final class Eligibility {
   private Optional<String> obstacleToResuming(SparkPlan operator, int position) {
     SparkPlan input = withoutTransition(operator.children().apply(position));
     boolean isScan = input.children().isEmpty();
-    if (isScan && conversion(input) != Conversion.ROWS) {
+    if (Consumer.RESULT.through(operator).readsFileName()) {
+      return Optional.of("it asks Spark's scan for the name of the input file");
+    } else if (isScan && conversion(input) != Conversion.ROWS) {
       // It has been told which columns and rows are wanted, as an RDD cannot be.
       return Optional.empty();
     } else if (!isScan && operator.requiredChildOrdering().apply(position).nonEmpty()) {

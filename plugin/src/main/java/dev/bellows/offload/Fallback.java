@@ -29,6 +29,7 @@ final class Fallback {
     }
     FallbackLevel level = Settings.fallback(plan.conf());
     return MicroBatches.obstacle(plan, level)
+        .or(() -> ScanPlanning.obstacle(plan))
         .or(() -> level == FallbackLevel.QUERY ? ForcedFallback.ofQuery(plan) : Optional.empty())
         .or(SharedEngine::problem);
   }

@@ -15,6 +15,7 @@ public final class OffloadExtensions implements SparkSessionExtensionsProvider {
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     OptimizerRules.addTo(extensions);
     extensions.injectPlannerStrategy(session -> new Fuser(session));
+    extensions.injectPlannerStrategy(session -> new ScanPlanning(session));
     extensions.injectColumnar(
         session ->
             new ColumnarRule() {

@@ -1,6 +1,5 @@
 package dev.bellows.offload;
 
-import dev.bellows.index.IndexedScans;
 import dev.bellows.optimizer.ExactPartitioning;
 import dev.bellows.optimizer.LogicalRule;
 import dev.bellows.optimizer.filter.Hold;
@@ -29,7 +28,6 @@ public final class OptimizerRules {
     extensions.injectPreCBORule(session -> new LogicalRule(Switch.SCAN_ONCE, ScanOnce::apply));
     extensions.injectPreCBORule(session -> new LogicalRule(Switch.CTE_REUSE, CteReuse::apply));
     extensions.injectPreCBORule(session -> new LogicalRule(Switch.JOIN_ORDER, JoinOrder::apply));
-    extensions.injectPlannerStrategy(session -> new IndexedScans());
     // Each time that AQE plans.
     extensions.injectRuntimeOptimizerRule(
         session -> new LogicalRule(Switch.HASH_JOIN, HashJoins::apply));

@@ -69,7 +69,7 @@ final class CrcFile {
   }
 
   /** What is still to do for the blocks that hold these bytes. */
-  List<Job> checks(List<Range<Long>> wanted) {
+  List<FetchOrCheck> checks(List<Range<Long>> wanted) {
     RangeSet<Long> blocks = TreeRangeSet.create();
     for (Range<Long> bytes : wanted) {
       long end = Math.min(dataLength, blocksIn(bytes.upperEndpoint()) * blockBytes);
@@ -77,7 +77,7 @@ final class CrcFile {
           Range.closedOpen(Math.min(end, bytes.lowerEndpoint() / blockBytes * blockBytes), end));
     }
     long step = blocksIn(CHECK_BYTES) * blockBytes;
-    List<Job> checks = new ArrayList<>();
+    List<FetchOrCheck> checks = new ArrayList<>();
     for (Range<Long> range : passed.missing(blocks).asRanges()) {
       for (long next = range.lowerEndpoint(); next < range.upperEndpoint(); next += step) {
         long start = next;

@@ -1,90 +1,132 @@
 package dev.bellows.scan;
 
-import dev.bellows.columnar.Types;
-import dev.bellows.engine.plan.Constant;
 import dev.bellows.interop.Scala;
 import java.io.Serializable;
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.datasources.FileFormat$;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
-import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
+import scala.Function1;
 
 /**
  * A task's side of a {@link FileScan}.
  *
- * @param columns those of the files, and then those of the partitions
- * @param remote null if all files are local
+ * @param columns those of the files, then those of the partitions, and then the fields of {@code
+ *     _metadata} that are the same for a whole file
+ * @param generated those of the first kind that the reader makes, by their positions
+ * @param extractors give the values of the third kind, by their names
  */
 record FileRead(
     StructType columns,
     int storedColumns,
+    int partitionColumns,
+    Map<Integer, VirtualColumn> generated,
+    scala.collection.immutable.Map<String, Function1<PartitionedFile, Object>> extractors,
     SparkKeys keys,
     String calendarMode,
     String int96CalendarMode,
     ReaderSettings settings,
     PushedFilters filters,
-    @Nullable RemoteAccess remote)
+    @Nullable Deletes deletes)
     implements Serializable {
 
-  record File(URI location, InternalRow partitionValues) implements Serializable {}
+  /** The deleted rows of a table's files. */
+  interface Deletes extends Serializable {
+    boolean areIn(PartitionedFile file);
 
-  record Pieces(FileRead read, List<Piece<File>> pieces) implements Slices {
+    DeletedRows of(PartitionedFile file, Configuration hadoop);
+  }
+
+  /** {@code access} is null unless some file {@link #needsHadoop}. */
+  record Ranges(
+      FileRead read, List<FileRange<PartitionedFile>> ranges, @Nullable RemoteAccess access)
+      implements Slices {
     @Override
     public List<Slice> resolve() {
-      return pieces.stream().map(read::slice).toList();
+      return ranges.stream().map(range -> read.slice(range, access)).toList();
     }
   }
 
-  static FileRead of(FileSourceScanExec scan) {
+  static FileRead of(FileScan table) {
+    FileSourceScanExec scan = table.scan;
     ParquetOptions options = new ParquetOptions(scan.relation().options(), scan.conf());
-    StructType columns = scan.requiredSchema();
-    for (var partitionColumn : scan.relation().partitionSchema().fields()) {
-      columns = columns.add(partitionColumn);
+    StructType stored = table.storedSchema();
+    Map<Integer, VirtualColumn> generated = new HashMap<>();
+    for (int i = 0; i < stored.length(); i++) {
+      int position = i;
+      table
+          .generated(scan.requiredSchema().fields()[i])
+          .ifPresent(column -> generated.put(position, column));
     }
-    SparkKeys keys = SparkKeys.of(scan.conf(), scan.requiredSchema());
-    ReaderSettings settings = ReaderSettings.ofSpark(RemoteAccess.settingsOf(scan), scan.conf());
+    StructType columns = stored;
+    List<Attribute> output = Scala.list(scan.output());
+    for (Attribute column : output.subList(stored.length(), output.size())) {
+      columns = columns.add(column.name(), column.dataType());
+    }
+    SparkKeys keys = SparkKeys.of(scan.conf(), stored);
+    ReaderSettings settings =
+        ReaderSettings.ofSpark(RemoteAccess.settingsOf(scan.relation()), scan.conf());
     // Spark's filters find their columns by name, even where it reads by id.
     boolean skipsGroups = settings.usesStatistics() && !keys.readsIds();
     return new FileRead(
         columns,
-        scan.requiredSchema().length(),
+        stored.length(),
+        scan.relation().partitionSchema().length(),
+        generated,
+        scan.fileConstantMetadataColumns().isEmpty()
+            ? Scala.map(Map.of())
+            : scan.relation().fileFormat().fileConstantMetadataExtractors(),
         keys,
         options.datetimeRebaseModeInRead(),
         options.int96RebaseModeInRead(),
         settings,
-        new PushedFilters(skipsGroups ? Scala.list(scan.pushedDownFilters()) : List.of()),
-        null);
+        new PushedFilters(skipsGroups ? table.pushedFilters() : List.of()),
+        table.deletes().orElse(null));
   }
 
-  FileRead with(RemoteAccess access) {
-    return new FileRead(
-        columns, storedColumns, keys, calendarMode, int96CalendarMode, settings, filters, access);
+  boolean needsHadoop(PartitionedFile file) {
+    return !HadoopFile.isLocal(file.toPath().toUri()) || (deletes != null && deletes.areIn(file));
   }
 
-  private Slice slice(Piece<File> piece) {
-    Map<Integer, Constant> fixed = new HashMap<>();
+  private Slice slice(FileRange<PartitionedFile> range, @Nullable RemoteAccess access) {
+    PartitionedFile file = range.file();
+    Map<Integer, VirtualColumn> virtual = new HashMap<>(generated);
     for (int i = storedColumns; i < columns.length(); i++) {
-      DataType type = columns.fields()[i].dataType();
-      fixed.put(
-          i, Types.constant(type, piece.file().partitionValues().get(i - storedColumns, type)));
+      StructField column = columns.fields()[i];
+      virtual.put(
+          i,
+          new VirtualColumn.Fixed(
+              i < storedColumns + partitionColumns
+                  ? file.partitionValues().get(i - storedColumns, column.dataType())
+                  : FileFormat$.MODULE$
+                      .getFileConstantMetadataColumnValue(column.name(), file, extractors)
+                      .value()));
     }
-    URI location = piece.file().location();
-    RemoteAccess access = HadoopFile.isLocal(location) ? null : remote;
+    URI location = file.toPath().toUri();
     return new Slice(
-        access == null ? new StoredFile.Local(Path.of(location.getPath())) : access.file(location),
-        piece.start(),
-        piece.length(),
-        new WantedColumns(columns, fixed, keys, calendarMode, int96CalendarMode),
+        HadoopFile.isLocal(location)
+            ? new StoredFile.Local(Path.of(location.getPath()))
+            : Objects.requireNonNull(access).file(location),
+        file.urlEncodedPath(),
+        range.start(),
+        range.length(),
+        new WantedColumns(columns, virtual, keys, calendarMode, int96CalendarMode),
         settings,
-        file -> filters.groupFilter(file, keys.caseSensitive(), calendarMode),
-        BitSet::new);
+        footer -> filters.groupFilter(footer, keys.caseSensitive(), calendarMode),
+        Optional.ofNullable(deletes)
+            .filter(all -> all.areIn(file))
+            .map(all -> all.of(file, Objects.requireNonNull(access).settings())));
   }
 }

@@ -9,6 +9,7 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.InclusiveMetricsEvaluator;
 import org.apache.iceberg.types.Type;
 import org.apache.parquet.column.statistics.Statistics;
@@ -29,10 +30,10 @@ final class IcebergBounds implements Predicate<BlockMetaData> {
   private final Schema projection;
   private final InclusiveMetricsEvaluator filter;
 
-  IcebergBounds(FileScanTask task, Schema projection, boolean caseSensitive) {
+  IcebergBounds(FileScanTask task, Schema projection, Expression test, boolean caseSensitive) {
     this.task = task;
     this.projection = projection;
-    filter = new InclusiveMetricsEvaluator(projection, task.residual(), caseSensitive);
+    filter = new InclusiveMetricsEvaluator(projection, test, caseSensitive);
   }
 
   @Override

@@ -4,11 +4,11 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.mapping.MappedField;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.iceberg.spark.SparkUtil;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.Types.NestedField;
@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mapping gives ids to the columns of files that were written outside Iceberg
  */
-public record IcebergColumns(@Nullable NameMapping mapping) implements FieldKeys {
+public record IcebergColumns(Schema projection, @Nullable NameMapping mapping)
+    implements FieldKeys {
   private static final String ID = "id";
 
   /** Stored as Spark would store them. */
@@ -49,6 +50,12 @@ public record IcebergColumns(@Nullable NameMapping mapping) implements FieldKeys
   @Override
   public Object ofWanted(StructField field) {
     return (int) field.metadata().getLong(ID);
+  }
+
+  @Override
+  public @Nullable Object defaultOf(StructField field) {
+    NestedField column = projection.findField((int) ofWanted(field));
+    return SparkUtil.internalToSpark(column.type(), column.initialDefault());
   }
 
   @Override
@@ -83,11 +90,8 @@ public record IcebergColumns(@Nullable NameMapping mapping) implements FieldKeys
   }
 
   private static StructField sparkField(NestedField field) {
-    if (MetadataColumns.isMetadataColumn(field.fieldId())) {
-      throw new UnsupportedPlanException("Iceberg's column " + field.name());
-    }
-    if (field.initialDefaultLiteral() != null) {
-      throw new UnsupportedPlanException("a column with a default value");
+    if (field.initialDefaultLiteral() != null && field.type().isNestedType()) {
+      throw new UnsupportedPlanException("a default value for " + field.type());
     }
     return new StructField(
         field.name(),

@@ -2,38 +2,38 @@ package dev.bellows.scan;
 
 import com.google.common.collect.MapMaker;
 import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.interop.IcebergClasses;
 import dev.bellows.interop.IcebergInternals;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Scans;
 import dev.bellows.interop.Shim;
-import dev.bellows.interop.Spelling;
-import java.util.HashMap;
+import dev.bellows.interop.Trees;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.iceberg.FileContent;
+import java.util.stream.Stream;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.ScanTaskGroup;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.ScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.expressions.Evaluator;
-import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.expressions.Projections;
 import org.apache.iceberg.spark.SparkSchemaUtil;
-import org.apache.iceberg.spark.SparkV2Filters;
 import org.apache.spark.Partition;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.DynamicPruningExpression;
-import org.apache.spark.sql.catalyst.expressions.InSet;
-import org.apache.spark.sql.catalyst.util.V2ExpressionBuilder;
-import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.execution.InSubqueryExec;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceRDDPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A scan of an Iceberg table. Iceberg chooses the snapshot and its files; the engine reads them.
@@ -42,13 +42,18 @@ final class IcebergScan implements TableScan {
   /** Planning asks often, and a scan may have many files. */
   private static final Map<Scan, Survey> SURVEYS = new MapMaker().weakKeys().makeMap();
 
-  private record Survey(Optional<String> obstacle, long bytes, boolean remote, boolean hasFilters) {
+  /** Skipping files by a dynamic filter reads the manifests again, which only so many repay. */
+  private static final int MIN_FILES_TO_SKIP = 16;
+
+  private record Survey(
+      Optional<String> obstacle, int files, long bytes, boolean remote, boolean hasFilters) {
     static Survey refusing(String what) {
-      return new Survey(Optional.of(what), 0, false, false);
+      return new Survey(Optional.of(what), 0, 0, false, false);
     }
   }
 
   private final BatchScanExec node;
+  private @Nullable IcebergKeyFilter keys;
 
   IcebergScan(BatchScanExec node) {
     this.node = node;
@@ -94,6 +99,30 @@ final class IcebergScan implements TableScan {
   }
 
   @Override
+  public SparkPlan narrowedTo(AttributeSet used) {
+    return node;
+  }
+
+  @Override
+  public boolean gainsFromBoundsOf(Attribute column) {
+    return maySkipBy(column)
+        && !node.runtimeFilters()
+            .exists(
+                filter ->
+                    filter instanceof DynamicPruningExpression
+                        && filter.references().contains(column));
+  }
+
+  @Override
+  public SparkPlan skipping(
+      Attribute column, List<Expression> bounds, Optional<Expression> membership) {
+    return maySkipBy(column)
+        ? Scans.withRuntimeFilters(
+            node, Stream.concat(Scala.stream(node.runtimeFilters()), bounds.stream()).toList())
+        : node;
+  }
+
+  @Override
   public RDD<InternalRow> tasks() {
     return node.inputRDD();
   }
@@ -104,65 +133,60 @@ final class IcebergScan implements TableScan {
         task instanceof DataSourceRDDPartition source ? Shim.inputs(source) : List.of();
     return slicesOf(
         inputs,
-        inputs.stream()
-            .flatMap(
-                input ->
-                    ((ScanTaskGroup<?>) IcebergInternals.get(input, "taskGroup")).tasks().stream())
-            .map(file -> piece(file.asFileScanTask()))
-            .toList());
+        rangesOf(
+            inputs.stream()
+                .flatMap(input -> IcebergInternals.taskGroup(input).tasks().stream())
+                .map(ScanTask::asFileScanTask)));
   }
 
   @Override
   public List<Slices> shares(int count) {
-    Expression keys = pruning();
-    Map<PartitionSpec, Evaluator> tests = new HashMap<>();
-    List<Piece<FileScanTask>> pieces =
-        files().stream()
-            .filter(
-                file ->
-                    tests
-                        .computeIfAbsent(
-                            file.spec(),
-                            spec ->
-                                new Evaluator(
-                                    spec.partitionType(),
-                                    Projections.inclusive(spec).project(keys)))
-                        .eval(file.partition()))
-            .map(IcebergScan::piece)
-            .toList();
-    List<InputPartition> inputs = Scala.list(node.inputPartitions());
-    return Piece.shares(pieces, count).stream().map(share -> slicesOf(inputs, share)).toList();
-  }
-
-  private Slices slicesOf(List<InputPartition> inputs, List<Piece<FileScanTask>> pieces) {
-    return new IcebergSlices(pieces.isEmpty() ? null : inputs.get(0), pieces);
-  }
-
-  private static Piece<FileScanTask> piece(FileScanTask file) {
-    return new Piece<>(file, file.start(), file.length());
-  }
-
-  /** The keys that a fused fragment has found for its joins. */
-  private Expression pruning() {
-    Expression all = Expressions.alwaysTrue();
-    for (var filter : Scala.list(node.runtimeFilters())) {
-      var test = filter instanceof DynamicPruningExpression pruning ? pruning.child() : filter;
-      if (test instanceof InSet && hasCurrentNames()) {
-        Optional<Expression> keys =
-            Scala.optional(new V2ExpressionBuilder(Spelling.asIn(node, test), true).build())
-                .filter(Predicate.class::isInstance)
-                .map(built -> SparkV2Filters.convert((Predicate) built));
-        all = Expressions.and(all, keys.orElse(Expressions.alwaysTrue()));
-      }
+    if (node.runtimeFilters()
+        .exists(filter -> Trees.any(filter, InSubqueryExec.class::isInstance))) {
+      // Spark now hands Iceberg the files that a command changes. Its commit replaces just those.
+      node.inputRDD();
     }
-    return all;
+    List<InputPartition> inputs = Scala.list(node.inputPartitions());
+    return FileRange.shares(rangesOf(filesOf(node.scan()).stream()), count).stream()
+        .map(share -> slicesOf(inputs, share))
+        .toList();
   }
 
-  /** Specs know columns by today's names, and a scan of an older snapshot by those of its day. */
-  private boolean hasCurrentNames() {
-    Schema current = table().schema();
-    return projection().columns().stream()
-        .allMatch(column -> column.name().equals(current.findColumnName(column.fieldId())));
+  static List<FileScanTask> filesOf(Scan scan) {
+    Stream<? extends ScanTask> tasks =
+        IcebergClasses.is(scan.getClass(), IcebergTableFormat.COMPACTION)
+            ? IcebergInternals.taskGroups(scan).stream().flatMap(group -> group.tasks().stream())
+            : IcebergInternals.tasks(scan).stream();
+    return tasks.map(IcebergScan::asFile).toList();
+  }
+
+  private Slices slicesOf(List<InputPartition> inputs, List<FileRange<FileScanTask>> ranges) {
+    return new IcebergSlices(
+        ranges.isEmpty() ? null : inputs.get(0),
+        ranges,
+        keys == null ? Expressions.alwaysTrue() : keys.bounds());
+  }
+
+  private List<FileRange<FileScanTask>> rangesOf(Stream<FileScanTask> files) {
+    if (keys == null && node.runtimeFilters().nonEmpty() && !feedsRewrite()) {
+      keys = new IcebergKeyFilter(node);
+    }
+    return files
+        .filter(file -> keys == null || keys.keeps(file))
+        .map(file -> new FileRange<>(file, file.start(), file.length()))
+        .toList();
+  }
+
+  /** A commit will replace every file of such a scan, whether it was read or not. */
+  private boolean feedsRewrite() {
+    return Stream.of(IcebergTableFormat.COPY_ON_WRITE, IcebergTableFormat.COMPACTION)
+        .anyMatch(name -> IcebergClasses.is(node.scan().getClass(), name));
+  }
+
+  private boolean maySkipBy(Attribute column) {
+    return survey().files() >= MIN_FILES_TO_SKIP
+        && !feedsRewrite()
+        && !MetadataColumns.isMetadataColumn(column.name());
   }
 
   private Survey survey() {
@@ -178,10 +202,11 @@ final class IcebergScan implements TableScan {
     try {
       IcebergColumns.schema(projection());
 
-      List<FileScanTask> files = files();
+      List<FileScanTask> files = filesOf(node.scan());
       files.forEach(IcebergScan::checkFile);
       return new Survey(
           Optional.empty(),
+          files.size(),
           files.stream().mapToLong(FileScanTask::length).sum(),
           !files.isEmpty()
               && !(IcebergFile.of(table().io(), files.get(0).file()) instanceof StoredFile.Local),
@@ -197,20 +222,13 @@ final class IcebergScan implements TableScan {
     if (task.file().format() != FileFormat.PARQUET) {
       throw new UnsupportedPlanException("Iceberg's " + task.file().format() + " files");
     }
-    if (task.file().keyMetadata() != null) {
+    if (task.file().keyMetadata() != null
+        || task.deletes().stream().anyMatch(file -> file.keyMetadata() != null)) {
       throw new UnsupportedPlanException("Iceberg's encrypted files");
     }
-    if (task.deletes().stream().anyMatch(file -> file.content() == FileContent.EQUALITY_DELETES)) {
-      throw new UnsupportedPlanException("Iceberg's equality deletes");
-    }
   }
 
-  private List<FileScanTask> files() {
-    return ((List<?>) IcebergInternals.get(node.scan(), "tasks"))
-        .stream().map(IcebergScan::asFile).toList();
-  }
-
-  private static FileScanTask asFile(Object task) {
+  private static FileScanTask asFile(ScanTask task) {
     if (task instanceof FileScanTask file && !file.isDataTask()) {
       return file;
     }
@@ -218,7 +236,7 @@ final class IcebergScan implements TableScan {
   }
 
   private Table table() {
-    return (Table) IcebergInternals.get(node.scan(), "table");
+    return IcebergInternals.table(node.scan());
   }
 
   private Schema projection() {

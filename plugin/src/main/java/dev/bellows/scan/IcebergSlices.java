@@ -1,34 +1,37 @@
 package dev.bellows.scan;
 
-import dev.bellows.columnar.Types;
-import dev.bellows.engine.plan.Constant;
 import dev.bellows.interop.IcebergInternals;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Partitioning;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.data.BaseDeleteLoader;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.spark.SparkUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.PartitionUtil;
 import org.apache.spark.sql.connector.read.InputPartition;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A task's side of an {@link IcebergScan}.
  *
- * @param access any partition of the scan, for its table and columns; null if there are no pieces
+ * @param access any partition of the scan, for its table and columns; null if there are no ranges
+ * @param bounds of the keys that dynamic filters let pass
  */
-record IcebergSlices(@Nullable InputPartition access, List<Piece<FileScanTask>> pieces)
+record IcebergSlices(
+    @Nullable InputPartition access, List<FileRange<FileScanTask>> ranges, Expression bounds)
     implements Slices {
   /** Iceberg has only the proleptic calendar. */
   private static final String CALENDAR = "CORRECTED";
@@ -38,56 +41,75 @@ record IcebergSlices(@Nullable InputPartition access, List<Piece<FileScanTask>> 
     if (access == null) {
       return List.of();
     }
-    Table table = (Table) IcebergInternals.get(access, "table");
-    FileIO io = (FileIO) IcebergInternals.get(access, "io");
+    Table table = IcebergInternals.table(access);
+    FileIO io = IcebergInternals.io(access);
     Schema projection = IcebergInternals.projection(access);
-    boolean caseSensitive = (Boolean) IcebergInternals.get(access, "isCaseSensitive");
+    boolean caseSensitive = IcebergInternals.isCaseSensitive(access);
     StructType schema = IcebergColumns.schema(projection);
-    String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
-    FieldKeys ids =
-        new IcebergColumns(mapping == null ? null : NameMappingParser.fromJson(mapping));
+    String json = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
+    NameMapping mapping = json == null ? null : NameMappingParser.fromJson(json);
+    FieldKeys ids = new IcebergColumns(projection, mapping);
+    IcebergDeletes deletes = new IcebergDeletes(table, io, mapping);
+    Types.StructType partitionType =
+        projection.findField(MetadataColumns.PARTITION_COLUMN_ID) == null
+            ? null
+            : Partitioning.partitionType(table);
     List<Slice> slices = new ArrayList<>();
-    for (Piece<FileScanTask> piece : pieces) {
-      FileScanTask task = piece.file();
-      StoredFile file = IcebergFile.of(io, task.file());
+    for (FileRange<FileScanTask> range : ranges) {
+      FileScanTask task = range.file();
+      Expression filter = Expressions.and(task.residual(), bounds);
+      Map<Integer, ?> constants =
+          PartitionUtil.constantsMap(task, partitionType, SparkUtil::internalToSpark);
       slices.add(
           new Slice(
-              file,
-              piece.start(),
-              piece.length(),
-              new WantedColumns(
-                  schema, partitionValues(task, schema, ids), ids, CALENDAR, CALENDAR),
+              IcebergFile.of(io, task.file()),
+              task.file().location(),
+              range.start(),
+              range.length(),
+              new WantedColumns(schema, virtual(projection, constants), ids, CALENDAR, CALENDAR),
               IcebergFile.settings(io, task.file()),
               footer ->
-                  task.residual() == Expressions.alwaysTrue()
+                  filter == Expressions.alwaysTrue()
                       ? group -> true
-                      : new IcebergBounds(task, projection, caseSensitive),
-              () -> deletedRows(task, io)));
+                      : new IcebergBounds(task, projection, filter, caseSensitive),
+              task.deletes().isEmpty()
+                  ? Optional.empty()
+                  : Optional.of(groups -> deletes.load(task, groups))));
     }
     return slices;
   }
 
-  private static Map<Integer, Constant> partitionValues(
-      FileScanTask file, StructType schema, FieldKeys ids) {
-    Map<Integer, ?> values = PartitionUtil.constantsMap(file, SparkUtil::internalToSpark);
-    Map<Integer, Constant> fixed = new HashMap<>();
-    for (int i = 0; i < schema.length(); i++) {
-      StructField column = schema.fields()[i];
-      Integer id = (Integer) ids.ofWanted(column);
-      if (values.containsKey(id)) {
-        fixed.put(i, Types.constant(column.dataType(), values.get(id)));
-      }
+  private static Map<Integer, VirtualColumn> virtual(Schema projection, Map<Integer, ?> constants) {
+    Map<Integer, VirtualColumn> columns = new HashMap<>();
+    for (int i = 0; i < projection.columns().size(); i++) {
+      int position = i;
+      virtual(projection.columns().get(i).fieldId(), constants)
+          .ifPresent(column -> columns.put(position, column));
     }
-    return fixed;
+    return columns;
   }
 
-  private static BitSet deletedRows(FileScanTask file, FileIO io) {
-    BitSet rows = new BitSet();
-    if (!file.deletes().isEmpty()) {
-      new BaseDeleteLoader(io::newInputFile)
-          .loadPositionDeletes(file.deletes(), file.file().location())
-          .forEach(row -> rows.set(Math.toIntExact(row)));
+  /**
+   * A file without a first row id has no lineage. In others, a row that was copied keeps its own.
+   */
+  private static Optional<VirtualColumn> virtual(int id, Map<Integer, ?> constants) {
+    Long firstRowId = (Long) constants.get(MetadataColumns.ROW_ID.fieldId());
+    VirtualColumn constant = new VirtualColumn.Fixed(constants.get(id));
+    if (id == MetadataColumns.ROW_POSITION.fieldId()) {
+      return Optional.of(new VirtualColumn.Position(0));
+    } else if (id == MetadataColumns.IS_DELETED.fieldId()) {
+      return Optional.of(new VirtualColumn.IsDeleted());
+    } else if (id == MetadataColumns.ROW_ID.fieldId()) {
+      return Optional.of(
+          firstRowId == null
+              ? constant
+              : new VirtualColumn.StoredOr(new VirtualColumn.Position(firstRowId)));
+    } else if (id == MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId()) {
+      return Optional.of(
+          firstRowId == null || constants.get(id) == null
+              ? new VirtualColumn.Fixed(null)
+              : new VirtualColumn.StoredOr(constant));
     }
-    return rows;
+    return constants.containsKey(id) ? Optional.of(constant) : Optional.empty();
   }
 }

@@ -41,26 +41,26 @@ public final class LocalCopies implements AutoCloseable {
     return (long) ((double) tableBytes * wanted.defaultSize() / Math.max(1, all.defaultSize()));
   }
 
-  /** A file with the excerpt's footer, and holes where its ranges belong. */
-  Path create(Excerpt excerpt) throws IOException {
+  /** A file with the copy's footer, and holes where its ranges belong. */
+  Path create(SparseCopy parts) throws IOException {
     checkAllowed();
-    ByteBuffer tail = excerpt.footer().tail();
-    byte[] footer = excerpt.newFooter();
+    ByteBuffer tail = parts.footer().tail();
+    byte[] footer = parts.newFooter();
     reserve(
-        excerpt.ranges().stream().mapToLong(Excerpt.Range::length).sum()
+        parts.ranges().stream().mapToLong(SparseCopy.Range::length).sum()
             + tail.remaining()
             + footer.length);
     Path copy =
         SparkEnv.get().blockManager().diskBlockManager().createTempLocalBlock()._2().toPath();
     files.add(copy);
     Files.write(copy, Footer.MARK, CREATE_NEW, SPARSE, WRITE);
-    long end = excerpt.footer().fileLength();
+    long end = parts.footer().fileLength();
     write(copy, end - tail.remaining(), tail);
     write(copy, end, ByteBuffer.wrap(footer));
     return copy;
   }
 
-  static void fill(Path copy, StoredFile source, Excerpt.Range range) throws IOException {
+  static void fill(Path copy, StoredFile source, SparseCopy.Range range) throws IOException {
     write(copy, range.start(), ByteBuffer.wrap(source.read(range.start(), range.length())));
   }
 

@@ -51,19 +51,23 @@ public final class ParquetInputs implements AutoCloseable {
     bytes += slices.stream().mapToLong(Slice::length).sum();
     List<Prepared> prepared = new ArrayList<>();
     try (Fetcher fetcher = new Fetcher(task)) {
-      if (slices.stream().allMatch(slice -> slice.file() instanceof StoredFile.Local)) {
+      if (slices.stream()
+          .allMatch(
+              slice -> slice.file() instanceof StoredFile.Local && slice.deletedRows().isEmpty())) {
         for (Slice slice : slices) {
           prepared.add(SliceRead.prepare(slice, copies));
         }
       } else {
         prepared.addAll(fetcher.all(slices, slice -> SliceRead.prepare(slice, copies)));
       }
-      fetcher.all(prepared.stream().flatMap(file -> file.fetches().stream()).toList(), Job::run);
-      List<Job> checks = prepared.stream().flatMap(file -> file.checks().stream()).toList();
-      if (checks.stream().mapToLong(Job::bytes).sum() > FEW_BYTES) {
-        fetcher.all(checks, Job::run);
+      fetcher.all(
+          prepared.stream().flatMap(file -> file.fetches().stream()).toList(), FetchOrCheck::run);
+      List<FetchOrCheck> checks =
+          prepared.stream().flatMap(file -> file.checks().stream()).toList();
+      if (checks.stream().mapToLong(FetchOrCheck::bytes).sum() > FEW_BYTES) {
+        fetcher.all(checks, FetchOrCheck::run);
       } else {
-        for (Job check : checks) {
+        for (FetchOrCheck check : checks) {
           check.run();
         }
       }

@@ -74,8 +74,8 @@ final class PassedRanges {
   }
 
   /** The check of these bytes, which notes it here if they pass. */
-  Job check(Range<Long> bytes, Job.Action action) {
-    return new Job(
+  FetchOrCheck check(Range<Long> bytes, FetchOrCheck.Action action) {
+    return new FetchOrCheck(
         bytes.upperEndpoint() - bytes.lowerEndpoint(),
         () -> {
           action.run();

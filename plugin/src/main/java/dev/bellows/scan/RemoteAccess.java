@@ -7,6 +7,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.util.SerializableConfiguration;
 
 /** What a task needs to fetch a file table's files: Hadoop's settings, with the credentials. */
@@ -15,18 +16,19 @@ record RemoteAccess(Broadcast<SerializableConfiguration> hadoop) implements Seri
     return new RemoteAccess(
         scan.sparkContext()
             .broadcast(
-                new SerializableConfiguration(settingsOf(scan)),
+                new SerializableConfiguration(settingsOf(scan.relation())),
                 Scala.tag(SerializableConfiguration.class)));
   }
 
-  static Configuration settingsOf(FileSourceScanExec scan) {
-    return scan.relation()
-        .sparkSession()
-        .sessionState()
-        .newHadoopConfWithOptions(scan.relation().options());
+  static Configuration settingsOf(HadoopFsRelation table) {
+    return table.sparkSession().sessionState().newHadoopConfWithOptions(table.options());
+  }
+
+  Configuration settings() {
+    return hadoop.value().value();
   }
 
   StoredFile file(URI location) {
-    return new HadoopFile(new Path(location), hadoop.value().value());
+    return new HadoopFile(new Path(location), settings());
   }
 }

@@ -30,7 +30,10 @@ final class SliceRead {
    * @param checks must pass, after the fetches, before the engine starts
    */
   record Prepared(
-      Optional<ParquetSplit> split, long rowBytes, List<Job> fetches, List<Job> checks) {}
+      Optional<ParquetSplit> split,
+      long rowBytes,
+      List<FetchOrCheck> fetches,
+      List<FetchOrCheck> checks) {}
 
   private final Slice slice;
   private final Footer footer;
@@ -47,7 +50,8 @@ final class SliceRead {
         slice.file() instanceof StoredFile.Local local
             ? CrcFile.beside(local.path())
             : Optional.empty();
-    for (Job check : sums.map(file -> file.checks(List.of(footer.bytes()))).orElse(List.of())) {
+    for (FetchOrCheck check :
+        sums.map(file -> file.checks(List.of(footer.bytes()))).orElse(List.of())) {
       check.run();
     }
     contents = footer.parse(slice.start(), slice.length());
@@ -91,14 +95,14 @@ final class SliceRead {
           List.of(),
           checks(local.path(), groups, leaves));
     }
-    Excerpt excerpt =
-        new Excerpt(
+    SparseCopy sparse =
+        new SparseCopy(
             footer,
             contents.schema(),
             groups.stream().map(Group::parsed).toList(),
             positions(wanted),
             positions(doubted));
-    Path copy = copies.create(excerpt);
+    Path copy = copies.create(sparse);
     StoredColumns copied =
         new StoredColumns(
             slice.columns(),
@@ -106,9 +110,11 @@ final class SliceRead {
     return new Prepared(
         Optional.of(Splits.copied(copy, copied, groups, slice, doubted)),
         rowBytes(groups, wanted),
-        excerpt.ranges().stream()
+        sparse.ranges().stream()
             .map(
-                range -> new Job(range.length(), () -> LocalCopies.fill(copy, slice.file(), range)))
+                range ->
+                    new FetchOrCheck(
+                        range.length(), () -> LocalCopies.fill(copy, slice.file(), range)))
             .toList(),
         checks(
             slice.file() instanceof StoredFile.Local local ? local.path() : copy, groups, wanted));
@@ -124,6 +130,7 @@ final class SliceRead {
     boolean local = slice.file() instanceof StoredFile.Local;
     boolean hasChecks =
         sums.isPresent()
+            || slice.deletedRows().isPresent()
             || slice.settings().verifiesPages()
             || leaves.stream().anyMatch(SliceRead::isWantedInt96);
     if (local && !hasDoubts && !hasChecks) {
@@ -139,8 +146,9 @@ final class SliceRead {
         : kept;
   }
 
-  private List<Job> checks(Path file, List<Group> groups, List<Leaf> leaves) throws IOException {
-    List<Job> checks = new ArrayList<>();
+  private List<FetchOrCheck> checks(Path file, List<Group> groups, List<Leaf> leaves)
+      throws IOException {
+    List<FetchOrCheck> checks = new ArrayList<>();
     if (sums.isPresent()) {
       List<Range<Long>> bytes = new ArrayList<>();
       for (Chunk chunk : chunks(groups, leaves).toList()) {
@@ -171,7 +179,7 @@ final class SliceRead {
   }
 
   private static void addChecks(
-      List<Job> checks, PassedRanges passed, Stream<Chunk> chunks, ChunkCheck check) {
+      List<FetchOrCheck> checks, PassedRanges passed, Stream<Chunk> chunks, ChunkCheck check) {
     chunks
         .filter(chunk -> !passed.has(chunk.bytes()))
         .forEach(chunk -> checks.add(passed.check(chunk.bytes(), () -> check.run(chunk))));

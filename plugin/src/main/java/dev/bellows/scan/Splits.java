@@ -1,7 +1,10 @@
 package dev.bellows.scan;
 
+import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.ParquetSplit;
 import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.engine.plan.ValueType;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -10,7 +13,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import org.apache.parquet.schema.Type;
 
-/** Tells the engine of some row groups of a file. They number the deleted rows as the file does. */
+/** Tells the engine of some row groups of a file. */
 final class Splits {
   /** The engine finds rows and files by these, and a stored column would hide them. */
   private static final List<String> RESERVED_NAMES = List.of("file_row_number", "file_index");
@@ -24,41 +27,38 @@ final class Splits {
       List<Group> groups,
       boolean whole,
       Slice slice,
-      List<Leaf> doubted) {
+      List<Leaf> doubted)
+      throws IOException {
     long first = groups.get(0).firstRow();
-    List<ParquetSplit.Rows> skipped = new ArrayList<>();
-    long end = first;
-    for (Group group : groups) {
-      if (group.firstRow() > end) {
-        skipped.add(new ParquetSplit.Rows(end, group.firstRow()));
-      }
-      end = group.firstRow() + group.rows();
-    }
-    BitSet deleted = slice.deletedRows().get();
     return split(
         file,
         columns,
         whole ? ParquetSplit.WHOLE_FILE : first,
         groups,
-        skipped,
-        deleted.isEmpty() ? deleted : deleted.get(Math.toIntExact(first), Math.toIntExact(end)),
+        gaps(first, groups),
+        List.of(),
+        slice,
         doubted);
   }
 
   /** The copy holds these groups and no others. */
   static ParquetSplit copied(
-      Path copy, StoredColumns columns, List<Group> groups, Slice slice, List<Leaf> doubted) {
-    BitSet deletedInFile = slice.deletedRows().get();
-    BitSet deleted = new BitSet();
-    long rows = 0;
-    for (Group group : deletedInFile.isEmpty() ? List.<Group>of() : groups) {
-      int from = Math.toIntExact(group.firstRow());
-      int before = Math.toIntExact(rows);
-      deletedInFile.get(from, Math.toIntExact(from + group.rows())).stream()
-          .forEach(row -> deleted.set(before + row));
-      rows += group.rows();
+      Path copy, StoredColumns columns, List<Group> groups, Slice slice, List<Leaf> doubted)
+      throws IOException {
+    return split(
+        copy, columns, ParquetSplit.WHOLE_FILE, groups, List.of(), gaps(0, groups), slice, doubted);
+  }
+
+  private static List<ParquetSplit.Rows> gaps(long first, List<Group> groups) {
+    List<ParquetSplit.Rows> gaps = new ArrayList<>();
+    long end = first;
+    for (Group group : groups) {
+      if (group.firstRow() > end) {
+        gaps.add(new ParquetSplit.Rows(end, group.firstRow()));
+      }
+      end = group.firstRow() + group.rows();
     }
-    return split(copy, columns, ParquetSplit.WHOLE_FILE, groups, List.of(), deleted, doubted);
+    return gaps;
   }
 
   private static ParquetSplit split(
@@ -67,21 +67,28 @@ final class Splits {
       long firstRow,
       List<Group> groups,
       List<ParquetSplit.Rows> skipped,
-      BitSet deleted,
-      List<Leaf> doubted) {
+      List<ParquetSplit.Rows> omitted,
+      Slice slice,
+      List<Leaf> doubted)
+      throws IOException {
     List<Type> stored = columns.schema().getFields();
     List<String> names = stored.stream().map(Type::getName).toList();
     if (names.stream().anyMatch(name -> RESERVED_NAMES.contains(name.toLowerCase(Locale.ROOT)))) {
       throw new UnsupportedPlanException("a column named one of " + RESERVED_NAMES);
     }
+    List<ParquetSplit.Column> sources = new ArrayList<>(columns.all());
+    sources.add(new ParquetSplit.Fixed(new Constant(ValueType.Simple.STRING, slice.fileName())));
     return new ParquetSplit(
         file,
         new ParquetSplit.Layout(names, stored.toString()),
         firstRow,
         groups.stream().mapToLong(Group::rows).sum(),
         skipped,
-        deleted,
-        columns.all(),
+        omitted,
+        slice.deletedRows().isEmpty()
+            ? new BitSet()
+            : slice.deletedRows().get().load(groups.stream().map(Group::parsed).toList()),
+        sources,
         doubted.stream().map(leaf -> columns.pathOf(leaf.names())).collect(Collectors.toSet()));
   }
 }

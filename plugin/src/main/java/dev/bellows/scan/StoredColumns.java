@@ -2,8 +2,8 @@ package dev.bellows.scan;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
 import dev.bellows.columnar.Types;
-import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.ParquetSplit;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Shim;
@@ -20,12 +20,14 @@ import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds in one file the {@link FlatColumns} that Spark would read. Throws where only Spark can
@@ -69,7 +71,7 @@ final class StoredColumns {
   StoredColumns(WantedColumns read, MessageType schema) {
     this.read = read;
     this.schema = schema;
-    all = flatFields(read.schema(), new Place(schema, List.of(), List.of()), read.fixed());
+    all = flatFields(read.schema(), new Place(schema, List.of(), List.of()), read.virtual());
   }
 
   /** Throws if too few of the bytes of {@link #leaves} are wanted. */
@@ -111,18 +113,43 @@ final class StoredColumns {
   }
 
   private List<ParquetSplit.Column> flatFields(
-      StructType wanted, Place struct, Map<Integer, Constant> fixed) {
-    List<Optional<Place>> places = find(wanted, struct, fixed.keySet());
+      StructType wanted, Place struct, Map<Integer, VirtualColumn> virtual) {
+    List<Optional<Place>> places =
+        find(
+            wanted,
+            struct,
+            Maps.filterValues(virtual, column -> !(column instanceof VirtualColumn.StoredOr))
+                .keySet());
     List<ParquetSplit.Column> columns = new ArrayList<>();
     for (int i = 0; i < places.size(); i++) {
-      DataType type = wanted.fields()[i].dataType();
-      Constant value = fixed.get(i);
+      StructField field = wanted.fields()[i];
+      VirtualColumn column = virtual.get(i);
       columns.addAll(
-          value != null
-              ? List.of(new ParquetSplit.Fixed(value))
-              : places.get(i).map(place -> flat(type, place)).orElseGet(() -> missing(type)));
+          column != null
+              ? flat(field.dataType(), column, places.get(i))
+              : places
+                  .get(i)
+                  .map(place -> flat(field.dataType(), place))
+                  .orElseGet(() -> missing(field, struct)));
     }
     return columns;
+  }
+
+  private List<ParquetSplit.Column> flat(
+      DataType type, VirtualColumn column, Optional<Place> stored) {
+    if (column instanceof VirtualColumn.Fixed fixed) {
+      return fixed(type, fixed.value());
+    } else if (column instanceof VirtualColumn.Position position) {
+      return List.of(new ParquetSplit.Position(position.offset()));
+    } else if (column instanceof VirtualColumn.StoredOr either) {
+      ParquetSplit.Column otherwise = flat(type, either.otherwise(), Optional.empty()).get(0);
+      return List.of(
+          stored.isEmpty()
+              ? otherwise
+              : new ParquetSplit.StoredOr(
+                  (ParquetSplit.Stored) value(type, stored.get()), otherwise));
+    }
+    return List.of(new ParquetSplit.IsDeleted());
   }
 
   private List<ParquetSplit.Column> flat(DataType wanted, Place place) {
@@ -136,19 +163,32 @@ final class StoredColumns {
     return columns;
   }
 
-  private static List<ParquetSplit.Column> missing(DataType type) {
+  private List<ParquetSplit.Column> missing(StructField field, Place struct) {
+    Object value = read.keys().defaultOf(field);
+    return value == null || struct.names().isEmpty()
+        ? fixed(field.dataType(), value)
+        : List.of(
+            new ParquetSplit.FixedWithin(struct.source(), Types.constant(field.dataType(), value)));
+  }
+
+  private static List<ParquetSplit.Column> fixed(DataType type, @Nullable Object value) {
     if (!(type instanceof StructType struct)) {
-      return List.of(nullOf(type));
+      return List.of(constant(type, value));
     }
     List<ParquetSplit.Column> columns =
-        new ArrayList<>(
-            List.of(new ParquetSplit.Fixed(Types.constant(DataTypes.BooleanType, false))));
-    Stream.of(struct.fields()).forEach(field -> columns.addAll(missing(field.dataType())));
+        new ArrayList<>(List.of(constant(DataTypes.BooleanType, value != null)));
+    for (int i = 0; i < struct.length(); i++) {
+      DataType field = struct.fields()[i].dataType();
+      columns.addAll(
+          fixed(
+              field,
+              value instanceof InternalRow row && !row.isNullAt(i) ? row.get(i, field) : null));
+    }
     return columns;
   }
 
-  private static ParquetSplit.Column nullOf(DataType type) {
-    return new ParquetSplit.Fixed(new Constant(FlatColumns.typeOf(type), null));
+  private static ParquetSplit.Column constant(DataType type, @Nullable Object value) {
+    return new ParquetSplit.Fixed(Types.constant(type, value));
   }
 
   /** Where each wanted field is stored, if it is. */
@@ -167,7 +207,7 @@ final class StoredColumns {
         continue;
       }
       List<Integer> matches = positions.get(read.keys().ofWanted(field));
-      if (matches.isEmpty() && !field.nullable()) {
+      if (matches.isEmpty() && !field.nullable() && read.keys().defaultOf(field) == null) {
         throw new UnsupportedPlanException("a file without the required column " + field.name());
       }
       if (matches.size() > 1) {
@@ -207,7 +247,7 @@ final class StoredColumns {
             places
                 .get(fields.size())
                 .map(found -> value(field.dataType(), found))
-                .orElseGet(() -> nullOf(field.dataType())));
+                .orElseGet(() -> constant(field.dataType(), read.keys().defaultOf(field))));
       }
       return new ParquetSplit.Fields(place.source(), fields);
     }

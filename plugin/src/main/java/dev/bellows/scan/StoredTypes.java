@@ -26,7 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The Parquet types that Spark and the engine read alike: as they are, or widened without loss. */
 final class StoredTypes {
-  private static final ValueType UNSIGNED_LONG = new ValueType.Decimal(20, 0);
+  private static final int INT_DIGITS = 10;
+  private static final int LONG_DIGITS = 20;
+  private static final ValueType UNSIGNED_LONG = new ValueType.Decimal(LONG_DIGITS, 0);
 
   private StoredTypes() {}
 
@@ -47,10 +49,15 @@ final class StoredTypes {
     }
     ValueType type = Types.of(wanted);
     if (type instanceof ValueType.Decimal decimal) {
-      return logical instanceof DecimalLogicalTypeAnnotation narrow
-          ? narrow.getScale() <= decimal.scale()
-              && narrow.getPrecision() - narrow.getScale() <= decimal.integerDigits()
-          : intType(Long.SIZE, false).equals(logical) && decimal.equals(UNSIGNED_LONG);
+      if (logical instanceof DecimalLogicalTypeAnnotation narrow) {
+        return narrow.getScale() <= decimal.scale()
+            && narrow.getPrecision() - narrow.getScale() <= decimal.integerDigits();
+      } else if (logical == null
+          || (logical instanceof IntLogicalTypeAnnotation integer && integer.isSigned())) {
+        return (physical == PrimitiveTypeName.INT32 && decimal.integerDigits() >= INT_DIGITS)
+            || (physical == PrimitiveTypeName.INT64 && decimal.integerDigits() >= LONG_DIGITS);
+      }
+      return intType(Long.SIZE, false).equals(logical) && decimal.equals(UNSIGNED_LONG);
     }
     boolean plain = logical == null;
     return switch ((ValueType.Simple) type) {
@@ -69,7 +76,7 @@ final class StoredTypes {
         boolean instant = wanted.equals(DataTypes.TimestampType);
         yield logical instanceof TimestampLogicalTypeAnnotation timestamp
             ? timestamp.getUnit() != TimeUnit.NANOS && timestamp.isAdjustedToUTC() == instant
-            : instant && isInt96(stored);
+            : instant ? isInt96(stored) : dateType().equals(logical);
       }
     };
   }
@@ -80,6 +87,12 @@ final class StoredTypes {
     if (wanted instanceof DecimalType wide
         && logical instanceof DecimalLogicalTypeAnnotation narrow) {
       return narrow.getPrecision() != wide.precision() || narrow.getScale() != wide.scale();
+    }
+    if (wanted instanceof DecimalType) {
+      return !intType(Long.SIZE, false).equals(logical);
+    }
+    if (wanted.equals(DataTypes.TimestampNTZType)) {
+      return dateType().equals(logical);
     }
     if (wanted.equals(DataTypes.LongType)) {
       return signedBits(stored.asPrimitiveType().getPrimitiveTypeName(), logical) <= Integer.SIZE;

@@ -26,6 +26,7 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.spark.sql.catalyst.util.RebaseDateTime;
 import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.internal.LegacyBehaviorPolicy;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 
 /**
@@ -34,6 +35,7 @@ import org.apache.spark.sql.types.Decimal;
  */
 final class StoredValues {
   private static final long MICROS_PER_MILLI = 1000;
+  private static final long MICROS_PER_DAY = 86_400_000_000L;
 
   /** The engine has more than Spark. */
   private static final Set<CompressionCodecName> CODECS =
@@ -76,6 +78,12 @@ final class StoredValues {
           isWithin(chunk, Range.open(limit.negate(), limit)).orElse(true), outside, logical);
     } else if (logical instanceof DateLogicalTypeAnnotation) {
       checkCalendar(chunk, RebaseDateTime.lastSwitchJulianDay());
+      long days = Long.MAX_VALUE / MICROS_PER_DAY;
+      refuseUnless(
+          !DataTypes.TimestampNTZType.equals(leaf.wanted())
+              || isWithin(chunk, between(-days, days)).orElse(false),
+          outside,
+          "a timestamp");
     } else if (logical instanceof TimestampLogicalTypeAnnotation timestamp) {
       boolean millis = timestamp.getUnit() == TimeUnit.MILLIS;
       checkCalendar(chunk, RebaseDateTime.lastSwitchJulianTs() / (millis ? MICROS_PER_MILLI : 1));

@@ -1,6 +1,5 @@
 package dev.bellows.scan;
 
-import dev.bellows.engine.plan.Constant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -12,11 +11,11 @@ import org.apache.spark.sql.types.StructType;
 /**
  * The columns of a scan, and how its table finds them in a file.
  *
- * @param fixed partition values, by the positions of their columns
+ * @param virtual by the positions of their columns
  */
 record WantedColumns(
     StructType schema,
-    Map<Integer, Constant> fixed,
+    Map<Integer, VirtualColumn> virtual,
     FieldKeys keys,
     String calendarMode,
     String int96CalendarMode) {
@@ -24,7 +23,7 @@ record WantedColumns(
   void check(MessageType stored) {
     List<StructField> fields =
         IntStream.range(0, schema.length())
-            .filter(i -> !fixed.containsKey(i))
+            .filter(i -> !virtual.containsKey(i))
             .mapToObj(i -> schema.fields()[i])
             .toList();
     keys.check(DataTypes.createStructType(fields), stored);

@@ -4,8 +4,11 @@ import dev.bellows.interop.Trees;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.InSubquery;
+import org.apache.spark.sql.catalyst.expressions.ListQuery;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.execution.ScalarSubquery;
@@ -32,9 +35,7 @@ public interface Subqueries {
     Map<List<Object>, Expression> found = new LinkedHashMap<>();
     for (SparkPlan operator : Trees.nodes(operators)) {
       for (Expression expression : Trees.expressions(operator)) {
-        if (expression instanceof PlanExpression<?> subquery) {
-          found.putIfAbsent(identity(subquery), subquery);
-        }
+        identity(expression).ifPresent(id -> found.putIfAbsent(id, expression));
       }
     }
     return List.copyOf(found.values());
@@ -45,24 +46,29 @@ public interface Subqueries {
     Map<List<Object>, Expression> results = new LinkedHashMap<>();
     for (Expression subquery : subqueries) {
       // Spark turns a partition filter that it gives up into a constant.
-      if (subquery instanceof PlanExpression<?> planned) {
-        results.put(
-            identity(planned),
-            subquery instanceof ScalarSubquery scalar
-                ? Literal.create(scalar.eval(InternalRow.empty()), scalar.dataType())
-                : subquery);
-      }
+      identity(subquery)
+          .ifPresent(
+              id ->
+                  results.put(
+                      id,
+                      subquery instanceof ScalarSubquery scalar
+                          ? Literal.create(scalar.eval(InternalRow.empty()), scalar.dataType())
+                          : subquery));
     }
-    return expression ->
-        expression instanceof PlanExpression<?> subquery
-            ? results.getOrDefault(identity(subquery), expression)
-            : expression;
+    return expression -> identity(expression).map(results::get).orElse(expression);
   }
 
   /**
-   * A partition filter that was pushed through a union has one id, and in each branch another key.
+   * Empty unless it is a subquery. A partition filter that was pushed through a union has one id,
+   * and in each branch another key.
    */
-  private static List<Object> identity(PlanExpression<?> subquery) {
-    return List.of(subquery.exprId(), subquery.children());
+  private static Optional<List<Object>> identity(Expression expression) {
+    // The filter on the files of a row-level command. Spark plans its list only along with it.
+    if (expression instanceof InSubquery test) {
+      return Optional.of(List.of(test.query().exprId(), test.values()));
+    }
+    return expression instanceof PlanExpression<?> subquery && !(subquery instanceof ListQuery)
+        ? Optional.of(List.of(subquery.exprId(), subquery.children()))
+        : Optional.empty();
   }
 }

@@ -22,10 +22,12 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.InputFileName;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -38,13 +40,14 @@ import org.apache.spark.unsafe.types.UTF8String;
 /**
  * A Parquet scan with the filter and projection directly above it. The engine reads the fields of a
  * struct as columns, and these two operators take them from there. A struct is built only if it is
- * needed whole.
+ * needed whole. The name of the input file is one more column.
  */
 final class TableRead {
   private final SparkPlan scan;
   private final Optional<Expression> condition;
   private final List<?> results;
   private final List<Attribute> columns = new ArrayList<>();
+  private final Attribute fileName = Columns.fresh(DataTypes.StringType);
   private final Map<ExprId, Expression> structs = new HashMap<>();
   private final Set<Expression> built = Collections.newSetFromMap(new IdentityHashMap<>());
 
@@ -63,6 +66,9 @@ final class TableRead {
         columns.add(column);
       }
     }
+    if (asksForFileName(results)) {
+      columns.add(fileName);
+    }
   }
 
   /** Empty unless the plan is a scan, or a filter, a projection or both over one. */
@@ -73,6 +79,11 @@ final class TableRead {
     if (below instanceof ProjectExec project) {
       results = Scala.list(project.projectList());
       below = project.child();
+      SparkPlan source = below instanceof ColumnarToRowExec rows ? rows.child() : below;
+      // It can be native only along with the scan, even where it is tried alone.
+      if (asksForFileName(results) && TableScan.isScan(source)) {
+        return Optional.of(new TableRead(source, condition, results));
+      }
     }
     if (below instanceof FilterExec filter && !isInput.test(filter)) {
       condition = Optional.of(filter.condition());
@@ -100,6 +111,11 @@ final class TableRead {
                 results.stream().map(result -> flattened((Expression) result)).toList()));
   }
 
+  private static boolean asksForFileName(List<?> results) {
+    return results.stream()
+        .anyMatch(result -> Trees.any((Expression) result, InputFileName.class::isInstance));
+  }
+
   private Expression build(DataType type, Iterator<Attribute> flat) {
     Attribute first = flat.next();
     if (!(type instanceof StructType struct)) {
@@ -119,11 +135,14 @@ final class TableRead {
   }
 
   private Expression flattened(Expression expression) {
-    return structs.isEmpty() ? expression : Trees.rewriteUpward(expression, this::simplified);
+    return Trees.rewriteUpward(expression, this::simplified);
   }
 
   // Where a struct is null, so are its fields.
   private Expression simplified(Expression part) {
+    if (part instanceof InputFileName) {
+      return fileName;
+    }
     if (part instanceof Attribute column) {
       return structs.getOrDefault(column.exprId(), part);
     }

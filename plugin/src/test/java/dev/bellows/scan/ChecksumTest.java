@@ -146,7 +146,7 @@ class ChecksumTest {
   }
 
   private static void verify(Path file, Range<Long> bytes) throws IOException {
-    for (Job check : CrcFile.beside(file).orElseThrow().checks(List.of(bytes))) {
+    for (FetchOrCheck check : CrcFile.beside(file).orElseThrow().checks(List.of(bytes))) {
       check.run();
     }
   }

@@ -19,13 +19,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.StorageStatistics;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.data.GenericRecord;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.data.parquet.GenericParquetWriter;
-import org.apache.iceberg.deletes.EqualityDeleteWriter;
-import org.apache.iceberg.parquet.Parquet;
-import org.apache.iceberg.spark.Spark3Util;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.CommandResultExec;
@@ -190,25 +183,15 @@ class IcebergTest {
   }
 
   @Test
-  void leavesTheRestToIcebergsReader() throws Exception {
+  void leavesTheRestToIcebergsReader() {
     run(
-        "CREATE TABLE lake.db.upserts USING iceberg AS SELECT id FROM range(10)",
         "CREATE TABLE lake.db.avro USING iceberg TBLPROPERTIES ('write.format.default' = 'avro') AS SELECT id FROM range(10)");
-    assertThatQuery("SELECT sum(_pos) FROM lake.db.upserts")
-        .onlyIn(FUSED)
-        .staysOnSpark("Iceberg's column _pos");
-    assertThatQuery("SELECT sum(record_count) FROM lake.db.upserts.files")
+    assertThatQuery("SELECT sum(record_count) FROM lake.db.avro.files")
         .onlyIn(FUSED)
         .staysOnSpark("Iceberg's metadata tables");
     assertThatQuery("SELECT sum(id) FROM lake.db.avro")
         .onlyIn(FUSED)
         .staysOnSpark("Iceberg's AVRO files");
-
-    deleteByEquality(Spark3Util.loadIcebergTable(spark(), "lake.db.upserts"), 7);
-    run("REFRESH TABLE lake.db.upserts");
-    assertThat(spark().table("lake.db.upserts").count()).isEqualTo(9);
-    assertThatQuery("SELECT sum(id) FROM lake.db.upserts")
-        .staysOnSpark("Iceberg's equality deletes");
   }
 
   @Test
@@ -231,20 +214,6 @@ class IcebergTest {
 
   private static List<Row> plain(String query) {
     return LocalSpark.with(LocalSpark.PLAIN, () -> spark().sql(query).collectAsList());
-  }
-
-  private static void deleteByEquality(Table table, long id) throws IOException {
-    EqualityDeleteWriter<Record> writer =
-        Parquet.writeDeletes(table.io().newOutputFile(table.location() + "/data/deletes.parquet"))
-            .forTable(table)
-            .rowSchema(table.schema())
-            .createWriterFunc(GenericParquetWriter::create)
-            .equalityFieldIds(1)
-            .buildEqualityWriter();
-    try (writer) {
-      writer.write(GenericRecord.create(table.schema()).copy("id", id));
-    }
-    table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
   }
 
   private static void run(String... statements) {

@@ -11,8 +11,10 @@ import java.util.Set;
  * @param firstRow counted from the start of the file, or {@link #WHOLE_FILE}
  * @param rows how many are read, with the deleted ones and without the skipped ones
  * @param skipped gaps within the run, which need not be read
- * @param deleted rows to leave out, counted from the start of the run
- * @param columns where each column of the read comes from
+ * @param omitted if the file is a partial copy, the rows of the original that it lacks. A row's
+ *     <b>position</b> is its number in the original.
+ * @param deleted the positions of rows to leave out, unless a column is {@link IsDeleted}
+ * @param columns where each column comes from. A read takes as many of the first as it has.
  * @param doubted the paths to stored fields whose statistics must not be used
  */
 public record ParquetSplit(
@@ -21,6 +23,7 @@ public record ParquetSplit(
     long firstRow,
     long rows,
     List<Rows> skipped,
+    List<Rows> omitted,
     BitSet deleted,
     List<Column> columns,
     Set<List<Integer>> doubted) {
@@ -61,11 +64,34 @@ public record ParquetSplit(
   /** One value for all rows, such as a partition value. */
   public record Fixed(Constant value) implements Column {}
 
+  /** One value for the rows in which a stored struct is not null, and null for the others. */
+  public record FixedWithin(Stored struct, Constant value) implements Column {}
+
+  /** The position of the row, plus this. */
+  public record Position(long offset) implements Column {}
+
+  /** Whether the row is deleted, as a boolean or a number. */
+  public record IsDeleted() implements Column {}
+
+  /** A stored value, or where that is null another. */
+  public record StoredOr(Stored stored, Column otherwise) implements Column {}
+
   public boolean isWholeFile() {
     return firstRow == WHOLE_FILE;
   }
 
-  public boolean isAllRows() {
-    return isWholeFile() && deleted.isEmpty();
+  public boolean dropsRows() {
+    return !deleted.isEmpty() && !columns.contains(new IsDeleted());
+  }
+
+  public boolean usesPositions() {
+    return !deleted.isEmpty()
+        || columns.stream()
+            .map(column -> column instanceof StoredOr either ? either.otherwise() : column)
+            .anyMatch(Position.class::isInstance);
+  }
+
+  public boolean usesRowNumbers() {
+    return !isWholeFile() || usesPositions();
   }
 }

@@ -1,16 +1,17 @@
 package dev.bellows.engine.sql;
 
+import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.ParquetSplit;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Spells a read of Parquet splits, with as few scans as keep them apart where they differ. */
 final class ParquetSql {
@@ -19,21 +20,25 @@ final class ParquetSql {
   /** Those of one scan. */
   private final List<ParquetSplit> splits;
 
+  private final long firstKey;
   private final Set<List<Integer>> doubted;
 
-  private ParquetSql(List<ParquetSplit> splits) {
+  private ParquetSql(List<ParquetSplit> splits, long firstKey) {
     this.splits = splits;
+    this.firstKey = firstKey;
     doubted =
         splits.stream().flatMap(split -> split.doubted().stream()).collect(Collectors.toSet());
   }
 
   /** A query that gives these columns, under their names, from the splits in order. */
-  static String write(List<ParquetSplit> splits, List<Sql> columns) {
+  static String write(int input, List<ParquetSplit> splits, List<Sql> columns) {
     List<String> scans = new ArrayList<>();
     int start = 0;
     for (int end = 1; end <= splits.size(); end++) {
       if (end == splits.size() || !readTogether(splits.get(start), splits.get(end))) {
-        scans.add(new ParquetSql(splits.subList(start, end)).scan(columns));
+        scans.add(
+            new ParquetSql(splits.subList(start, end), DeletionSql.key(input, start))
+                .scan(columns));
         start = end;
       }
     }
@@ -48,16 +53,24 @@ final class ParquetSql {
   }
 
   private static boolean readTogether(ParquetSplit first, ParquetSplit other) {
-    return first.isAllRows()
-        && other.isAllRows()
+    return isNumberedAsStored(first)
+        && isNumberedAsStored(other)
         && first.layout().equals(other.layout())
         && IntStream.range(0, first.columns().size())
             .allMatch(i -> isSameSource(first.columns().get(i), other.columns().get(i)));
   }
 
+  private static boolean isNumberedAsStored(ParquetSplit split) {
+    return split.isWholeFile() && (split.omitted().isEmpty() || !split.usesPositions());
+  }
+
+  /** But for constants, which may differ from file to file. */
   private static boolean isSameSource(ParquetSplit.Column one, ParquetSplit.Column other) {
-    return one instanceof ParquetSplit.Fixed
-        ? other instanceof ParquetSplit.Fixed
+    if (one instanceof ParquetSplit.StoredOr a && other instanceof ParquetSplit.StoredOr b) {
+      return a.stored().equals(b.stored()) && isSameSource(a.otherwise(), b.otherwise());
+    }
+    return (one instanceof ParquetSplit.Fixed || one instanceof ParquetSplit.Position)
+        ? one.getClass() == other.getClass()
         : one.equals(other);
   }
 
@@ -65,7 +78,7 @@ final class ParquetSql {
     ParquetSplit first = splits.get(0);
     List<String> selected =
         IntStream.range(0, columns.size())
-            .mapToObj(i -> source(i, columns.get(i).type()) + " AS " + columns.get(i))
+            .mapToObj(i -> source(ofEachSplit(i), columns.get(i).type()) + " AS " + columns.get(i))
             .toList();
     String files = splits.stream().map(ParquetSql::path).collect(Collectors.joining(", "));
     String positions =
@@ -79,21 +92,69 @@ final class ParquetSql {
         + (splits.size() > 1 ? ", union_by_name = true" : "")
         + (hasFloats ? ", can_have_nan = true" : "")
         + (") AS file(" + positions + ")")
-        + (first.isAllRows() ? "" : " WHERE " + isWanted(first));
+        + where();
   }
 
-  private String source(int column, ValueType type) {
-    ParquetSplit.Column first = splits.get(0).columns().get(column);
-    if (!(first instanceof ParquetSplit.Fixed)) {
-      return stored(first, type, 0);
+  private List<ParquetSplit.Column> ofEachSplit(int column) {
+    return splits.stream().map(split -> split.columns().get(column)).toList();
+  }
+
+  private String source(List<ParquetSplit.Column> ofEach, ValueType type) {
+    ParquetSplit.Column first = ofEach.get(0);
+    if (first instanceof ParquetSplit.Fixed) {
+      return byFile(ofEach.stream().map(column -> ((ParquetSplit.Fixed) column).value()));
+    } else if (first instanceof ParquetSplit.Position) {
+      return "(%s + %s)"
+          .formatted(
+              position(),
+              byFile(
+                  ofEach.stream()
+                      .map(column -> ((ParquetSplit.Position) column).offset())
+                      .map(offset -> new Constant(ValueType.Simple.INT64, offset))));
+    } else if (first instanceof ParquetSplit.IsDeleted) {
+      boolean any = splits.stream().anyMatch(split -> !split.deleted().isEmpty());
+      return Sql.cast(any ? isDeleted() : "false", type).text();
+    } else if (first instanceof ParquetSplit.StoredOr either) {
+      return "coalesce(%s, %s)"
+          .formatted(
+              stored(either.stored(), type, 0),
+              source(
+                  ofEach.stream()
+                      .map(column -> ((ParquetSplit.StoredOr) column).otherwise())
+                      .toList(),
+                  type));
     }
-    List<Sql> values =
-        splits.stream()
-            .map(split -> Sql.of(((ParquetSplit.Fixed) split.columns().get(column)).value()))
-            .toList();
+    return stored(first, type, 0);
+  }
+
+  private static String byFile(Stream<Constant> constants) {
+    List<Sql> values = constants.map(Sql::of).toList();
     return values.stream().distinct().count() == 1
         ? values.get(0).text()
         : "list_extract([" + Sql.join(", ", values) + "], CAST(file_index AS BIGINT) + 1)";
+  }
+
+  /** A split that omits rows is read alone, if its positions matter. */
+  private String position() {
+    List<String> shifts = new ArrayList<>();
+    long omitted = 0;
+    for (ParquetSplit.Rows gap : splits.get(0).omitted()) {
+      long next = gap.first() - omitted;
+      omitted += gap.end() - gap.first();
+      shifts.add(0, "WHEN file_row_number >= " + next + " THEN " + omitted);
+    }
+    return shifts.isEmpty()
+        ? "file_row_number"
+        : "(file_row_number + CASE " + String.join(" ", shifts) + " ELSE 0 END)";
+  }
+
+  private String isDeleted() {
+    String key = "CAST(" + firstKey + " AS BIGINT)";
+    return "%s(%s, %s)"
+        .formatted(
+            DeletionSql.FUNCTION,
+            splits.size() == 1 ? key : key + " + CAST(file_index AS BIGINT)",
+            position());
   }
 
   /** {@code depth} counts the lists around the value. */
@@ -124,6 +185,10 @@ final class ParquetSql {
           + Sql.struct(fields)
           + " END)";
     }
+    if (column instanceof ParquetSplit.FixedWithin fixed) {
+      return "(CASE WHEN %s IS NOT NULL THEN %s END)"
+          .formatted(field(fixed.struct(), depth), Sql.of(fixed.value()));
+    }
     return Sql.of(((ParquetSplit.Fixed) column).value()).text();
   }
 
@@ -145,7 +210,8 @@ final class ParquetSql {
         : text;
   }
 
-  private static String isWanted(ParquetSplit split) {
+  private String where() {
+    ParquetSplit split = splits.get(0);
     List<String> tests = new ArrayList<>();
     long first = split.isWholeFile() ? 0 : split.firstRow();
     if (first > 0) {
@@ -158,18 +224,10 @@ final class ParquetSql {
     for (ParquetSplit.Rows gap : split.skipped()) {
       tests.add("(file_row_number < " + gap.first() + " OR file_row_number >= " + gap.end() + ")");
     }
-    if (!split.deleted().isEmpty()) {
-      // One bit more, which stands for every row past the last deleted one.
-      int bits = split.deleted().length();
-      byte[] mask = new byte[bits / Byte.SIZE + 1];
-      split.deleted().stream().forEach(row -> mask[row >> 3] |= (byte) (0x80 >> (row & 7)));
-      tests.add(
-          "get_bit(CAST(from_hex('"
-              + HexFormat.of().formatHex(mask)
-              + "') AS BIT), CAST(least(greatest(file_row_number - "
-              + (first + ", 0), " + bits + ") AS INTEGER)) = 0"));
+    if (splits.stream().anyMatch(ParquetSplit::dropsRows)) {
+      tests.add("NOT " + isDeleted());
     }
-    return String.join(" AND ", tests);
+    return tests.isEmpty() ? "" : " WHERE " + String.join(" AND ", tests);
   }
 
   // DuckDB takes every path for a glob.

@@ -133,7 +133,7 @@ public final class SqlWriter {
     String from;
     if (input instanceof Input.Parquet parquet) {
       readsParquetFloats |= columns.stream().anyMatch(column -> column.type().holdsFloats());
-      from = "(" + ParquetSql.write(parquet.splits(), columns) + ")";
+      from = "(" + ParquetSql.write(number, parquet.splits(), columns) + ")";
     } else {
       String aliases = columns.isEmpty() ? "" : "(" + Sql.join(", ", columns) + ")";
       from = streamName(number) + " AS stream" + number + aliases;

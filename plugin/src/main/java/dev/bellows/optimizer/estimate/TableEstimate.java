@@ -7,6 +7,7 @@ import com.google.common.cache.LoadingCache;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Spelling;
 import dev.bellows.interop.Trees;
+import dev.bellows.scan.TableRelation;
 import java.io.IOException;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
@@ -26,12 +27,9 @@ import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.ColumnStat;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
-import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
-import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.PartitionDirectory;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -54,7 +52,7 @@ record TableEstimate(double rows, boolean known, Function<Attribute, ColumnEstim
    * By partition filter. Several rules ask, and AQE after each stage; a stale answer is only a
    * worse one.
    */
-  private static final LoadingCache<FileIndex, Cache<List<String>, TableEstimate>> LISTINGS =
+  private static final LoadingCache<Object, Cache<List<String>, Optional<TableEstimate>>> LISTINGS =
       CacheBuilder.newBuilder()
           .weakKeys()
           .expireAfterWrite(5, TimeUnit.MINUTES)
@@ -65,24 +63,16 @@ record TableEstimate(double rows, boolean known, Function<Attribute, ColumnEstim
   /** Only the partitions that these conditions keep are counted. */
   static TableEstimate of(LogicalPlan leaf, List<Expression> partitionFilters) {
     try {
-      if (leaf instanceof LogicalRelation table
-          && table.relation() instanceof HadoopFsRelation files) {
-        TableEstimate listed =
-            LISTINGS
-                .getUnchecked(files.location())
-                .get(
-                    partitionFilters.stream().map(Expression::sql).toList(),
-                    () ->
-                        list(
-                            files,
-                            partitionFilters.stream()
-                                .map(test -> Spelling.asIn(leaf, test))
-                                .toList()));
-        return table.catalogTable().isDefined()
+      Optional<TableEstimate> listed = listed(leaf, partitionFilters);
+      if (listed.isPresent()) {
+        return leaf instanceof LogicalRelation table
+                && table.catalogTable().isDefined()
                 && table.catalogTable().get().stats().isDefined()
                 && partitionFilters.isEmpty()
-            ? listed.with(table.catalogTable().get().stats().get().toPlanStats(leaf.output(), true))
-            : listed;
+            ? listed
+                .get()
+                .with(table.catalogTable().get().stats().get().toPlanStats(leaf.output(), true))
+            : listed.get();
       }
       Statistics statistics = leaf.stats();
       return statistics.sizeInBytes().toDouble() >= SQLConf.get().defaultSizeInBytes()
@@ -90,7 +80,7 @@ record TableEstimate(double rows, boolean known, Function<Attribute, ColumnEstim
           ? withoutColumns(GUESSED_ROWS, false)
           : withoutColumns(statistics.sizeInBytes().toDouble() / rowBytes(leaf.schema()), true)
               .with(statistics);
-    } catch (ExecutionException | RuntimeException e) {
+    } catch (ExecutionException | RuntimeException | LinkageError e) {
       // If the query needs what cannot be read, Spark will say so.
       LOG.debug("No estimate for {}", leaf.nodeName(), e);
       return withoutColumns(GUESSED_ROWS, false);
@@ -99,12 +89,10 @@ record TableEstimate(double rows, boolean known, Function<Attribute, ColumnEstim
 
   /** The conjuncts that choose among the partitions of a table of files. */
   static List<Expression> partitionFilters(LogicalPlan leaf, List<Expression> conjuncts) {
-    if (!(leaf instanceof LogicalRelation table
-            && table.relation() instanceof HadoopFsRelation files)
-        || files.partitionSchema().isEmpty()) {
-      return List.of();
-    }
-    Set<String> names = Set.of(files.partitionSchema().fieldNames());
+    Set<String> names =
+        TableRelation.find(leaf)
+            .map(table -> Set.of(table.partitionSchema().fieldNames()))
+            .orElse(Set.of());
     return conjuncts.stream()
         .filter(
             test ->
@@ -122,21 +110,43 @@ record TableEstimate(double rows, boolean known, Function<Attribute, ColumnEstim
         .toList();
   }
 
-  private static TableEstimate list(HadoopFsRelation table, List<Expression> partitionFilters)
+  private static Optional<TableEstimate> listed(LogicalPlan leaf, List<Expression> filters)
+      throws ExecutionException {
+    Optional<TableRelation> found = TableRelation.find(leaf);
+    if (found.isEmpty()) {
+      return Optional.empty();
+    }
+    TableRelation table = found.get();
+    return LISTINGS
+        .getUnchecked(table.listingKey())
+        .get(
+            filters.stream().map(Expression::sql).toList(),
+            () -> {
+              Optional<TableRelation.Listing> listing =
+                  table.list(filters.stream().map(test -> Spelling.asIn(leaf, test)).toList());
+              return listing.isEmpty()
+                  ? Optional.empty()
+                  : Optional.of(of(listing.get(), table.partitionSchema()));
+            });
+  }
+
+  private static TableEstimate of(TableRelation.Listing table, StructType partitionSchema)
       throws IOException {
-    List<PartitionDirectory> partitions =
-        Scala.list(table.location().listFiles(Scala.seq(partitionFilters), Scala.seq(List.of())));
+    List<PartitionDirectory> partitions = table.partitions();
     List<FileStatus> files =
         partitions.stream()
             .flatMap(partition -> Scala.list(partition.files()).stream())
             .map(FileStatusWithMetadata::fileStatus)
             .toList();
     TableEstimate data;
-    if (table.fileFormat() instanceof ParquetFileFormat && !files.isEmpty()) {
-      FooterSample sample =
-          new FooterSample(
-              files, table.sparkSession().sessionState().newHadoopConfWithOptions(table.options()));
-      data = new TableEstimate(sample.rows(), true, column -> sample.column(column.name()));
+    if (table.isParquet() && !files.isEmpty()) {
+      FooterSample sample = new FooterSample(files, table.hadoop());
+      Map<String, String> names = table.storedNames();
+      data =
+          new TableEstimate(
+              sample.rows(),
+              true,
+              column -> sample.column(names.getOrDefault(column.name(), column.name())));
     } else {
       data =
           withoutColumns(
@@ -144,7 +154,7 @@ record TableEstimate(double rows, boolean known, Function<Attribute, ColumnEstim
               true);
     }
     Map<String, ColumnEstimate> partitionColumns = new HashMap<>();
-    for (StructField field : table.partitionSchema().fields()) {
+    for (StructField field : partitionSchema.fields()) {
       int position = partitionColumns.size();
       partitionColumns.put(
           field.name(),

@@ -1,6 +1,7 @@
 package dev.bellows.optimizer.estimate;
 
 import dev.bellows.interop.Trees;
+import dev.bellows.scan.TableRelation;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
@@ -9,10 +10,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
-import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
-import org.apache.spark.sql.execution.datasources.LogicalRelation;
-import org.apache.spark.sql.execution.datasources.orc.OrcFileFormat;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 
 /** What a plan costs to run, in rows read from Parquet. Good only for comparing two plans. */
 public final class Work {
@@ -46,9 +43,6 @@ public final class Work {
 
   /** Whether a leaf is files, such as CSV and JSON, that are parsed whole. */
   public static boolean isText(LogicalPlan leaf) {
-    return leaf instanceof LogicalRelation table
-        && table.relation() instanceof HadoopFsRelation files
-        && !(files.fileFormat() instanceof ParquetFileFormat
-            || files.fileFormat() instanceof OrcFileFormat);
+    return TableRelation.find(leaf).filter(TableRelation::isText).isPresent();
   }
 }

@@ -1,28 +1,21 @@
 package dev.bellows.optimizer.filter;
 
 import dev.bellows.interop.Logic;
-import dev.bellows.interop.Scala;
-import dev.bellows.interop.Scans;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.KeyLink;
 import dev.bellows.optimizer.estimate.ColumnEstimate;
 import dev.bellows.plan.Notes;
+import dev.bellows.scan.TableScan;
 import dev.bellows.settings.Switch;
-import dev.bellows.translate.Operators;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.DynamicPruningExpression;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.ExchangeQueryStageExec;
-import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.StringType;
 
 /** Puts the keys of finished stages above a table as filters, and into its scan. */
 final class FilteredTable {
@@ -31,16 +24,12 @@ final class FilteredTable {
 
   private FilteredTable() {}
 
-  /**
-   * Whether a table in the stage of its join gains from a filter. The engine's own joins skip row
-   * groups, and Spark prunes the partitions that it has foreseen.
-   */
+  /** Whether a table in the stage of its join gains from a filter. */
   static boolean mayOnlySkipFiles(KeyLink.End target) {
-    return Stages.leafOf(target.leaf()) instanceof FileSourceScanExec scan
-        && scan.outputSet().contains(target.key())
-        && (isPartition(scan, target.key())
-            ? !scan.partitionFilters().exists(DynamicPruningExpression.class::isInstance)
-            : isSkippedByBounds(scan, target.key()) && Operators.obstacle(scan).isPresent());
+    SparkPlan leaf = Stages.leafOf(target.leaf());
+    return TableScan.isScan(leaf)
+        && leaf.outputSet().contains(target.key())
+        && TableScan.of(leaf).gainsFromBoundsOf(ownColumn(leaf, target.key()));
   }
 
   static SparkPlan of(SparkPlan table, List<KeyLink> links, Stages stages) {
@@ -71,8 +60,8 @@ final class FilteredTable {
                     : KeyTest.Persistence.GIVES_UP,
                 key));
       }
-      if (leaf instanceof FileSourceScanExec scan && scan.outputSet().contains(key)) {
-        leaf = skipping(scan, key, keys);
+      if (TableScan.isScan(leaf) && leaf.outputSet().contains(key)) {
+        leaf = skipping(leaf, key, keys);
       }
       String members = keys.filter().isBitmap() ? "a bitmap" : "a Bloom filter";
       String kind = needsTest ? members : "the range";
@@ -97,32 +86,21 @@ final class FilteredTable {
     return filtered;
   }
 
-  private static SparkPlan skipping(FileSourceScanExec scan, Attribute key, StageKeys keys) {
-    List<Expression> partitionFilters = new ArrayList<>(Scala.list(scan.partitionFilters()));
-    List<Expression> dataFilters = new ArrayList<>(Scala.list(scan.dataFilters()));
-    // By the scan's own name for the column, which may be spelled in another case.
-    Attribute column = scan.output().find(output -> output.exprId().equals(key.exprId())).get();
-    List<Expression> bounds =
-        keys.values().bounds(column).stream().filter(bound -> !(bound instanceof Literal)).toList();
-    if (isPartition(scan, column)) {
-      partitionFilters.addAll(bounds);
-      if (scan.relation().location() instanceof PartitioningAwareFileIndex
-          && !keys.values().areListed()) {
-        partitionFilters.add(KeyTest.call(keys.filter(), KeyTest.Persistence.ALL_ROWS, column));
-      }
-    } else if (isSkippedByBounds(scan, column)) {
-      dataFilters.addAll(bounds);
-    }
-    return Scans.copy(scan, scan.relation(), partitionFilters, dataFilters);
+  private static SparkPlan skipping(SparkPlan scan, Attribute key, StageKeys keys) {
+    Attribute column = ownColumn(scan, key);
+    return TableScan.of(scan)
+        .skipping(
+            column,
+            keys.values().bounds(column).stream()
+                .filter(bound -> !(bound instanceof Literal))
+                .toList(),
+            keys.values().areListed()
+                ? Optional.empty()
+                : Optional.of(KeyTest.call(keys.filter(), KeyTest.Persistence.ALL_ROWS, column)));
   }
 
-  private static boolean isPartition(FileSourceScanExec scan, Attribute column) {
-    return scan.relation().partitionSchema().exists(field -> field.name().equals(column.name()));
-  }
-
-  /** Some writers gave text and decimals wrong bounds, which Spark's reader would trust. */
-  private static boolean isSkippedByBounds(FileSourceScanExec scan, Attribute column) {
-    return scan.relation().fileFormat() instanceof ParquetFileFormat
-        && !(column.dataType() instanceof StringType || column.dataType() instanceof DecimalType);
+  /** The scan's name for it may be spelled in another case. */
+  private static Attribute ownColumn(SparkPlan scan, Attribute key) {
+    return scan.output().find(output -> output.exprId().equals(key.exprId())).get();
   }
 }

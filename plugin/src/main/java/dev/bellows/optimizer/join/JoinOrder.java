@@ -6,6 +6,7 @@ import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.Raising;
 import dev.bellows.optimizer.estimate.Estimator;
 import dev.bellows.plan.Notes;
+import dev.bellows.scan.TableRelation;
 import dev.bellows.settings.OptimizerSettings;
 import dev.bellows.settings.Switch;
 import java.util.List;
@@ -26,8 +27,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
-import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
-import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.Option;
 
@@ -128,9 +127,7 @@ public final class JoinOrder {
   }
 
   private static boolean isPartitioned(LogicalPlan plan) {
-    return plan instanceof LogicalRelation table
-        && table.relation() instanceof HadoopFsRelation files
-        && files.partitionSchema().nonEmpty();
+    return TableRelation.find(plan).filter(table -> table.partitionSchema().nonEmpty()).isPresent();
   }
 
   private static boolean raisesLazily(LogicalPlan plan) {

@@ -3,17 +3,13 @@ package dev.bellows.optimizer.share;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.estimate.Work;
-import java.util.Arrays;
+import dev.bellows.scan.TableRelation;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.datasources.FileIndex;
-import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
-import org.apache.spark.sql.execution.datasources.LogicalRelation;
-import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.execution.datasources.v2.FileTable;
 
@@ -61,15 +57,8 @@ final class Sources {
   }
 
   private static boolean haveSameFiles(LogicalPlan one, LogicalPlan other) {
-    if (!(one instanceof LogicalRelation first
-        && first.relation() instanceof HadoopFsRelation files)) {
-      return true;
-    }
-    FileIndex listing = files.location();
-    FileIndex otherListing = ((HadoopFsRelation) ((LogicalRelation) other).relation()).location();
-    return listing == otherListing
-        || (listing instanceof PartitioningAwareFileIndex
-            && listing.sizeInBytes() == otherListing.sizeInBytes()
-            && Arrays.equals(listing.inputFiles(), otherListing.inputFiles()));
+    return TableRelation.find(one)
+        .map(table -> table.hasSameFiles(TableRelation.find(other).orElseThrow()))
+        .orElse(true);
   }
 }

@@ -125,8 +125,7 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
   private LogicalPlan stored(CTERelationDef cte, List<CTERelationDef> earlier, String location) {
     try {
       LogicalPlan body = standalone(cte, earlier);
-      LogicalPlan optimized =
-          session.sessionState().optimizer().execute(Shim.withCachedData(session, body.clone()));
+      LogicalPlan optimized = optimized(body);
       check(body, optimized);
       String key = ResultKey.of(optimized, conf());
       ResultStore store =
@@ -138,7 +137,7 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
       Optional<ResultStore.Held> found = store.find(key);
       return found.isPresent()
           ? read(found.get(), cte, "a stored result is read")
-          : read(write(body, optimized, key, store), cte, "a result is stored and read");
+          : read(write(body, key, store), cte, "a result is stored and read");
     } catch (Unstorable e) {
       return unstored(cte, String.valueOf(e.getMessage()));
     } catch (Exception e) { // Spark throws checked exceptions without declaring them.
@@ -148,6 +147,10 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
       LOG.warn("Bellows computes a CTE without its store in {}: {}", location, e.toString());
       return unstored(cte, "of " + e.getClass().getSimpleName());
     }
+  }
+
+  private LogicalPlan optimized(LogicalPlan body) {
+    return session.sessionState().optimizer().execute(Shim.withCachedData(session, body.clone()));
   }
 
   /** Without the projection, Spark would keep the original for being equal to the noted copy. */
@@ -206,8 +209,8 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
     }
   }
 
-  private ResultStore.Held write(
-      LogicalPlan body, LogicalPlan optimized, String key, ResultStore store) throws IOException {
+  private ResultStore.Held write(LogicalPlan body, String key, ResultStore store)
+      throws IOException {
     String refusal = refused.getIfPresent(store.folderOf(key));
     if (refusal != null || !isAboutToRun()) {
       throw new Unstorable(Objects.requireNonNullElse(refusal, "its query is not being run"));
@@ -222,7 +225,8 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
           .write()
           .parquet(held.data().toString());
       failure = "its files changed meanwhile";
-      if (ResultKey.of(optimized, conf()).equals(key)) {
+      // Delta chooses its snapshot each time that a plan is optimized.
+      if (ResultKey.of(optimized(body), conf()).equals(key)) {
         failure =
             store.publish(held, OptimizerSettings.storeBytes(conf()))
                 ? null

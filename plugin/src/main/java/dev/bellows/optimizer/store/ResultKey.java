@@ -5,20 +5,15 @@ import com.google.common.hash.Hashing;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Shim;
 import dev.bellows.plan.OrderSensitivity;
+import dev.bellows.scan.TableRelation;
 import java.io.IOException;
 import java.time.ZoneId;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkBuildInfo;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
@@ -32,9 +27,6 @@ import org.apache.spark.sql.catalyst.plans.logical.CollectMetrics;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
-import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
-import org.apache.spark.sql.execution.datasources.LogicalRelation;
-import org.apache.spark.sql.execution.datasources.PartitionDirectory;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
@@ -116,14 +108,10 @@ final class ResultKey {
           InterpretedUnsafeProjection.createProjection(Scala.seq(List.of(literal)))
               .apply(InternalRow.empty());
       text(literal.dataType().json()).text(HexFormat.of().formatHex(bytes.getBytes()));
-    } else if (part instanceof LogicalRelation table
-        && table.relation() instanceof HadoopFsRelation files
-        && table.output().size() == files.schema().size()) {
-      addFiles(files);
     } else if (part instanceof LogicalPlan leaf
         && leaf.children().isEmpty()
         && !(leaf instanceof OneRowRelation)) {
-      throw new Unstorable("the version of its %s is unknown".formatted(leaf.nodeName()));
+      addVersion(leaf);
     } else if (part instanceof scala.collection.Set<?> set) {
       Scala.stream(set).map(ResultKey::plain).sorted().forEach(this::text);
     } else if (part instanceof scala.collection.Iterable<?> items) {
@@ -158,46 +146,15 @@ final class ResultKey {
     text("end");
   }
 
-  private void addFiles(HadoopFsRelation table) throws IOException {
-    if (!table.fileFormat().getClass().getName().startsWith("org.apache.spark.")
-        || table.options().keys().exists(option -> option.matches("(?i)ignore.*Files"))) {
-      throw new Unstorable("the version of its %s table is unknown".formatted(table.fileFormat()));
+  private void addVersion(LogicalPlan leaf) throws IOException {
+    try {
+      TableRelation.find(leaf)
+          .orElseThrow(
+              () -> new Unstorable("the version of its %s is unknown".formatted(leaf.nodeName())))
+          .version()
+          .forEach(this::text);
+    } catch (TableRelation.UnknownVersion e) {
+      throw new Unstorable(String.valueOf(e.getMessage()));
     }
-    text(table.fileFormat().getClass().getName()).text(table.schema().json());
-    new TreeMap<>(Scala.map(table.options())).forEach((name, value) -> text(name).text(value));
-    SortedMap<FileStatus, InternalRow> files = new TreeMap<>();
-    for (PartitionDirectory partition :
-        Scala.list(table.location().listFiles(Scala.seq(List.of()), Scala.seq(List.of())))) {
-      Scala.list(partition.files())
-          .forEach(file -> files.put(file.fileStatus(), partition.values()));
-    }
-    files.forEach(
-        (file, partition) ->
-            text(version(file)).text(partition.toSeq(table.partitionSchema()).toList().toString()));
-    checkCurrent(
-        files.keySet(),
-        table.sparkSession().sessionState().newHadoopConfWithOptions(table.options()));
-  }
-
-  /**
-   * Spark keeps a listing for as long as a view lives, and would meet any change only when it
-   * reads.
-   */
-  private static void checkCurrent(Set<FileStatus> listed, Configuration hadoop)
-      throws IOException {
-    Set<String> current = new HashSet<>();
-    for (Path folder :
-        listed.stream().map(file -> file.getPath().getParent()).distinct().toList()) {
-      Arrays.stream(folder.getFileSystem(hadoop).listStatus(folder))
-          .map(ResultKey::version)
-          .forEach(current::add);
-    }
-    if (!listed.stream().map(ResultKey::version).allMatch(current::contains)) {
-      throw new Unstorable("its files have changed since Spark listed them");
-    }
-  }
-
-  private static String version(FileStatus file) {
-    return file.getLen() + " " + file.getModificationTime() + " " + file.getPath();
   }
 }

@@ -24,7 +24,7 @@ import org.apache.parquet.schema.MessageType;
  * @param leaves the positions of the wanted columns among the leaves of the schema
  * @param doubted those of them whose statistics are left out
  */
-record Excerpt(
+record SparseCopy(
     Footer footer, MessageType schema, List<BlockMetaData> groups, BitSet leaves, BitSet doubted) {
   /** A request costs about as much as this many bytes more in another. */
   private static final int MAX_GAP_BYTES = 64 << 10;

@@ -1,0 +1,225 @@
+package dev.bellows.scan;
+
+import static dev.bellows.LocalSpark.conf;
+import static dev.bellows.LocalSpark.newFolder;
+import static dev.bellows.LocalSpark.spark;
+import static dev.bellows.LocalSpark.withDeltaAndIceberg;
+import static dev.bellows.QueryAssert.FUSED;
+import static dev.bellows.QueryAssert.STAGED;
+import static dev.bellows.QueryAssert.assertThatQuery;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bellows.Bellows;
+import dev.bellows.LocalSpark;
+import dev.bellows.offload.PlanReport;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.delta.DeltaLog;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Iceberg is loaded too, as it is in many jobs. */
+@Tag("delta")
+class DeltaTest {
+  private static final String ROWS =
+      """
+      SELECT int(id) AS id, int(id % 3) AS shop, md5(string(id)) AS text, float(id / 8) AS weight,
+        CAST(id / 7 AS DECIMAL(9,2)) AS amount, date_from_unix_date(int(id % 900)) AS day,
+        named_struct('a', int(id % 3), 'b', array(named_struct('x', id))) AS extra
+      FROM range(0, 9000, 1, 1)""";
+
+  private static Path folder;
+  private static String sales;
+
+  /** Version 2 deletes rows of two partitions by vectors, and version 3 renames a column. */
+  @BeforeAll
+  static void start() {
+    LocalSpark.restart(
+        withDeltaAndIceberg(conf())
+            .set("spark.hadoop.parquet.block.size", "30000")
+            .set(
+                "spark.hadoop.fs.viewfs.mounttable.lake.link./warehouse",
+                newFolder().toUri().toString()));
+    folder = newFolder().resolve("sales");
+    sales = "delta.`" + folder + "`";
+    run(
+        """
+        CREATE TABLE %s USING delta PARTITIONED BY (shop) TBLPROPERTIES (
+          delta.enableDeletionVectors = true, delta.columnMapping.mode = 'name',
+          delta.enableRowTracking = true) AS %s"""
+            .formatted(sales, ROWS),
+        "ALTER TABLE " + sales + " SET TBLPROPERTIES (delta.enableChangeDataFeed = true)",
+        "DELETE FROM " + sales + " WHERE id % 7 = 0 AND shop < 2",
+        "ALTER TABLE " + sales + " RENAME COLUMN text TO digest");
+  }
+
+  @AfterAll
+  static void stop() {
+    LocalSpark.stop();
+  }
+
+  @Test
+  void leavesOutDeletedRows() {
+    assertThatQuery("SELECT * FROM " + sales + " ORDER BY id").inOrder().isNative();
+    assertThatQuery(
+            """
+            SELECT shop, count(*), sum(extra.a), max(digest), max(input_file_name)
+            FROM (SELECT *, input_file_name() AS input_file_name FROM %s WHERE id > 4000 AND shop <> 0)
+            GROUP BY shop"""
+                .formatted(sales))
+        .with("spark.sql.files.maxPartitionBytes", 50_000)
+        .isNative();
+    assertThatQuery("SELECT count(*), sum(id) FROM " + sales)
+        .with("spark.databricks.delta.deletionVectors.useMetadataRowIndex", false)
+        .onlyIn(STAGED)
+        .isNative();
+  }
+
+  @Test
+  void travelsInTime() {
+    assertThatQuery(
+            """
+            SELECT max(old.text), count(old.id), count(now.digest)
+            FROM %s VERSION AS OF 0 old LEFT JOIN %<s now USING (id)"""
+                .formatted(sales))
+        .isNative();
+  }
+
+  @Test
+  @Tag("long")
+  void givesTheRowsThatAVectorMarksToTheChangeFeed() {
+    assertThatQuery(
+            () ->
+                spark()
+                    .read()
+                    .format("delta")
+                    .option("readChangeFeed", true)
+                    .option("startingVersion", 2)
+                    .option("endingVersion", 2)
+                    .load(folder.toString()))
+        .succeeds(outcome -> assertThat(outcome.rows()).hasSize(858));
+  }
+
+  @Test
+  void givesFilesPositionsAndRowIds() {
+    assertThatQuery(
+            """
+            SELECT id, _metadata.file_path, _metadata.row_index, _metadata.row_id,
+              _metadata.row_commit_version
+            FROM %s WHERE id %% 50 = 1 ORDER BY id"""
+                .formatted(sales))
+        .isNative();
+  }
+
+  @Test
+  void opensOnlyTheFilesThatFiltersAndJoinsLeave() throws IOException {
+    Path table = newFolder().resolve("pruned");
+    run(
+        "CREATE TABLE delta.`%s` USING delta PARTITIONED BY (shop) AS SELECT id, int(id / 100) AS shop FROM range(0, 300, 1, 1)"
+            .formatted(table));
+    LocalSpark.table("shops", "SELECT int(id) AS shop, 's' || id AS name FROM range(3)");
+    try (Stream<Path> files = Files.list(table.resolve("shop=0"))) {
+      for (Path file : files.toList()) {
+        Files.delete(file);
+      }
+    }
+    assertThatQuery("SELECT sum(id) FROM delta.`%s` WHERE id > 150".formatted(table)).isNative();
+    assertThatQuery(
+            "SELECT sum(id) FROM delta.`%s` JOIN shops USING (shop) WHERE name = 's1'"
+                .formatted(table))
+        .isNative();
+
+    if (!LocalSpark.isSpark3()) {
+      run(
+          "ALTER TABLE delta.`%s` SET TBLPROPERTIES (delta.feature.geospatial = 'supported')"
+              .formatted(table));
+      assertThatQuery("SELECT sum(id) FROM delta.`%s` WHERE shop = 1".formatted(table))
+          .staysOnSpark("Delta's table feature geospatial");
+    }
+  }
+
+  @Test
+  @Tag("from-4.0")
+  @Tag("long")
+  void findsRemoteColumnsByIdAndWidensThem() {
+    String table = "delta.`viewfs://lake/warehouse/wide`";
+    run(
+        """
+        CREATE TABLE %s USING delta TBLPROPERTIES (delta.enableDeletionVectors = true,
+          delta.columnMapping.mode = 'id', delta.enableTypeWidening = true,
+          delta.feature.timestampNtz = 'supported') AS
+        SELECT *, id AS a, id AS b, bigint(id) AS c, tinyint(id %% 100 - 50) AS d FROM (%s)"""
+            .formatted(table, ROWS),
+        "DELETE FROM " + table + " WHERE id % 5 = 0",
+        "ALTER TABLE " + table + " RENAME COLUMN extra.b TO c");
+    Stream.of(
+            "id TYPE BIGINT",
+            "weight TYPE DOUBLE",
+            "amount TYPE DECIMAL(22,4)",
+            "day TYPE TIMESTAMP_NTZ",
+            "extra.a TYPE BIGINT",
+            "a TYPE DOUBLE",
+            "b TYPE DECIMAL(12,2)",
+            "c TYPE DECIMAL(21,1)",
+            "d TYPE DECIMAL(10,0)")
+        .forEach(change -> run("ALTER TABLE " + table + " ALTER COLUMN " + change));
+    run("INSERT INTO %s SELECT * FROM %<s WHERE id < 9".formatted(table));
+
+    assertThatQuery("SELECT * FROM " + table + " WHERE id % 11 = 1").isNative();
+    assertThatQuery(
+            "SELECT count(*), max(day), sum(d) FROM %s WHERE b > 70.5 AND day > '1971-01-01 03:00'"
+                .formatted(table))
+        .isNative();
+  }
+
+  @Test
+  void doesNotReadAResultThatWasStoredBeforeRowsWereDeleted() {
+    String query =
+        "WITH t AS (SELECT shop, count(*) AS n FROM %s GROUP BY shop) SELECT sum(n) FROM t";
+    Map<String, String> store =
+        Map.of("spark.bellows.optimizer.materialization.location", newFolder().toString());
+    for (int version : List.of(1, 2, 2)) {
+      String table = sales + " VERSION AS OF " + version;
+      Dataset<Row> total = spark().sql(query.formatted(table));
+      assertThat(LocalSpark.with(store, total::collectAsList).get(0).getLong(0))
+          .isEqualTo(version == 1 ? 9000 : 8142);
+      assertThat(total.queryExecution().executedPlan().toString()).doesNotContain("Delta");
+    }
+  }
+
+  @Test
+  void leavesQueriesOfTheLogToSpark() {
+    Dataset<Row> sizes =
+        DeltaLog.forTable(spark(), folder.toString())
+            .unsafeVolatileSnapshot()
+            .allFiles()
+            .groupBy("dataChange")
+            .sum("size");
+    sizes.collectAsList();
+    PlanReport report = PlanReport.of(sizes.queryExecution().executedPlan());
+    assertThat(report.fragments()).isZero();
+    assertThat(report.fallbacks().toString()).contains("a table's log");
+  }
+
+  @Test
+  void leavesParquetFoldersNativeAndIndexed() throws IOException {
+    Path plain =
+        LocalSpark.table("plain", "SELECT id, md5(string(id)) AS key FROM range(0, 90, 1, 3)");
+    Bellows.buildIndex(spark(), plain.toString(), "key");
+    String query = "SELECT sum(id) FROM plain WHERE key = md5('7')";
+    assertThatQuery(query).onlyIn(FUSED).isNative();
+    assertThatQuery(query).onlyIn(STAGED).isPartlyNative("2 of 3 files are skipped");
+  }
+
+  private static void run(String... statements) {
+    LocalSpark.with(LocalSpark.PLAIN, () -> Stream.of(statements).map(spark()::sql).toList());
+  }
+}
