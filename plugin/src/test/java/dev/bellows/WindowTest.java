@@ -77,6 +77,36 @@ class WindowTest {
         .isNative();
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "PARTITION BY k ORDER BY t DESC, id",
+        "PARTITION BY s, k ORDER BY v NULLS LAST, wide DESC",
+        "PARTITION BY zero ORDER BY odd DESC, s, id",
+        "PARTITION BY odd, day ORDER BY zero, m"
+      })
+  void findsTheFirstRowOfEachGroup(String window) {
+    table(
+        "readings",
+        """
+        SELECT *, IF(id % 2 = 0, 0D, -0D) AS zero, array(-0D, double('nan'), 1D, NULL)[id % 4] AS odd, array(-0D, t) AS list
+        FROM ticks""");
+    assertThatQuery(
+            "SELECT * FROM (SELECT *, row_number() OVER ("
+                + window
+                + ") AS r FROM readings) WHERE r = 1")
+        .isNative();
+  }
+
+  @Test
+  void takesTheEarliestOfTiedFirstRowsInStages() {
+    table("tied", "SELECT id, id % 7 AS k, id % 2 AS t FROM range(0, 9000, 1, 1)");
+    assertThatQuery(
+            "SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY k ORDER BY t) AS r FROM tied) WHERE r < 2")
+        .onlyIn(STAGED)
+        .isNative();
+  }
+
   @Test
   void leavesARangeThatOverflowsToSpark() {
     table("limits", "SELECT * FROM VALUES (2147483647), (2147483646), (0) AS t(i)");

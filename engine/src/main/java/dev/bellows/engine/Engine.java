@@ -1,9 +1,9 @@
 package dev.bellows.engine;
 
 import dev.bellows.engine.plan.Input;
+import dev.bellows.engine.plan.Tactic;
 import dev.bellows.engine.sql.SqlWriter;
 import dev.bellows.engine.sql.SqlWriter.BuildSide;
-import dev.bellows.engine.sql.SqlWriter.DecimalWidth;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -91,9 +91,9 @@ public final class Engine implements AutoCloseable {
     }
   }
 
-  /** Whether a request that has failed could pass with {@link Request.Decimals#WIDE}. */
-  public static boolean hasNarrowDecimals(Request request) {
-    return !sql(request).equals(sql(request.with(Request.Decimals.WIDE)));
+  /** Whether a request that has failed could pass with {@link Tactic#CAUTIOUS}. */
+  public static boolean takesShortcuts(Request request) {
+    return !sql(request).equals(sql(request.with(Tactic.CAUTIOUS)));
   }
 
   /** The memory and spill space held by Arrow buffers and by databases that are not running. */
@@ -110,9 +110,8 @@ public final class Engine implements AutoCloseable {
   }
 
   private static SqlWriter.Query sql(Request request) {
-    DecimalWidth width =
-        request.decimals() == Request.Decimals.NARROW ? DecimalWidth.NARROW : DecimalWidth.FULL;
-    return SqlWriter.write(request.plan(), request.inputs(), width, buildSide(request));
+
+    return SqlWriter.write(request.plan(), request.inputs(), request.tactic(), buildSide(request));
   }
 
   private static BuildSide buildSide(Request request) {

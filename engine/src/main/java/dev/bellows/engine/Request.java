@@ -1,6 +1,7 @@
 package dev.bellows.engine;
 
 import dev.bellows.engine.plan.Input;
+import dev.bellows.engine.plan.Tactic;
 import io.substrait.proto.Plan;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -19,7 +20,7 @@ public record Request(
     List<Input> inputs,
     List<Callback> callbacks,
     Cores cores,
-    Decimals decimals,
+    Tactic tactic,
     long memoryBytes,
     int batchRows,
     BooleanSupplier cancelled) {
@@ -32,18 +33,11 @@ public record Request(
     ALL
   }
 
-  /** How decimals that might need more than 18 digits are computed. */
-  public enum Decimals {
-    /** In 64 bits, which is about three times as fast, and fails if a value does not fit. */
-    NARROW,
-    WIDE
-  }
-
   public Request withMemory(long bytes) {
-    return new Request(plan, inputs, callbacks, cores, decimals, bytes, batchRows, cancelled);
+    return new Request(plan, inputs, callbacks, cores, tactic, bytes, batchRows, cancelled);
   }
 
-  public Request with(Decimals width) {
-    return new Request(plan, inputs, callbacks, cores, width, memoryBytes, batchRows, cancelled);
+  public Request with(Tactic other) {
+    return new Request(plan, inputs, callbacks, cores, other, memoryBytes, batchRows, cancelled);
   }
 }

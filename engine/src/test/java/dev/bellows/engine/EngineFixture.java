@@ -6,6 +6,7 @@ import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.Input;
 import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.Scalar;
+import dev.bellows.engine.plan.Tactic;
 import dev.bellows.engine.plan.ValueType.Simple;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -79,7 +80,7 @@ abstract class EngineFixture {
         List.of(inputs),
         List.of(),
         Request.Cores.ONE,
-        Request.Decimals.NARROW,
+        Tactic.OPTIMISTIC,
         MEMORY_BYTES,
         BATCH_ROWS,
         () -> false);

@@ -14,6 +14,7 @@ import dev.bellows.engine.plan.EncodedPlan;
 import dev.bellows.engine.plan.Input;
 import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.Scalar;
+import dev.bellows.engine.plan.Tactic;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Simple;
@@ -111,7 +112,7 @@ class EngineTest extends EngineFixture {
             List.of(numbers(1L << 60)),
             List.of(),
             cores,
-            Request.Decimals.NARROW,
+            Tactic.OPTIMISTIC,
             MEMORY_BYTES,
             BATCH_ROWS,
             () -> true);
@@ -129,7 +130,7 @@ class EngineTest extends EngineFixture {
             List.of(numbers(1L << 60)),
             List.of(),
             cores,
-            Request.Decimals.NARROW,
+            Tactic.OPTIMISTIC,
             MEMORY_BYTES,
             BATCH_ROWS,
             cancelled::get);
@@ -160,11 +161,11 @@ class EngineTest extends EngineFixture {
     Scalar large = Scalar.of(new Constant(type, new BigDecimal("9999999999999.99")));
     Scalar product = Scalar.call(MULTIPLY, new ValueType.Decimal(31, 4), N.cast(type), large);
     Request narrow = request(NUMBERS.project(List.of(product)), numbers(100_001));
-    Request wide = narrow.with(Request.Decimals.WIDE);
+    Request wide = narrow.with(Tactic.CAUTIOUS);
 
     assertThatThrownBy(() -> rows(narrow)).isInstanceOf(EngineException.class);
-    assertThat(Engine.hasNarrowDecimals(narrow)).isTrue();
-    assertThat(Engine.hasNarrowDecimals(wide)).isFalse();
+    assertThat(Engine.takesShortcuts(narrow)).isTrue();
+    assertThat(Engine.takesShortcuts(wide)).isFalse();
     assertThat(rows(wide)).hasSize(100_001).endsWith("999999999999999000.0000");
   }
 
@@ -192,7 +193,7 @@ class EngineTest extends EngineFixture {
             List.of(numbers(1L << 60)),
             List.of(),
             cores,
-            Request.Decimals.NARROW,
+            Tactic.OPTIMISTIC,
             MEMORY_BYTES,
             BATCH_ROWS,
             () -> false);

@@ -11,6 +11,7 @@ import dev.bellows.engine.EngineException;
 import dev.bellows.engine.OperatorProfile;
 import dev.bellows.engine.Request;
 import dev.bellows.engine.plan.Input;
+import dev.bellows.engine.plan.Tactic;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.exchange.BlockSplitter;
 import dev.bellows.replay.Accumulators;
@@ -155,7 +156,7 @@ final class NativeAttempt implements AutoCloseable {
       } catch (EngineException e) {
         stop();
         beforeRun.restore();
-        return Optional.of(prefix.read(withWideDecimals(e)));
+        return Optional.of(prefix.read(withoutShortcuts(e)));
       }
     } catch (EngineException | UnsupportedPlanException | Abandoned | CancellationException e) {
       close();
@@ -165,15 +166,15 @@ final class NativeAttempt implements AutoCloseable {
     }
   }
 
-  /** Runs the plan from its start with wide decimals, or throws if that would change nothing. */
-  EngineRun withWideDecimals(EngineException failure) throws EngineException {
+  /** Runs the plan from its start with no shortcuts, or throws if that would change nothing. */
+  EngineRun withoutShortcuts(EngineException failure) throws EngineException {
     Request failed = Objects.requireNonNull(latest);
     if (task.fetchFailed().isDefined()
         || forced != ForcedReplay.Failure.NONE
-        || !Engine.hasNarrowDecimals(failed)) {
+        || !Engine.takesShortcuts(failed)) {
       throw failure;
     }
-    return launchPlan(failed.with(Request.Decimals.WIDE));
+    return launchPlan(failed.with(Tactic.CAUTIOUS));
   }
 
   /** Runs the plan as it last ran. With the same memory and one core, it gives the same batches. */
@@ -268,7 +269,7 @@ final class NativeAttempt implements AutoCloseable {
   private boolean ask(
       EncodedTranslation probe, List<Input> rows, Function<VectorSchemaRoot, Boolean> test)
       throws EngineException {
-    Request request = request(probe, rows, 2).with(Request.Decimals.WIDE);
+    Request request = request(probe, rows, 2).with(Tactic.CAUTIOUS);
     try (EngineRun run = launch(request, reserve(rows));
         VectorSchemaRoot row = run.next()) {
       return row != null && test.apply(row);
@@ -292,7 +293,7 @@ final class NativeAttempt implements AutoCloseable {
         rows,
         callbacks,
         cores,
-        Request.Decimals.NARROW,
+        Tactic.OPTIMISTIC,
         0,
         batchRows,
         () -> task.isInterrupted() || task.isCompleted());

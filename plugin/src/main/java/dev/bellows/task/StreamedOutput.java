@@ -190,7 +190,7 @@ final class StreamedOutput implements Iterator<Batch> {
     if (lateReplay != LateReplay.BY_POSITION) {
       throw cause;
     }
-    EngineRun wide = attempt.withWideDecimals(cause);
+    EngineRun wide = attempt.withoutShortcuts(cause);
     if (!read(wide, batch -> {}).isSameAs(taken)) {
       throw cause;
     }

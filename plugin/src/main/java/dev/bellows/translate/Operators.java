@@ -244,7 +244,9 @@ public final class Operators {
       // Spark's sort is stable, so two runs over the same rows break ties alike.
       rows = Windows.inStreamOrder(rows);
     }
-    return Windows.translate(plan, rows, order, scopes);
+    return lowest != plan && Windows.onlyNumbersFirstRows(plan, lowest)
+        ? Windows.firstRows(plan, (WindowGroupLimitExec) lowest, rows, order, scopes)
+        : Windows.translate(plan, rows, order, scopes);
   }
 
   /** Spark's sort is stable, and the engine's must be told of an order that only the stream has. */

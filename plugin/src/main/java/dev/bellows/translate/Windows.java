@@ -15,12 +15,14 @@ import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.plan.OrderSensitivity;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CumeDist;
 import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
@@ -71,15 +73,49 @@ final class Windows {
   /** Takes a window or a group limit. */
   static Relation translate(
       SparkPlan operator, Relation input, Operators.Order order, Scopes scopes) {
-    List<Relation.SortKey> keys =
-        order == Operators.Order.SPARKS
-            ? scopes
-                .over(operator.children().head(), input)
-                .order(Scala.list(operator.requiredChildOrdering().head()))
-            : List.of();
+    List<Relation.SortKey> keys = sparksOrder(operator, input, order, scopes);
     return operator instanceof WindowExec window
         ? calls(window, input, keys, scopes)
         : best((WindowGroupLimitExec) operator, input, scopes).sort(keys);
+  }
+
+  /** Whether it is a window that can give only 1, as the limit leaves one row of each group. */
+  static boolean onlyNumbersFirstRows(SparkPlan operator, SparkPlan beneath) {
+    return operator instanceof WindowExec window
+        && beneath instanceof WindowGroupLimitExec limit
+        && limit.limit() == 1
+        && limit.rankLikeFunction() instanceof RowNumber
+        && limit.partitionSpec().equals(window.partitionSpec())
+        && limit.orderSpec().equals(window.orderSpec())
+        && Scala.stream(window.windowExpression())
+            .allMatch(
+                column ->
+                    column instanceof Alias alias
+                        && alias.child() instanceof WindowExpression call
+                        && call.windowFunction() instanceof RowNumber);
+  }
+
+  /** Such a window and its limit together. */
+  static Relation firstRows(
+      SparkPlan window,
+      WindowGroupLimitExec limit,
+      Relation input,
+      Operators.Order order,
+      Scopes scopes) {
+    Relation rows = best(limit, input, scopes).sort(sparksOrder(window, input, order, scopes));
+    List<Scalar> columns = new ArrayList<>(rows.fields());
+    columns.addAll(
+        Collections.nCopies(window.output().size() - columns.size(), Conditions.integer(1)));
+    return rows.project(columns);
+  }
+
+  private static List<Relation.SortKey> sparksOrder(
+      SparkPlan operator, Relation input, Operators.Order order, Scopes scopes) {
+    return order == Operators.Order.SPARKS
+        ? scopes
+            .over(operator.children().head(), input)
+            .order(Scala.list(operator.requiredChildOrdering().head()))
+        : List.of();
   }
 
   /** Makes the order in which the rows arrive one that later operators can follow. */

@@ -23,7 +23,6 @@ import org.apache.spark.sql.execution.datasources.WriteJobDescription;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
-import scala.collection.immutable.Seq;
 
 /**
  * Gives Spark's write a faster encoder of Parquet. Folders, file names, statistics and the commit
@@ -113,7 +112,7 @@ public final class ParquetWrites {
     return BlockRdds.map(batches, Batch.class, rows -> PartitionClusters.of(rows, keys, types));
   }
 
-  private static Stream<Expression> keysOf(Seq<SortOrder> order) {
+  private static Stream<Expression> keysOf(scala.collection.Seq<SortOrder> order) {
     return Scala.stream(order).map(SortOrder::child);
   }
 

@@ -3,6 +3,7 @@ package dev.bellows.engine.sql;
 import static dev.bellows.engine.plan.ValueType.Decimal.MAX_LONG_PRECISION;
 import static dev.bellows.engine.plan.ValueType.Decimal.MAX_PRECISION;
 
+import dev.bellows.engine.plan.Tactic;
 import dev.bellows.engine.plan.ValueType.Decimal;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -15,10 +16,10 @@ final class DecimalSql {
   /** Up to this scale, multiplying the point away leaves room for 26 integer digits. */
   private static final int MAX_SHIFTED_SCALE = 6;
 
-  private final SqlWriter.DecimalWidth width;
+  private final Tactic tactic;
 
-  DecimalSql(SqlWriter.DecimalWidth width) {
-    this.width = width;
+  DecimalSql(Tactic tactic) {
+    this.tactic = tactic;
   }
 
   /** {@code add} or {@code subtract}. */
@@ -124,7 +125,7 @@ final class DecimalSql {
   }
 
   private boolean staysNarrow(Decimal type) {
-    return width == SqlWriter.DecimalWidth.NARROW && type.scale() <= MAX_NARROW_SCALE;
+    return tactic == Tactic.OPTIMISTIC && type.scale() <= MAX_NARROW_SCALE;
   }
 
   private static String timesPowerOfTen(String integer, int exponent) {

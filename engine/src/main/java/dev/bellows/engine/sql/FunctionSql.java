@@ -2,6 +2,7 @@ package dev.bellows.engine.sql;
 
 import dev.bellows.engine.plan.EngineFunction;
 import dev.bellows.engine.plan.ScalarFunction;
+import dev.bellows.engine.plan.Tactic;
 import dev.bellows.engine.plan.Template;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Decimal;
@@ -18,8 +19,8 @@ final class FunctionSql {
 
   private final DecimalSql decimals;
 
-  FunctionSql(SqlWriter.DecimalWidth width) {
-    decimals = new DecimalSql(width);
+  FunctionSql(Tactic tactic) {
+    decimals = new DecimalSql(tactic);
   }
 
   Sql scalar(EngineFunction function, ValueType type, List<Sql> arguments) {

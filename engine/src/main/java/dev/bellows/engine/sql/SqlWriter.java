@@ -3,6 +3,7 @@ package dev.bellows.engine.sql;
 import dev.bellows.engine.plan.Functions;
 import dev.bellows.engine.plan.Input;
 import dev.bellows.engine.plan.Relation;
+import dev.bellows.engine.plan.Tactic;
 import dev.bellows.engine.plan.Unnest;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
@@ -21,6 +22,7 @@ import io.substrait.proto.SortField;
 import io.substrait.proto.SortRel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,13 +30,6 @@ import java.util.stream.Stream;
 public final class SqlWriter {
   /** Far below the nesting at which DuckDB overruns a thread's stack and kills the process. */
   private static final int MAX_DEPTH = 200;
-
-  /** How decimals that might need more than 18 digits are held. */
-  public enum DecimalWidth {
-    /** In 64 bits, which is about three times as fast and fails if a value does not fit. */
-    NARROW,
-    FULL
-  }
 
   /** Who picks the side of a join that goes into the hash table. */
   public enum BuildSide {
@@ -52,27 +47,31 @@ public final class SqlWriter {
       List<String> steps, String text, boolean readsParquetFloats, boolean hasFloatsInWindows) {}
 
   private final List<Input> inputs;
+  private final Functions functions;
+  private final Tactic tactic;
   private final BuildSide buildSide;
   private final ExpressionSql expressions;
   private final List<Select> sharedTables = new ArrayList<>();
+  private final List<String> steps = new ArrayList<>();
   private int names;
   private int depth;
   private boolean readsParquetFloats;
   private boolean hasFloatsInWindows;
 
-  private SqlWriter(Plan plan, List<Input> inputs, DecimalWidth width, BuildSide side) {
+  private SqlWriter(Plan plan, List<Input> inputs, Tactic tactic, BuildSide side) {
     this.inputs = inputs;
     this.buildSide = side;
-    expressions = new ExpressionSql(new Functions(plan), new FunctionSql(width), this::write);
+    this.tactic = tactic;
+    functions = new Functions(plan);
+    expressions = new ExpressionSql(functions, new FunctionSql(tactic), this::write);
   }
 
-  public static Query write(Plan plan, List<Input> inputs, DecimalWidth width, BuildSide side) {
-    return new SqlWriter(plan, inputs, width, side).query(plan);
+  public static Query write(Plan plan, List<Input> inputs, Tactic tactic, BuildSide side) {
+    return new SqlWriter(plan, inputs, tactic, side).query(plan);
   }
 
   /** The plan's last tree is its root. Each earlier one is a result that later ones share. */
   private Query query(Plan plan) {
-    List<String> steps = new ArrayList<>();
     int last = plan.getRelationsCount() - 1;
     for (PlanRel tree : plan.getRelationsList().subList(0, last)) {
       // The true size of a temporary table guides the joins that read it.
@@ -186,6 +185,15 @@ public final class SqlWriter {
   }
 
   private Select filter(FilterRel filter) {
+    Optional<FirstRows> first =
+        tactic == Tactic.OPTIMISTIC ? FirstRows.in(filter, functions) : Optional.empty();
+    if (first.isPresent()) {
+      Select rows = write(first.get().input());
+      String table = "ranked" + steps.size();
+      steps.add(FirstRows.store(rows, table));
+      return append(
+          first.get().of(rows, table, expressions), List.of(Sql.cast("1", ValueType.Simple.INT32)));
+    }
     Select input = write(filter.getInput());
     Sql condition = expressions.write(filter.getCondition(), input.columns());
     return input.with(" WHERE " + condition, input.rows());
