@@ -5,12 +5,15 @@ import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType.Simple;
+import dev.bellows.kernel.Formulas;
 import dev.bellows.kernel.time.DateKernels;
 import dev.bellows.kernel.time.Intervals;
 import dev.bellows.kernel.time.Zones;
+import dev.bellows.values.Days;
 import org.apache.spark.sql.catalyst.expressions.DateAddInterval;
 import org.apache.spark.sql.catalyst.expressions.DateAddYMInterval;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExtractANSIIntervalDays;
 import org.apache.spark.sql.catalyst.expressions.MonthsBetween;
 import org.apache.spark.sql.catalyst.expressions.MultiplyDTInterval;
 import org.apache.spark.sql.catalyst.expressions.MultiplyYMInterval;
@@ -45,6 +48,10 @@ final class IntervalFunctions {
         .kernel(DateKernels::addInterval)
         .signature("date timestamp ntz: $T + make_interval(0, 1, 0, 2)");
     withIntervals(table.add(MultiplyDTInterval.class)).kernel(Intervals::multiply);
+    withIntervals(table.add(ExtractANSIIntervalDays.class))
+        .kernel(call -> Formulas.unary(call, micros -> micros / Days.DAY))
+        .cannotFail()
+        .signature("date: $date {+;-} $int * INTERVAL 1 DAY");
     withIntervals(table.add(MultiplyYMInterval.class)).kernel(Intervals::multiply);
     withIntervals(table.add(SubtractTimestamps.class))
         .kernel(Intervals::subtract)

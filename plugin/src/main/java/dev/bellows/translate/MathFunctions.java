@@ -29,6 +29,7 @@ import org.apache.spark.sql.catalyst.expressions.Subtract;
 import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
 import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
+import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.NumericType;
 
 /** Arithmetic and rounding. */
@@ -70,6 +71,11 @@ final class MathFunctions {
         .kernel(ArithmeticKernels::modulus)
         .cannotFailIf(Failures::dividesSafely)
         .example("pmod(i, n)");
+    table
+        .add(UnaryMinus.class)
+        .when(minus -> minus.dataType() instanceof AnsiIntervalType)
+        .direct(ScalarFunction.NEGATE)
+        .forAnyType();
     table
         .add(UnaryMinus.class)
         .direct(ScalarFunction.NEGATE)

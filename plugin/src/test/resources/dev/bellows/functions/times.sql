@@ -22,7 +22,7 @@ CAST(ntz AS TIMESTAMP)
 CAST(ts AS BIGINT)
 ts + INTERVAL '1 1' DAY TO HOUR
 ntz - INTERVAL 90 MINUTES
-ts + n * INTERVAL 1 DAY
+ts - n * INTERVAL 1 DAY
 ts - INTERVAL 1 MONTH
 CAST(ts - CAST(dt AS TIMESTAMP) AS BIGINT)
 to_date(ts, 'yyyy-MM-dd')
@@ -42,6 +42,8 @@ timestamp_seconds(i)
 timestamp_millis(i)
 timestamp_micros(i)
 dt + INTERVAL 1 YEAR
+dt - n * INTERVAL 1 MONTH
+dt + n * INTERVAL 2 DAYS
 from_utc_timestamp(ts, 'Europe/Berlin')
 to_utc_timestamp(ts, if(z, 'Asia/Tokyo', 'EST'))
 
