@@ -32,11 +32,13 @@ record FirstRows(Rel input, Expression.WindowFunction window) {
       return Optional.empty();
     }
     List<Expression> columns = project.getExpressionsList();
-    Expression.WindowFunction window = columns.get(last).getWindowFunction();
+    // The standard numbers rows in 64 bits, and Spark in 32.
+    Expression.WindowFunction window = columns.get(last).getCast().getInput().getWindowFunction();
     boolean matches =
         window.getPartitionsCount() > 0
             && window.getPartitionsList().stream().allMatch(Expression::hasSelection)
             && window.getSortsList().stream().allMatch(key -> key.getExpr().hasSelection())
+            && ValueType.of(columns.get(last).getCast().getType()) == ValueType.Simple.INT32
             && functions.resolve(
                     window.getFunctionReference(),
                     window.getArgumentsList(),
