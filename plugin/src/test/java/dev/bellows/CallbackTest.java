@@ -5,8 +5,14 @@ import static dev.bellows.LocalSpark.table;
 import static dev.bellows.QueryAssert.FUSED;
 import static dev.bellows.QueryAssert.STAGED;
 import static dev.bellows.QueryAssert.assertThatQuery;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bellows.exchange.NativeExec;
+import dev.bellows.offload.PlanReport;
+import dev.bellows.task.FragmentMetrics;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
@@ -43,7 +49,7 @@ class CallbackTest {
         "day - DATE'2000-01-01', make_ym_interval(1, int(k)), make_interval(0, 1, 0, int(k)), NULL, IF(z, array(1), NULL)"
       })
   void givesSparksValues(String columns) {
-    assertThatQuery("SELECT id, " + columns + " FROM notes")
+    assertThatQuery("SELECT id, soundex(s) AS code, " + columns + " FROM notes")
         .onlyIn(STAGED)
         .succeeds(
             outcome -> {
@@ -75,6 +81,58 @@ class CallbackTest {
       })
   void workWithinAnyOperator(String query) {
     assertThatQuery(query).onlyIn(FUSED, STAGED).isNative();
+  }
+
+  @Test
+  void getTheArgumentsThatKernelsAreFasterAt() {
+    assertThatQuery("SELECT max(soundex(md5(x))) FROM notes")
+        .onlyIn(STAGED)
+        .succeeds(outcome -> assertThat(rows(outcome)).containsExactly(5000L, 5000L));
+  }
+
+  /** Where Spark's code would skip the argument or catch its error, it computes that too. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "soundex(IF(soundex(s) = 'S362', split(s, ' ')[2], ''))",
+        "try_to_binary(split(s, ' ')[2], 'base64')",
+        "levenshtein(string(unhex('FF' || md5(x))), 'a')"
+      })
+  void keepAnArgumentThatMayFail(String call) {
+    assertThatQuery("SELECT count(" + call + ") FROM notes").onlyIn(STAGED).isNative();
+  }
+
+  @Test
+  void computeARepeatedKernelOnce() {
+    assertThatQuery("SELECT md5(x), md5(x) = 'a', length(md5(x)) FROM notes")
+        .onlyIn(STAGED)
+        .succeeds(outcome -> assertThat(rows(outcome)).containsExactly(5000L, 0L));
+  }
+
+  @Test
+  void lookUpALongListInAnyPlace() {
+    String numbers =
+        IntStream.range(0, 3000).mapToObj(i -> String.valueOf(7 * i + 50)).collect(joining(", "));
+    assertThatQuery("SELECT sum(IF(k > 2 AND id IN (%s), 1, 0)) FROM notes".formatted(numbers))
+        .onlyIn(FUSED)
+        .succeeds(outcome -> assertThat(rows(outcome)).containsExactly(2856L, 0L));
+    assertThatQuery(
+            "SELECT id FROM notes WHERE id IN (%s, NULL) AND string(id) NOT IN ('57', 'é')"
+                .formatted(numbers))
+        .onlyIn(STAGED)
+        .isNative();
+  }
+
+  /** Those that kernels took, and those that Spark's code did. */
+  private static List<Long> rows(QueryAssert.Outcome outcome) {
+    List<FragmentMetrics> fragments =
+        PlanReport.allNodes(outcome.plan()).stream()
+            .filter(NativeExec.class::isInstance)
+            .map(FragmentMetrics::of)
+            .toList();
+    return List.of(
+        fragments.stream().mapToLong(metrics -> metrics.kernelRows().value()).sum(),
+        fragments.stream().mapToLong(metrics -> metrics.callbackRows().value()).sum());
   }
 
   @Test

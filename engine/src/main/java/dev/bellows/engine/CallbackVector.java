@@ -185,8 +185,16 @@ public final class CallbackVector {
   public void setBytes(int row, long address, int length) {
     if (length <= MAX_INLINED) {
       int at = clearString(row, length);
-      for (int i = 0; i < length; i++) {
-        data.put(at + i, ALL_MEMORY.getByte(address + i));
+      if (length >= Integer.BYTES) {
+        // Three words cover it, and may overlap.
+        int last = length - Integer.BYTES;
+        data.putInt(at, ALL_MEMORY.getInt(address));
+        data.putInt(at + last / 2, ALL_MEMORY.getInt(address + last / 2));
+        data.putInt(at + last, ALL_MEMORY.getInt(address + last));
+      } else {
+        for (int i = 0; i < length; i++) {
+          data.put(at + i, ALL_MEMORY.getByte(address + i));
+        }
       }
     } else {
       ALL_MEMORY.setBytes(reserve(length), ALL_MEMORY, address, length);

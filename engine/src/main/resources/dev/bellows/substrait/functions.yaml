@@ -249,34 +249,6 @@ scalar_functions:
       - args: [{value: "string"}, {value: "string"}, {value: "string"}]
         nullability: DECLARED_OUTPUT
         return: "boolean?"
-  - name: "is_ascii"
-    description: >-
-      Whether all of it is ASCII.
-    impls:
-      - args: [{value: "string"}]
-        nullability: DECLARED_OUTPUT
-        return: "boolean?"
-  - name: "trim"
-    description: >-
-      Without spaces at its ends.
-    impls:
-      - args: [{value: "string"}]
-        nullability: DECLARED_OUTPUT
-        return: "string?"
-  - name: "trim_left"
-    description: >-
-      Without spaces at its start.
-    impls:
-      - args: [{value: "string"}]
-        nullability: DECLARED_OUTPUT
-        return: "string?"
-  - name: "trim_right"
-    description: >-
-      Without spaces at its end.
-    impls:
-      - args: [{value: "string"}]
-        nullability: DECLARED_OUTPUT
-        return: "string?"
   - name: "make_struct"
     description: >-
       A struct of its arguments, null or not.

@@ -3,7 +3,7 @@ package dev.bellows.callback;
 import dev.bellows.columnar.Layout;
 import dev.bellows.engine.CallbackVector;
 import dev.bellows.engine.plan.ValueType;
-import dev.bellows.interop.Shim;
+import dev.bellows.kernel.Utf8;
 import java.math.BigInteger;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -77,7 +77,7 @@ final class OpenResult {
   }
 
   private void writeBytes(UTF8String bytes, int row) {
-    if (vector.type() == ValueType.Simple.STRING && !Shim.isValid(bytes)) {
+    if (vector.type() == ValueType.Simple.STRING && !Utf8.isValid(bytes)) {
       throw new IllegalArgumentException("a string is not valid UTF-8");
     }
     int from = (int) (bytes.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET);

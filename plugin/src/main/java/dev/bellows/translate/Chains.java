@@ -98,7 +98,7 @@ final class Chains {
                 && FunctionTable.mayFail(part));
   }
 
-  private static List<Expression> links(BinaryOperator root) {
+  static List<Expression> links(BinaryOperator root) {
     List<Expression> links = new ArrayList<>();
     Deque<Expression> pending = new ArrayDeque<>(List.of(root));
     while (!pending.isEmpty()) {

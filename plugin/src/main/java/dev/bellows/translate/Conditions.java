@@ -4,17 +4,13 @@ import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
-import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Scala;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.If;
-import org.apache.spark.sql.catalyst.expressions.In;
-import org.apache.spark.sql.catalyst.expressions.InSet;
 
-/** Branches and lists. */
+/** Conditions and branches. */
 final class Conditions {
   private Conditions() {}
 
@@ -57,31 +53,7 @@ final class Conditions {
             .orElseGet(() -> nullOf(Types.of(choice.dataType()))));
   }
 
-  static Scalar in(In in, Expressions scope) {
-    return in(scope.translate(in.value()), scope.translateAll(Scala.list(in.list())));
-  }
-
-  static Scalar inSet(InSet in, Expressions scope) {
-    Scalar value = scope.translate(in.child());
-    if (value.type().isFloatingPoint()) {
-      // Spark's set tells 0.0 from -0.0, and its comparisons do not.
-      throw new UnsupportedPlanException("a long IN list of floating-point numbers");
-    }
-    List<Scalar> options = new ArrayList<>();
-    Scala.iterator(in.hset().iterator())
-        .forEachRemaining(
-            item -> options.add(Scalar.of(Types.constant(in.child().dataType(), item))));
-    return in(value, options);
-  }
-
   static Scalar nullOf(ValueType type) {
     return Scalar.of(new Constant(type, null));
-  }
-
-  private static Scalar in(Scalar value, List<Scalar> options) {
-    if (options.isEmpty()) {
-      throw new UnsupportedPlanException("an empty IN list");
-    }
-    return value.in(options);
   }
 }

@@ -16,6 +16,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -44,9 +45,11 @@ final class Expressions {
   /** A kernel needs the same arguments as the engine's rule that gave up before it. */
   private final IdentityHashMap<Expression, Translated> translated = new IdentityHashMap<>();
 
+  private final Set<Expression> termsOfFilter = Trees.identitySet(List.of());
   private int depth;
   private int callsMade;
   private int kernelsCalled;
+  private boolean mayCallSpark = true;
 
   Expressions(List<? extends NamedExpression> names, List<Scalar> values, Scopes shared) {
     this.shared = shared;
@@ -121,6 +124,17 @@ final class Expressions {
     }
   }
 
+  /** For the condition of a filter. */
+  Scalar filter(Expression condition) {
+    termsOfFilter.addAll(condition instanceof And and ? Chains.links(and) : List.of(condition));
+    return translate(condition);
+  }
+
+  /** Whether a row is dropped unless this very expression is true. */
+  boolean isTermOfFilter(Expression expression) {
+    return termsOfFilter.contains(expression);
+  }
+
   /** For a value by which rows are grouped. */
   Scalar groupKey(Expression expression) {
     return NestedTypes.equalsByBytes(expression.dataType())
@@ -186,20 +200,26 @@ final class Expressions {
   }
 
   /**
-   * Leaves all of an expression to Spark's code, which then skips within it just what Spark would.
-   * Throws the reason if that cannot be done either.
+   * Leaves an expression to Spark's code, which then skips within it just what Spark would. Only
+   * the arguments that kernels are faster at are computed first. Throws the reason if that cannot
+   * be done either.
    */
   Scalar callSpark(Expression expression, UnsupportedPlanException reason) {
     ValueType type = Types.of(expression.dataType());
-    if (!expression.deterministic() || Trees.levels(expression) > Scalar.MAX_DEPTH) {
+    if (!mayCallSpark
+        || !expression.deterministic()
+        || Trees.levels(expression) > Scalar.MAX_DEPTH) {
       throw reason;
     }
+    IdentityHashMap<Expression, Scalar> computed = new IdentityHashMap<>();
+    computeFastArguments(expression, computed);
     List<Scalar> arguments = new ArrayList<>();
     Expression bound =
         Trees.rewrite(
             expression,
             part -> {
-              Optional<Scalar> reached = Extractions.reach(part, this);
+              Optional<Scalar> reached =
+                  Optional.ofNullable(computed.get(part)).or(() -> Extractions.reach(part, this));
               if (reached.isEmpty()) {
                 return shared.bind(part);
               }
@@ -216,6 +236,37 @@ final class Expressions {
     }
     callsMade++;
     return shared.call(bound, arguments, type, String.valueOf(reason.getMessage()));
+  }
+
+  private void computeFastArguments(Expression call, IdentityHashMap<Expression, Scalar> computed) {
+    for (Expression argument : EagerArguments.of(call)) {
+      Optional<Scalar> value =
+          EagerArguments.mayMove(argument) ? withKernelsAlone(argument) : Optional.empty();
+      value.ifPresentOrElse(
+          fast -> computed.put(argument, fast), () -> computeFastArguments(argument, computed));
+    }
+  }
+
+  /** Empty unless it takes a kernel and none of Spark's code, and leaves room for its readers. */
+  private Optional<Scalar> withKernelsAlone(Expression expression) {
+    int earlierCalls = shared.callCount();
+    int earlierSparkCalls = callsMade;
+    int earlierKernels = kernelsCalled;
+    mayCallSpark = false;
+    try {
+      Scalar value = translate(expression);
+      if (kernelsCalled > earlierKernels
+          && callsMade == earlierSparkCalls
+          && value.depth() < Scalar.MAX_DEPTH / 2) {
+        return Optional.of(value);
+      }
+    } catch (UnsupportedPlanException e) {
+      // Spark's code takes this part too.
+    } finally {
+      mayCallSpark = true;
+    }
+    forgetCallsAfter(earlierCalls);
+    return Optional.empty();
   }
 
   /** Empty outside its lambda's body, as where Spark's code gets the whole lambda. */

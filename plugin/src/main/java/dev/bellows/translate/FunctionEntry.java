@@ -34,7 +34,8 @@ public final class FunctionEntry<E extends Expression> {
   private Predicate<E> isSafe = call -> false;
   private @Nullable BiFunction<E, Expressions, Scalar> rule;
   private @Nullable Function<E, Kernel> kernel;
-  private boolean takesAnyType;
+  private Predicate<DataType> takesBesides = other -> false;
+  private boolean takesFirstArgument;
 
   FunctionEntry(Class<E> type, Optional<Class<?>> kind) {
     this.type = type;
@@ -78,7 +79,21 @@ public final class FunctionEntry<E extends Expression> {
    * structs of them. So neither meets a collation.
    */
   FunctionEntry<E> forAnyType() {
-    takesAnyType = true;
+    takesBesides = other -> true;
+    return this;
+  }
+
+  /** It only compares values, and so also takes intervals and times of day. */
+  FunctionEntry<E> forComparableTypes() {
+    takesBesides = Types::isComparable;
+    return this;
+  }
+
+  /**
+   * The kernel also does the call that is its first argument, and gets that call's arguments first.
+   */
+  FunctionEntry<E> withFirstArgument() {
+    takesFirstArgument = true;
     return this;
   }
 
@@ -128,6 +143,10 @@ public final class FunctionEntry<E extends Expression> {
     return kernel != null;
   }
 
+  boolean takesFirstArgument() {
+    return takesFirstArgument;
+  }
+
   boolean appliesTo(Expression call) {
     return applies.test(type.cast(call));
   }
@@ -164,7 +183,7 @@ public final class FunctionEntry<E extends Expression> {
   private void checkTypes(Expression call, Predicate<DataType> isTaken) {
     Stream.concat(Stream.of(call), KernelCalls.arguments(call).stream())
         .map(Expression::dataType)
-        .filter(found -> !takesAnyType && !isTaken.test(found))
+        .filter(found -> !takesBesides.test(found) && !isTaken.test(found))
         .findFirst()
         .ifPresent(
             found -> {

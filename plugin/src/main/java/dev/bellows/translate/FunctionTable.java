@@ -18,17 +18,18 @@ public final class FunctionTable {
   private static final FunctionEntries TABLE = new FunctionEntries();
 
   static {
-    // First, since it takes the forms of cast, concat and reverse that are for arrays.
+    // A family goes before those that take the other forms of its classes, such as Cast.
+    TextFunctions.addTo(TABLE);
+    RegexFunctions.addTo(TABLE);
     CollectionFunctions.addTo(TABLE);
     LogicFunctions.addTo(TABLE);
     MathFunctions.addTo(TABLE);
     RealFunctions.addTo(TABLE);
-    JsonFunctions.addTo(TABLE); // Before the other casts, for that of a variant.
+    JsonFunctions.addTo(TABLE);
     CastFunctions.addTo(TABLE);
     DateFunctions.addTo(TABLE);
     TimeFunctions.addTo(TABLE);
     IntervalFunctions.addTo(TABLE);
-    TextFunctions.addTo(TABLE);
     HashFunctions.addTo(TABLE);
   }
 
@@ -49,6 +50,10 @@ public final class FunctionTable {
   /** Whether Spark may fail in this call, given that its arguments do not. */
   public static boolean mayFail(Expression call) {
     return TABLE.find(call).map(entry -> entry.mayFail(call)).orElse(true);
+  }
+
+  static boolean takesFirstArgument(Expression call) {
+    return TABLE.find(call).map(FunctionEntry::takesFirstArgument).orElse(false);
   }
 
   static String nameOf(Expression call) {

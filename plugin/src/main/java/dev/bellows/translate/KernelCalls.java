@@ -5,6 +5,7 @@ import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -29,6 +30,9 @@ public final class KernelCalls {
     return Trees.mapChildren(
         call,
         child -> {
+          if (isMerged(child, call)) {
+            return bind(child, subqueries, inputs);
+          }
           if (child instanceof LambdaFunction) {
             return child;
           }
@@ -46,9 +50,15 @@ public final class KernelCalls {
   /** The children, but for a lambda, or an evaluator that Spark passes as a constant. */
   public static List<Expression> arguments(Expression call) {
     return Trees.children(call).stream()
+        .flatMap(child -> isMerged(child, call) ? arguments(child).stream() : Stream.of(child))
         .filter(child -> !(child instanceof LambdaFunction))
         .filter(child -> !(child instanceof Literal && child.dataType() instanceof ObjectType))
         .toList();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A later argument may equal the first.
+  private static boolean isMerged(Expression child, Expression call) {
+    return child == call.children().head() && FunctionTable.takesFirstArgument(call);
   }
 
   /** Text and binary have one layout. */

@@ -1,6 +1,9 @@
 package dev.bellows.translate;
 
 import dev.bellows.engine.plan.ScalarFunction;
+import dev.bellows.kernel.hash.Membership;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
@@ -23,6 +26,12 @@ import org.apache.spark.sql.catalyst.expressions.Or;
 
 /** Comparisons, Boolean logic and branches. */
 final class LogicFunctions {
+  /** A list that is too long to compare with one by one. */
+  private static final String NUMBERS =
+      IntStream.range(-4, 36)
+          .mapToObj(i -> String.valueOf(3 * i))
+          .collect(Collectors.joining(", "));
+
   private LogicFunctions() {}
 
   static void addTo(FunctionEntries table) {
@@ -30,12 +39,24 @@ final class LogicFunctions {
     table.add(IsNull.class).direct(ScalarFunction.IS_NULL).forAnyType().cannotFail();
     table.add(IsNotNull.class).direct(ScalarFunction.IS_NOT_NULL).forAnyType().cannotFail();
     table.add(Coalesce.class).direct(ScalarFunction.COALESCE).forAnyType().cannotFail();
-    table.add(EqualTo.class).direct(ScalarFunction.EQUAL).cannotFail();
-    table.add(EqualNullSafe.class).direct(ScalarFunction.NOT_DISTINCT).cannotFail();
-    table.add(LessThan.class).direct(ScalarFunction.LESS).cannotFail();
-    table.add(LessThanOrEqual.class).direct(ScalarFunction.LESS_OR_EQUAL).cannotFail();
-    table.add(GreaterThan.class).direct(ScalarFunction.GREATER).cannotFail();
-    table.add(GreaterThanOrEqual.class).direct(ScalarFunction.GREATER_OR_EQUAL).cannotFail();
+    table.add(EqualTo.class).direct(ScalarFunction.EQUAL).forComparableTypes().cannotFail();
+    table
+        .add(EqualNullSafe.class)
+        .direct(ScalarFunction.NOT_DISTINCT)
+        .forComparableTypes()
+        .cannotFail();
+    table.add(LessThan.class).direct(ScalarFunction.LESS).forComparableTypes().cannotFail();
+    table
+        .add(LessThanOrEqual.class)
+        .direct(ScalarFunction.LESS_OR_EQUAL)
+        .forComparableTypes()
+        .cannotFail();
+    table.add(GreaterThan.class).direct(ScalarFunction.GREATER).forComparableTypes().cannotFail();
+    table
+        .add(GreaterThanOrEqual.class)
+        .direct(ScalarFunction.GREATER_OR_EQUAL)
+        .forComparableTypes()
+        .cannotFail();
     table
         .add(And.class)
         .engine((and, scope) -> Chains.translate(and, ScalarFunction.AND, scope))
@@ -46,8 +67,21 @@ final class LogicFunctions {
         .cannotFail();
     table.add(If.class).engine(Conditions::ifElse).forAnyType().cannotFail();
     table.add(CaseWhen.class).engine(Conditions::caseWhen).forAnyType().cannotFail();
-    table.add(In.class).engine(Conditions::in).cannotFail();
-    table.add(InSet.class).engine(Conditions::inSet).cannotFail();
+    table.add(In.class).engine(InLists::in).forComparableTypes().cannotFail();
+    table
+        .add(InSet.class)
+        .engine(InLists::inSet)
+        .forComparableTypes()
+        .kernel(Membership::new)
+        .cannotFail()
+        .named("in")
+        .signature(
+            "bool: {$int;$long;$decimal;$double} {;NOT }IN (0, " + NUMBERS + "{;, NULL})",
+            "bool: $string IN ('', 'a', 'é', "
+                + NUMBERS.replaceAll("-?\\d+", "'$0'")
+                + "{;, NULL})")
+        .example(
+            "i IN (" + NUMBERS + ")", "numeral IN (" + NUMBERS.replaceAll("-?\\d+", "'$0'") + ")");
     table
         .add(KnownFloatingPointNormalized.class)
         .engine((tag, scope) -> scope.translate(tag.child()))

@@ -88,10 +88,12 @@ final class MathFunctions {
     addRounding(table);
     table
         .add(Greatest.class)
+        .forComparableTypes()
         .engine((call, scope) -> Arithmetic.extreme(call, ScalarFunction.GREATEST, scope))
         .cannotFail();
     table
         .add(Least.class)
+        .forComparableTypes()
         .engine((call, scope) -> Arithmetic.extreme(call, ScalarFunction.LEAST, scope))
         .cannotFail();
     table.add(BitwiseAnd.class).direct(ScalarFunction.BITWISE_AND).cannotFail();

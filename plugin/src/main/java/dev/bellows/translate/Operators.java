@@ -152,7 +152,7 @@ public final class Operators {
       return table.get().translate(numberOf(table.get().scan()), scopes);
     } else if (plan instanceof FilterExec filter) {
       Relation input = translate(filter.child(), order);
-      return input.filter(scopes.over(filter.child(), input).translate(filter.condition()));
+      return input.filter(scopes.over(filter.child(), input).filter(filter.condition()));
     } else if (plan instanceof ProjectExec project) {
       return project(
           project.child(), translate(project.child(), order), Scala.list(project.projectList()));

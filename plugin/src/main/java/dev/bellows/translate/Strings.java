@@ -28,29 +28,6 @@ final class Strings {
     return Scalar.call(function, Types.of(call.dataType()), arguments);
   }
 
-  /** The two disagree on letters such as the German sharp s. */
-  static Scalar changeCase(Expression call, ScalarFunction function, Expressions scope) {
-    UnsupportedPlanException reason =
-        new UnsupportedPlanException(call.prettyName() + " of text beyond ASCII");
-    int earlierCalls = scope.callsMade();
-    Scalar text = scope.arguments(call).get(0);
-    if (scope.callsMade() > earlierCalls) {
-      // Spark's code would run for the test, and then again.
-      throw reason;
-    }
-    return Scalar.choose(
-        Scalar.test(ScalarFunction.IS_ASCII, text),
-        Scalar.call(function, Simple.STRING, text),
-        scope.callSpark(call, reason));
-  }
-
-  static Scalar trim(Expression call, ScalarFunction function, Expressions scope) {
-    if (call.children().size() > 1) {
-      throw new UnsupportedPlanException(call.prettyName() + " of chosen characters");
-    }
-    return ofText(call, function, scope);
-  }
-
   /** Spark applies it to the values by which a write is partitioned. */
   static Scalar nullIfEmpty(Empty2Null call, Expressions scope) {
     Scalar text = scope.translate(call.child());

@@ -104,7 +104,7 @@ final class TableRead {
             input, columns.stream().map(column -> FlatColumns.typeOf(column.dataType())).toList());
     Expressions scope = scopes.over(columns, stored.fields());
     return condition
-        .map(test -> stored.filter(scope.translate(flattened(test))))
+        .map(test -> stored.filter(scope.filter(flattened(test))))
         .orElse(stored)
         .project(
             scope.translateAll(

@@ -37,6 +37,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -68,13 +69,7 @@ public final class KernelAssert {
 
   /** As Spark's optimizer leaves it, over a row of these columns. */
   public static Expression bound(String call, StructType columns) {
-    LogicalPlan plan =
-        spark()
-            .createDataFrame(
-                JavaSparkContext.fromSparkContext(spark().sparkContext()).<Row>emptyRDD(), columns)
-            .selectExpr(call)
-            .queryExecution()
-            .optimizedPlan();
+    LogicalPlan plan = query(call, columns).optimizedPlan();
     Expression value = Columns.withoutAlias(plan.expressions().head());
     return Trees.rewrite(
         value,
@@ -82,6 +77,14 @@ public final class KernelAssert {
             part instanceof Attribute column && columns.getFieldIndex(column.name()).isDefined()
                 ? new BoundReference(columns.fieldIndex(column.name()), column.dataType(), true)
                 : part);
+  }
+
+  static QueryExecution query(String call, StructType columns) {
+    JavaSparkContext context = JavaSparkContext.fromSparkContext(spark().sparkContext());
+    return spark()
+        .createDataFrame(context.<Row>emptyRDD(), columns)
+        .selectExpr(call)
+        .queryExecution();
   }
 
   public KernelAssert with(String key, Object value) {
@@ -238,7 +241,7 @@ public final class KernelAssert {
     return vector.bits(row);
   }
 
-  private static Object internal(Object value) {
+  static Object internal(Object value) {
     if (value instanceof String text) {
       return UTF8String.fromString(text);
     } else if (value instanceof BigDecimal number) {

@@ -127,14 +127,6 @@ public enum ScalarFunction implements EngineFunction {
       standard("string:concat", "string... -> string", "null_handling=ACCEPT_NULLS")
           .sql("{all || }")),
   LENGTH(standard("string:char_length", "string -> i64").sql("length({0})")),
-  IS_ASCII(
-      own("string -> boolean", "Whether all of it is ASCII.").sql("strlen({0}) = length({0})")),
-  /** These two are only for ASCII text. */
-  UPPER(standard("string:upper", "string -> string").sql("upper({0})")),
-  LOWER(standard("string:lower", "string -> string").sql("lower({0})")),
-  TRIM(own("string -> string", "Without spaces at its ends.").sql("trim({0}, ' ')")),
-  TRIM_LEFT(own("string -> string", "Without spaces at its start.").sql("ltrim({0}, ' ')")),
-  TRIM_RIGHT(own("string -> string", "Without spaces at its end.").sql("rtrim({0}, ' ')")),
 
   MAKE_STRUCT(own("any... -> T", "A struct of its arguments, null or not.").sqlByType(1)),
   MAKE_LIST(

@@ -1,7 +1,5 @@
 package dev.bellows.kernel.hash;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.bellows.engine.CallbackVector;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.kernel.Bytes;
@@ -13,8 +11,6 @@ import org.apache.spark.unsafe.Platform;
 
 /** {@code md5}, {@code sha1} and {@code sha2}. The JVM has the processor's own code for them. */
 public final class Digest implements Kernel {
-  private static final byte[] DIGITS = "0123456789abcdef".getBytes(US_ASCII);
-
   private final MessageDigest algorithm;
   private final Bytes input = new Bytes();
   private final byte[] digest;
@@ -38,8 +34,7 @@ public final class Digest implements Kernel {
     }
     long text = result.reserve(2 * digest.length);
     for (int i = 0; i < digest.length; i++) {
-      Platform.putByte(null, text + 2L * i, DIGITS[digest[i] >> 4 & 15]);
-      Platform.putByte(null, text + 2L * i + 1, DIGITS[digest[i] & 15]);
+      Platform.putShort(null, text + 2L * i, Hexadecimal.LOWER_CASE[digest[i] & 0xFF]);
     }
     result.setReserved(row, 2 * digest.length);
     return true;

@@ -1,0 +1,235 @@
+package dev.bellows.callback;
+
+import static dev.bellows.LocalSpark.spark;
+
+import dev.bellows.LocalSpark;
+import dev.bellows.columnar.Batch;
+import dev.bellows.columnar.Block;
+import dev.bellows.columnar.BlockEncoder;
+import dev.bellows.columnar.Blocks;
+import dev.bellows.columnar.RowBatches;
+import dev.bellows.columnar.Types;
+import dev.bellows.engine.Callback;
+import dev.bellows.engine.CallbackVector;
+import dev.bellows.engine.Engine;
+import dev.bellows.engine.EngineException;
+import dev.bellows.engine.OperatorProfile;
+import dev.bellows.engine.Request;
+import dev.bellows.engine.ResultStream;
+import dev.bellows.engine.plan.Input;
+import dev.bellows.engine.plan.ValueType;
+import dev.bellows.task.SharedEngine;
+import dev.bellows.translate.FunctionTable;
+import dev.bellows.translate.Operators;
+import dev.bellows.translate.SparkCall;
+import dev.bellows.translate.Subqueries;
+import dev.bellows.translate.Translation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Times each entry's examples in the engine against Spark's generated code, over short and long
+ * values. Run it by its name. {@code -Dcalls} takes a pattern to find in the examples, {@code
+ * -Dmore} other calls between semicolons, and {@code -Dseconds} the time for all.
+ *
+ * <p>Neither side reads a file or runs a job. Each figure is the best of many short passes, so that
+ * compiling and other processes do not count.
+ */
+class FunctionBenchmark {
+  /** Rows whose texts have so many words, and whose collections so many elements. */
+  private record Size(int items, int rows) {}
+
+  private static final Size SHORT = new Size(4, 8192);
+  private static final Size LONG = new Size(80, 2048);
+
+  private final Map<List<Object>, List<Object>> values = new HashMap<>();
+  private final List<String> losers = new ArrayList<>();
+  private long nanosPerFigure;
+
+  @Test
+  void fastFormsAgainstSparksCode() {
+    Pattern chosen = Pattern.compile(System.getProperty("calls", ""));
+    List<String> calls =
+        Stream.concat(
+                FunctionTable.entries().stream()
+                    .flatMap(entry -> entry.examples().stream())
+                    .filter(chosen.asPredicate()),
+                Pattern.compile(";").splitAsStream(System.getProperty("more", "")))
+            .filter(call -> !call.isBlank())
+            .toList();
+    int pairs = calls.stream().mapToInt(call -> sizes(call).size()).sum();
+    nanosPerFigure = Long.getLong("seconds", 170) * 1_000_000_000 / (2L * pairs);
+    System.out.println("| Call | Values | Spark, ns | Bellows, ns | Gain | Rows left to Spark |");
+    System.out.println("|---|---|--:|--:|--:|--:|");
+    for (String call : calls) {
+      for (Size size : sizes(call)) {
+        LocalSpark.with(Map.of("spark.sql.ansi.enabled", "false"), () -> report(call, size));
+      }
+    }
+    System.out.println("Not faster than Spark's code: " + losers);
+  }
+
+  private boolean report(String call, Size size) {
+    List<TypicalValues.Column> columns = columnsOf(call);
+    StructType schema =
+        StructType.fromDDL(
+            columns.stream()
+                .map(column -> column.name() + " " + column.type())
+                .collect(Collectors.joining(", ")));
+    List<InternalRow> rows = rows(columns, schema, size);
+    CallCounts counts = new CallCounts();
+    double spark = best(onSpark(KernelAssert.bound(call, schema), rows)) / size.rows();
+    double bellows = best(inEngine(call, schema, rows, counts)) / size.rows();
+    CallCounts.Totals totals = counts.drain();
+    String length = size.equals(LONG) ? "long" : "short";
+    System.out.printf(
+        "| `%s` | %s | %.0f | %.0f | %.1fx | %.0f%% |%n",
+        (call.length() > 70 ? call.substring(0, 30) + "...)" : call).replace("|", "\\|"),
+        length,
+        spark,
+        bellows,
+        spark / bellows,
+        100.0 * totals.sparkRows() / Math.max(1, totals.sparkRows() + totals.kernelRows()));
+    return bellows < spark || losers.add(call + ", " + length);
+  }
+
+  private static List<TypicalValues.Column> columnsOf(String call) {
+    List<String> words = List.of(call.replaceAll("'[^']*'", "").split("\\W+", -1));
+    return TypicalValues.COLUMNS.stream().filter(column -> words.contains(column.name())).toList();
+  }
+
+  private static List<Size> sizes(String call) {
+    return columnsOf(call).stream().anyMatch(TypicalValues.Column::hasLength)
+        ? List.of(SHORT, LONG)
+        : List.of(SHORT);
+  }
+
+  private List<InternalRow> rows(List<TypicalValues.Column> columns, StructType schema, Size size) {
+    List<List<Object>> drawn = columns.stream().map(column -> valuesOf(column, size)).toList();
+    UnsafeProjection pack = UnsafeProjection.create(schema);
+    return IntStream.range(0, size.rows())
+        .mapToObj(row -> drawn.stream().map(column -> column.get(row)).toArray())
+        .<InternalRow>map(fields -> pack.apply(new GenericInternalRow(fields)).copy())
+        .toList();
+  }
+
+  private List<Object> valuesOf(TypicalValues.Column column, Size size) {
+    TypicalValues source = new TypicalValues(size.items());
+    return values.computeIfAbsent(
+        List.of(column.name(), size),
+        key ->
+            Stream.generate(() -> KernelAssert.internal(column.draw().apply(source)))
+                .limit(size.rows())
+                .toList());
+  }
+
+  private double best(LongSupplier pass) {
+    long best = pass.getAsLong();
+    long end = System.nanoTime() + nanosPerFigure;
+    do {
+      best = Math.min(best, pass.getAsLong());
+    } while (System.nanoTime() < end);
+    return (double) best;
+  }
+
+  private static LongSupplier onSpark(Expression bound, List<InternalRow> rows) {
+    Function<InternalRow, UnsafeRow> function = RowFunction.of(bound, 0);
+    return () -> {
+      long start = System.nanoTime();
+      for (InternalRow row : rows) {
+        var unused = function.apply(row);
+      }
+      return System.nanoTime() - start;
+    };
+  }
+
+  /** A pass gives the time of the engine's projections, with their kernels. */
+  private static LongSupplier inEngine(
+      String call, StructType schema, List<InternalRow> rows, CallCounts counts) {
+    SparkPlan plan = KernelAssert.query(call, schema).sparkPlan();
+    Translation translation =
+        Operators.translate(
+            plan, Operators.Order.ANY, node -> node.children().isEmpty(), Subqueries.UNKNOWN);
+    Engine engine = SharedEngine.get().orElseThrow();
+    List<ValueType> types = Types.of(translation.leaves().get(0));
+    Batch batch = new RowBatches(rows.iterator(), types, rows.size()).next();
+    int[] all = IntStream.range(0, batch.rows()).toArray();
+    Block block = new Block(0, new BlockEncoder().encode(batch, all, 0, all.length));
+    Input input =
+        new Input.Batches(
+            types,
+            () -> List.of(Blocks.toArrow(List.of(block), types, engine.allocator())).iterator(),
+            batch.rows(),
+            batch.bytes() / batch.rows());
+    Request request =
+        new Request(
+            translation.relation().toPlan(),
+            List.of(input),
+            translation.calls().stream().map(each -> callback(each, counts)).toList(),
+            Request.Cores.ONE,
+            Request.Decimals.NARROW,
+            256 << 20,
+            batch.rows(),
+            () -> false);
+    return () -> {
+      try (ResultStream result = engine.start(request)) {
+        for (VectorSchemaRoot next = result.next(); next != null; next = result.next()) {
+          next.close();
+        }
+        return nanosOfProjections(result.profile());
+      } catch (EngineException e) {
+        throw new AssertionError(call, e);
+      }
+    };
+  }
+
+  private static long nanosOfProjections(OperatorProfile operator) {
+    return (operator.name().contains("PROJECTION") ? operator.time().toNanos() : 0)
+        + operator.inputs().stream().mapToLong(FunctionBenchmark::nanosOfProjections).sum();
+  }
+
+  private static Callback callback(SparkCall call, CallCounts counts) {
+    SQLConf conf = SQLConf.get();
+    Evaluator evaluator =
+        Evaluator.of(call.expression(), call.hasKernel(), new CallSite(0, () -> {}, counts));
+    return new Callback() {
+      @Override
+      public List<ValueType> argumentTypes() {
+        return call.argumentTypes();
+      }
+
+      @Override
+      public ValueType resultType() {
+        return call.resultType();
+      }
+
+      @Override
+      public void apply(int rows, List<CallbackVector> arguments, CallbackVector result) {
+        SQLConf.withExistingConf(
+            conf,
+            () -> {
+              evaluator.evaluate(rows, arguments, result);
+              return rows;
+            });
+      }
+    };
+  }
+}
