@@ -17,6 +17,7 @@ import dev.bellows.engine.OperatorProfile;
 import dev.bellows.engine.Request;
 import dev.bellows.engine.ResultStream;
 import dev.bellows.engine.plan.Input;
+import dev.bellows.engine.plan.Tactic;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.task.SharedEngine;
 import dev.bellows.translate.FunctionTable;
@@ -185,7 +186,7 @@ class FunctionBenchmark {
             List.of(input),
             translation.calls().stream().map(each -> callback(each, counts)).toList(),
             Request.Cores.ONE,
-            Request.Decimals.NARROW,
+            Tactic.OPTIMISTIC,
             256 << 20,
             batch.rows(),
             () -> false);
