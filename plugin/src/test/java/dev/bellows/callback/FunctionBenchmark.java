@@ -25,10 +25,13 @@ import dev.bellows.translate.Operators;
 import dev.bellows.translate.SparkCall;
 import dev.bellows.translate.Subqueries;
 import dev.bellows.translate.Translation;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
@@ -51,8 +54,8 @@ import org.junit.jupiter.api.Test;
  * values. Run it by its name. {@code -Dcalls} takes a pattern to find in the examples, {@code
  * -Dmore} other calls between semicolons, and {@code -Dseconds} the time for all.
  *
- * <p>Neither side reads a file or runs a job. Each figure is the best of many short passes, so that
- * compiling and other processes do not count.
+ * <p>Neither side reads a file or runs a job. Each figure is the processor time of the best of many
+ * short passes, so that compiling and other processes do not count.
  */
 class FunctionBenchmark {
   /** Rows whose texts have so many words, and whose collections so many elements. */
@@ -60,6 +63,8 @@ class FunctionBenchmark {
 
   private static final Size SHORT = new Size(4, 8192);
   private static final Size LONG = new Size(80, 2048);
+
+  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
   private final Map<List<Object>, List<Object>> values = new HashMap<>();
   private final List<String> losers = new ArrayList<>();
@@ -154,11 +159,11 @@ class FunctionBenchmark {
   private static LongSupplier onSpark(Expression bound, List<InternalRow> rows) {
     Function<InternalRow, UnsafeRow> function = RowFunction.of(bound, 0);
     return () -> {
-      long start = System.nanoTime();
+      long start = THREADS.getCurrentThreadCpuTime();
       for (InternalRow row : rows) {
         var unused = function.apply(row);
       }
-      return System.nanoTime() - start;
+      return THREADS.getCurrentThreadCpuTime() - start;
     };
   }
 
@@ -180,11 +185,12 @@ class FunctionBenchmark {
             () -> List.of(Blocks.toArrow(List.of(block), types, engine.allocator())).iterator(),
             batch.rows(),
             batch.bytes() / batch.rows());
+    AtomicLong waited = new AtomicLong();
     Request request =
         new Request(
             translation.relation().toPlan(),
             List.of(input),
-            translation.calls().stream().map(each -> callback(each, counts)).toList(),
+            translation.calls().stream().map(each -> callback(each, counts, waited)).toList(),
             Request.Cores.ONE,
             Tactic.OPTIMISTIC,
             256 << 20,
@@ -195,7 +201,7 @@ class FunctionBenchmark {
         for (VectorSchemaRoot next = result.next(); next != null; next = result.next()) {
           next.close();
         }
-        return nanosOfProjections(result.profile());
+        return nanosOfProjections(result.profile()) - waited.getAndSet(0);
       } catch (EngineException e) {
         throw new AssertionError(call, e);
       }
@@ -207,7 +213,8 @@ class FunctionBenchmark {
         + operator.inputs().stream().mapToLong(FunctionBenchmark::nanosOfProjections).sum();
   }
 
-  private static Callback callback(SparkCall call, CallCounts counts) {
+  /** It adds up the time in which its thread did not run. */
+  private static Callback callback(SparkCall call, CallCounts counts, AtomicLong waited) {
     SQLConf conf = SQLConf.get();
     Evaluator evaluator =
         Evaluator.of(call.expression(), call.hasKernel(), new CallSite(0, () -> {}, counts));
@@ -224,12 +231,14 @@ class FunctionBenchmark {
 
       @Override
       public void apply(int rows, List<CallbackVector> arguments, CallbackVector result) {
+        long idleBefore = System.nanoTime() - THREADS.getCurrentThreadCpuTime();
         SQLConf.withExistingConf(
             conf,
             () -> {
               evaluator.evaluate(rows, arguments, result);
               return rows;
             });
+        waited.addAndGet(System.nanoTime() - THREADS.getCurrentThreadCpuTime() - idleBefore);
       }
     };
   }
