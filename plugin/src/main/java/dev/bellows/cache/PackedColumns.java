@@ -75,10 +75,7 @@ final class PackedColumns {
         positions.stream()
             .map(
                 i ->
-                    Blocks.onHeap(
-                            List.of(new Block(0, load(stored[i]))).iterator(),
-                            List.of(valueTypes.get(i)))
-                        .next()
+                    Blocks.onHeap(new Block(0, load(stored[i])), List.of(valueTypes.get(i)))
                         .columns()
                         .get(0))
             .toList());

@@ -31,6 +31,11 @@ public final class Blocks {
                     decoder.decode(group, bytes -> Region.of(new byte[Math.toIntExact(bytes)]))));
   }
 
+  /** One block as a batch with memory of its own. */
+  public static Batch onHeap(Block block, List<ValueType> types) {
+    return onHeap(List.of(block).iterator(), types).next();
+  }
+
   /** For the engine, off the heap. The taker closes each batch. */
   public static Iterator<ArrowRecordBatch> forEngine(
       Iterator<Block> blocks, List<ValueType> types, BufferAllocator allocator) {

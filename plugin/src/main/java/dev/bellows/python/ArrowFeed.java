@@ -4,7 +4,7 @@ import dev.bellows.columnar.Batch;
 import dev.bellows.columnar.Block;
 import dev.bellows.columnar.Blocks;
 import dev.bellows.engine.plan.ValueType;
-import dev.bellows.resume.BatchCursor;
+import dev.bellows.resume.RowRanges;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,14 +23,14 @@ import org.apache.arrow.vector.ipc.message.MessageSerializer;
  * where a batch ends, so they are cut at the number of rows at which Spark cuts them.
  */
 final class ArrowFeed {
-  private final BatchCursor input;
+  private final RowRanges input;
   private final List<ValueType> types;
   private final int keptColumns;
   private final Consumer<Block> kept;
 
   /** The first {@code keptColumns} go to {@code kept}, just before the others are sent. */
   ArrowFeed(Iterator<Batch> batches, List<ValueType> types, int keptColumns, Consumer<Block> kept) {
-    input = new BatchCursor(batches, types);
+    input = new RowRanges(batches, types);
     this.types = types;
     this.keptColumns = keptColumns;
     this.kept = kept;

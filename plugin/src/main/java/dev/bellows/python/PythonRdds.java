@@ -2,16 +2,17 @@ package dev.bellows.python;
 
 import com.google.common.collect.Iterators;
 import dev.bellows.columnar.Batch;
+import dev.bellows.columnar.Blocks;
 import dev.bellows.columnar.Column;
 import dev.bellows.columnar.Layout;
 import dev.bellows.columnar.Region;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Scala;
-import dev.bellows.resume.BatchCursor;
 import dev.bellows.resume.BatchProjection;
 import dev.bellows.resume.BatchRdds;
 import dev.bellows.resume.BatchZip;
+import dev.bellows.resume.RowRanges;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -51,10 +52,10 @@ public final class PythonRdds {
           Iterator<ColumnarBatch> answers =
               runner.run(new ArrowFeed(withArguments, types, input.size(), waiting::add), task);
           return new BatchZip(
-              new BatchCursor(
-                  Iterators.transform(waiting, block -> BatchCursor.unpack(block, inputTypes)),
+              new RowRanges(
+                  Iterators.transform(waiting, block -> Blocks.onHeap(block, inputTypes)),
                   inputTypes),
-              new BatchCursor(
+              new RowRanges(
                   Iterators.transform(answers, batch -> Batch.of(batch, results)),
                   results.stream().map(Types::of).toList()));
         });

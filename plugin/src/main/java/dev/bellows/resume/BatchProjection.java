@@ -72,8 +72,8 @@ public final class BatchProjection {
         Scala.iterator(argumentRows.of(pick(arguments, batch)).<InternalRow>map(compute));
     BatchZip zip =
         new BatchZip(
-            new BatchCursor(List.of(batch).iterator(), inputTypes),
-            new BatchCursor(new RowBatches(rows, computedTypes, batch.rows()), computedTypes));
+            new RowRanges(List.of(batch).iterator(), inputTypes),
+            new RowRanges(new RowBatches(rows, computedTypes, batch.rows()), computedTypes));
     return Iterators.transform(zip, both -> pick(results, both));
   }
 

@@ -13,10 +13,10 @@ import java.util.NoSuchElementException;
  * rows.
  */
 public final class BatchZip implements Iterator<Batch> {
-  private final BatchCursor rows;
-  private final BatchCursor results;
+  private final RowRanges rows;
+  private final RowRanges results;
 
-  public BatchZip(BatchCursor rows, BatchCursor results) {
+  public BatchZip(RowRanges rows, RowRanges results) {
     this.rows = rows;
     this.results = results;
   }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Reads a stream of batches in ranges of rows of the reader's choice. */
-public final class BatchCursor {
+public final class RowRanges {
   private final Iterator<Batch> batches;
   private final List<ValueType> types;
   private final BlockEncoder encoder = new BlockEncoder();
@@ -18,7 +18,7 @@ public final class BatchCursor {
   private int position;
   private int[] rowNumbers = new int[0];
 
-  public BatchCursor(Iterator<Batch> batches, List<ValueType> types) {
+  public RowRanges(Iterator<Batch> batches, List<ValueType> types) {
     this.batches = batches;
     this.types = types;
   }
@@ -37,7 +37,7 @@ public final class BatchCursor {
 
   /** The next of the {@link #remaining} rows. Only a part of a batch is copied. */
   Batch take(int rows) {
-    Batch taken = rows == batch.rows() ? batch : unpack(pack(0, types.size(), rows), types);
+    Batch taken = rows == batch.rows() ? batch : Blocks.onHeap(pack(0, types.size(), rows), types);
     skip(rows);
     return taken;
   }
@@ -57,10 +57,6 @@ public final class BatchCursor {
 
   public void skip(int rows) {
     position += rows;
-  }
-
-  public static Batch unpack(Block block, List<ValueType> types) {
-    return Blocks.onHeap(List.of(block).iterator(), types).next();
   }
 
   private Batch columns(int from, int to) {
