@@ -74,6 +74,8 @@ class FallbackLevelTest {
                 spark()
                     .read()
                     .format(format)
+                    // These leave JSON to Spark's own reader.
+                    .options(Map.of("encoding", "ISO-8859-1", "lineSep", "\n"))
                     .load(folder)
                     .where("id > 9")
                     .selectExpr("pair[0] AS k", "id")
@@ -141,7 +143,8 @@ class FallbackLevelTest {
     }
     String folder = newFolder().resolve("rows").toString();
     rows.write().csv(folder);
-    return spark().read().schema(rows.schema()).csv(folder);
+    // The option leaves the scan to Spark's own reader.
+    return spark().read().schema(rows.schema()).option("columnPruning", true).csv(folder);
   }
 
   @Test

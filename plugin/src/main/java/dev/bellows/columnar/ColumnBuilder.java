@@ -3,6 +3,7 @@ package dev.bellows.columnar;
 import dev.bellows.engine.plan.ValueType;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
@@ -10,14 +11,17 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnarArray;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Copies Spark's values into a column on the heap. Those that are {@link Types#holdsOpaque opaque}
- * must come from an {@code UnsafeRow}.
+ * Copies Spark's values, or a parser's, to the end of a column on the heap. Those that are {@link
+ * Types#holdsOpaque opaque} must come from an {@code UnsafeRow}.
  */
-final class ColumnBuilder {
+public final class ColumnBuilder implements ValueSink {
   private static final int FIRST_CAPACITY = 64;
 
   private final ValueType type;
@@ -33,14 +37,14 @@ final class ColumnBuilder {
   /** The last offset. */
   private int end;
 
-  ColumnBuilder(ValueType type) {
+  public ColumnBuilder(ValueType type) {
     this.type = type;
     layout = Layout.of(type);
     children = type.parts().stream().map(ColumnBuilder::new).toArray(ColumnBuilder[]::new);
   }
 
   /** Adds a field of a row or an element of an array. Gives its size beyond any fixed width. */
-  long add(SpecializedGetters source, int position) {
+  public long add(SpecializedGetters source, int position) {
     reserve(1);
     if (source.isNullAt(position)) {
       addNull();
@@ -78,19 +82,96 @@ final class ColumnBuilder {
     return bytes;
   }
 
+  @Override
+  public void setNull(int row) {
+    reserve(1);
+    addNull();
+  }
+
+  @Override
+  public void setBits(int row, long bits) {
+    reserve(1);
+    Region values = Region.of(data);
+    switch (layout) {
+      case LONG -> values.setLong(rows, bits);
+      case INT -> values.setInt(rows, (int) bits);
+      case SHORT -> values.setShort(rows, (short) bits);
+      case BYTE -> values.setByte(rows, (byte) bits);
+      case BIT -> values.setBit(rows, bits != 0);
+      case SMALL_DECIMAL, LARGE_DECIMAL -> setHalves(bits, bits >> 63);
+      case VARIABLE, LIST, STRUCT -> throw new IllegalStateException(layout + " has no fixed bits");
+    }
+    rows++;
+  }
+
+  @Override
+  public void setWide(int row, long lower, long upper) {
+    reserve(1);
+    setHalves(lower, upper);
+    rows++;
+  }
+
+  @Override
+  public void setBytes(int row, byte[] bytes, int from, int length) {
+    reserve(1);
+    reserveBytes(length);
+    System.arraycopy(bytes, from, data, end, length);
+    endRow(length);
+    rows++;
+  }
+
+  @Override
+  public void setStruct(int row) {
+    reserve(1);
+    rows++;
+  }
+
+  @Override
+  public int addElements(int row, int count) {
+    reserve(1);
+    endRow(count);
+    rows++;
+    return end - count;
+  }
+
+  @Override
+  public ValueSink part(int position) {
+    return children[position];
+  }
+
+  /** Takes back all but the first rows. */
+  public void truncate(int kept) {
+    for (; rows > kept; rows--) {
+      Region.of(validity).setBit(rows - 1, true);
+    }
+    end = layout.hasOffsets() ? Region.of(offsets).intAt(rows) : 0;
+    for (ColumnBuilder child : children) {
+      child.truncate(layout == Layout.LIST ? end : rows);
+    }
+  }
+
+  /** The last row as Spark's value, valid until the builder is next changed. */
+  public @Nullable Object last(DataType sparkType) {
+    Column column = column();
+    return column.isNull(rows - 1)
+        ? null
+        : new ColumnarArray(new SparkColumn(sparkType, column, rows), rows - 1, 1)
+            .get(0, Types.stored(sparkType));
+  }
+
   /** The rows so far, valid until the builder is next changed. */
-  Column column() {
+  public Column column() {
     return new Column(
         layout,
         hasNulls,
         Region.of(validity),
         Region.of(offsets),
         Region.of(data),
-        Stream.of(children).map(ColumnBuilder::column).toList());
+        children.length == 0 ? List.of() : Stream.of(children).map(ColumnBuilder::column).toList());
   }
 
   /** Keeps the memory. */
-  void clear() {
+  public void clear() {
     if (hasNulls) {
       Arrays.fill(validity, (byte) -1);
     }
@@ -172,11 +253,15 @@ final class ColumnBuilder {
         : UTF8String.fromBytes(source.getBinary(position));
   }
 
-  private int appendBytes(UTF8String value) {
-    int needed = Math.addExact(end, value.numBytes());
+  private void reserveBytes(int more) {
+    int needed = Math.addExact(end, more);
     if (needed > data.length) {
       data = Arrays.copyOf(data, Math.max(needed, data.length + data.length / 2));
     }
+  }
+
+  private int appendBytes(UTF8String value) {
+    reserveBytes(value.numBytes());
     value.writeToMemory(data, Platform.BYTE_ARRAY_OFFSET + (long) end);
     endRow(value.numBytes());
     return value.numBytes();
@@ -227,6 +312,10 @@ final class ColumnBuilder {
       lower = unscaled.longValue();
       upper = unscaled.shiftRight(Long.SIZE).longValue();
     }
+    setHalves(lower, upper);
+  }
+
+  private void setHalves(long lower, long upper) {
     Region values = Region.of(data);
     values.setLong(2L * rows, lower);
     values.setLong(2L * rows + 1, upper);

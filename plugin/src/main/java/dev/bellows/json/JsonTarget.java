@@ -4,19 +4,13 @@ import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Scala;
 import dev.bellows.pages.json.FieldLookup;
-import dev.bellows.values.Days;
 import dev.bellows.values.DecimalParser;
-import dev.bellows.values.Digits;
-import dev.bellows.values.IsoTimes;
-import dev.bellows.values.PatternParser;
-import dev.bellows.values.ZoneOffsets;
+import dev.bellows.values.ReaderTimes;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.json.JSONOptions;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
@@ -27,11 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A type into which JSON is read, with what its values are parsed by. It serves one thread. */
 final class JsonTarget {
-  /** Gives days or microseconds, or {@link Digits#DECLINED}. */
-  interface TimeParser {
-    long parse(byte[] text, int from, int to);
-  }
-
   /** The key of the metadata whose value Spark gives to a field that a record lacks. */
   private static final String EXISTENCE_DEFAULT = "EXISTS_DEFAULT";
 
@@ -42,7 +31,7 @@ final class JsonTarget {
 
   final @Nullable FieldLookup fields;
   final @Nullable DecimalParser decimals;
-  final @Nullable TimeParser times;
+  final @Nullable ReaderTimes times;
 
   private JsonTarget(JsonKind kind, DataType type, JSONOptions options) {
     this.kind = kind;
@@ -96,42 +85,15 @@ final class JsonTarget {
     return FieldLookup.of(names);
   }
 
-  private static TimeParser timeParser(JsonKind kind, JSONOptions options) {
-    if (SQLConf.get().legacyTimeParserPolicy().toString().equals("LEGACY")) {
-      throw new UnsupportedPlanException("reading times from JSON by the LEGACY parser policy");
-    }
-    if (!options.locale().equals(Locale.US)) {
-      throw new UnsupportedPlanException(
-          "reading times from JSON in the locale " + options.locale());
-    }
-    if (kind == JsonKind.TIMESTAMP) {
-      ZoneOffsets zone = ZoneOffsets.of(options.zoneId());
-      return Scala.optional(options.timestampFormatInRead())
-          .<TimeParser>map(pattern -> known(pattern, PatternParser.of(pattern, zone, false))::parse)
-          .orElse((text, from, to) -> IsoTimes.parseTimestamp(text, from, to, zone));
-    }
-    if (kind == JsonKind.TIMESTAMP_NTZ) {
-      return Scala.optional(options.timestampNTZFormatInRead())
-          .map(JsonTarget::localTimes)
-          .orElse((text, from, to) -> IsoTimes.parseLocal(text, from, to, false));
-    }
-    return Scala.optional(options.dateFormatInRead())
-        .map(pattern -> days(localTimes(pattern)))
-        .orElse(IsoTimes::parseDate);
-  }
-
-  private static TimeParser localTimes(String pattern) {
-    return known(pattern, PatternParser.ofLocal(pattern, false))::parse;
-  }
-
-  private static TimeParser days(TimeParser times) {
-    return (text, from, to) -> {
-      long micros = times.parse(text, from, to);
-      return micros == Digits.DECLINED ? micros : Days.ofMicros(micros);
+  private static ReaderTimes timeParser(JsonKind kind, JSONOptions options) {
+    Locale locale = options.locale();
+    return switch (kind) {
+      case TIMESTAMP ->
+          ReaderTimes.ofInstants(
+              Scala.optional(options.timestampFormatInRead()), locale, options.zoneId());
+      case TIMESTAMP_NTZ ->
+          ReaderTimes.ofLocal(Scala.optional(options.timestampNTZFormatInRead()), locale);
+      default -> ReaderTimes.ofDates(Scala.optional(options.dateFormatInRead()), locale);
     };
-  }
-
-  private static PatternParser known(String pattern, Optional<PatternParser> parser) {
-    return parser.orElseThrow(() -> new UnsupportedPlanException("the pattern " + pattern));
   }
 }

@@ -28,11 +28,14 @@ import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 enum Conversion {
   NONE(""),
   PAID(""),
-  /** Of a columnar reader such as that of ORC, or of an operator that passes batches on. */
+  /**
+   * Of a columnar reader such as that of ORC, of a scan of text, or of an operator that passes
+   * batches on.
+   */
   BATCHES("copying its input to the engine would cost more than the engine saves"),
   /** Of one of Spark's operators, of an RDD, or of a stream's source. */
   ROWS("converting Spark's rows would cost more than the engine saves"),
-  /** Of a reader such as that of JSON. */
+  /** Of a reader such as that of JDBC. */
   READER_ROWS("converting the rows of Spark's reader would cost more than the engine saves"),
   /** A task holds its input, and {@code coalesce(n)} can make that a whole table. */
   MANY_PARTITIONS("each task would have to hold all the partitions that coalesce gives it");

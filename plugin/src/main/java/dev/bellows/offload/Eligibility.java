@@ -10,6 +10,7 @@ import dev.bellows.offload.Piece.Overread;
 import dev.bellows.plan.BellowsInputExec;
 import dev.bellows.scan.TableScan;
 import dev.bellows.settings.FallbackLevel;
+import dev.bellows.text.TextScans;
 import dev.bellows.translate.Aggregates;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.RowOrder;
@@ -47,6 +48,7 @@ final class Eligibility {
   private final FallbackLevel level;
 
   private final IdentityHashMap<SparkPlan, Optional<Piece>> pieces = new IdentityHashMap<>();
+  private final IdentityHashMap<SparkPlan, Boolean> textScans = new IdentityHashMap<>();
 
   Eligibility(FallbackLevel level) {
     this.level = level;
@@ -169,11 +171,26 @@ final class Eligibility {
           && BlockRdds.givesBlocks(plan);
     }
     return (level.resumes() && plan.supportsColumnar())
+        || readsTextInBatches(plan)
         || piece(plan)
             .filter(piece -> level != FallbackLevel.AUTO || piece.pays(true))
             .filter(piece -> !piece.onlyStreamsRows())
             .isPresent()
         || passesBatches(plan);
+  }
+
+  /** Whether this is a scan of CSV or JSON that gives batches. The engine itself reads no text. */
+  boolean readsTextInBatches(SparkPlan plan) {
+    return TextScans.isText(plan) && textScans.computeIfAbsent(plan, this::assessText);
+  }
+
+  private boolean assessText(SparkPlan scan) {
+    Optional<String> reason = ForcedFallback.of(scan).or(() -> TextScans.obstacle(scan));
+    if (reason.isEmpty() && !level.resumes()) {
+      reason = Optional.of("spark.bellows.fallback is stage or query");
+    }
+    reason.ifPresent(why -> Fallback.record(scan, why));
+    return reason.isEmpty();
   }
 
   private Optional<Piece> piece(SparkPlan plan) {
@@ -188,6 +205,8 @@ final class Eligibility {
   private Optional<Piece> assess(SparkPlan plan) {
     if (plan instanceof CollectLimitExec) {
       // It takes partitions one by one until it has enough, which no fragment could better.
+      return Optional.empty();
+    } else if (TextScans.isText(plan)) {
       return Optional.empty();
     }
     Optional<String> obstacle = ForcedFallback.of(plan).or(() -> obstacle(plan));

@@ -127,7 +127,7 @@ final class FragmentBuilder {
     // An order may outlive its columns, and a scan must stay bare to be streamed.
     if (used.size() == input.output().size()
         || input.outputOrdering().nonEmpty()
-        || input instanceof FileSourceScanExec) {
+        || SparkInputs.unwrapped(input) instanceof FileSourceScanExec) {
       return input;
     }
     SparkPlan narrow =
@@ -142,7 +142,8 @@ final class FragmentBuilder {
    * A replay reads its input again. Only a plain scan of files may run twice: anything else may
    * call users' code, count in an accumulator, or change a stream's state or progress.
    */
-  private static SparkPlan sparkInput(SparkPlan operator) {
+  private static SparkPlan sparkInput(SparkPlan input) {
+    SparkPlan operator = SparkInputs.unwrapped(input);
     boolean mayRunTwice =
         operator instanceof FileSourceScanExec
             && Rereading.ofScan(operator) == Rereading.SAME_ORDER

@@ -14,6 +14,7 @@ import dev.bellows.plan.RowUnions;
 import dev.bellows.resume.SparkInputs;
 import dev.bellows.settings.FallbackLevel;
 import dev.bellows.settings.Settings;
+import dev.bellows.text.TextScans;
 import dev.bellows.write.IcebergWrites;
 import dev.bellows.write.ParquetWrites;
 import java.util.List;
@@ -128,6 +129,10 @@ final class FragmentCutter extends Rule<SparkPlan> {
       if (IcebergWrites.isIcebergs(plan)) {
         return write(
             plan, consumer, () -> IcebergWrites.obstacle(plan), IcebergWrites::withOurEncoder);
+      }
+      if (TextScans.isText(plan)) {
+        TextScans.setInBatches(plan, eligibility.readsTextInBatches(plan));
+        return TextScans.isInBatches(plan) ? SparkInputs.streaming(plan) : plan;
       }
       if (eligibility.mayStartFragment(plan, consumer)) {
         return new FragmentBuilder(eligibility, this::rewrite).build(plan, consumer);

@@ -18,6 +18,7 @@ import dev.bellows.resume.BellowsProjectExec;
 import dev.bellows.resume.BellowsResumeExec;
 import dev.bellows.settings.Switch;
 import dev.bellows.task.FragmentMetrics;
+import dev.bellows.text.TextScans;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.SparkCall;
 import dev.bellows.write.BellowsWriteFilesExec;
@@ -182,6 +183,7 @@ public record PlanReport(
         || node instanceof BroadcastExchangeExec
         || node instanceof BellowsBatchesExec
         || node instanceof BellowsResumeExec
+        || TextScans.isInBatches(node)
         || node instanceof BellowsCoalesceExec
         || (node instanceof BellowsProjectExec && BatchOperators.onlyPicksColumns(node))
         || node instanceof BellowsCollectExec

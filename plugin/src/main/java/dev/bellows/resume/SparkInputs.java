@@ -12,6 +12,7 @@ import dev.bellows.exchange.BlockRdds;
 import dev.bellows.exchange.BlockSplitter;
 import dev.bellows.exchange.Router;
 import dev.bellows.interop.Scala;
+import dev.bellows.text.TextScans;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -32,12 +33,19 @@ public final class SparkInputs {
     return new BellowsResumeExec(operator, false);
   }
 
+  /** The operator itself, if the plan only {@link #streaming streams} it. */
+  public static SparkPlan unwrapped(SparkPlan plan) {
+    return plan instanceof BellowsResumeExec input && !input.spools() ? input.child() : plan;
+  }
+
   static RDD<Block> spooled(SparkPlan operator) {
     return new SpoolRdd(blocks(operator, Router.SINGLE));
   }
 
   static RDD<ColumnarBatch> batches(SparkPlan operator) {
-    if (operator.supportsColumnar()) {
+    if (TextScans.givesBatches(operator)) {
+      return TextScans.batches(operator);
+    } else if (operator.supportsColumnar()) {
       return operator.executeColumnar();
     }
     List<DataType> types = Types.sparkTypes(operator);
@@ -54,14 +62,14 @@ public final class SparkInputs {
   }
 
   static RDD<Block> blocks(SparkPlan operator, Router router) {
-    if (!operator.supportsColumnar()) {
+    if (!operator.supportsColumnar() && !TextScans.givesBatches(operator)) {
       return BlockRdds.fromRows(operator.execute(), operator, router);
     }
     List<DataType> sparkTypes = Types.sparkTypes(operator);
     List<ValueType> types = Types.of(operator);
     RDD<Block> blocks =
         BlockRdds.map(
-            operator.executeColumnar(),
+            batches(operator),
             Block.class,
             batches -> {
               BlockSplitter packer = new BlockSplitter(types, Router.SINGLE, 0);

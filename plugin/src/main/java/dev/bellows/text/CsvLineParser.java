@@ -1,0 +1,106 @@
+package dev.bellows.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
+import com.univocity.parsers.common.ParsingContext;
+import dev.bellows.columnar.ValueSink;
+import dev.bellows.interop.Scala;
+import java.nio.charset.Charset;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.csv.CSVExprUtils;
+import org.apache.spark.sql.catalyst.csv.CSVHeaderChecker;
+import org.apache.spark.sql.catalyst.csv.CSVOptions;
+import org.apache.spark.sql.catalyst.csv.UnivocityParser;
+import org.apache.spark.sql.catalyst.util.FailureSafeParser;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.sources.Filter;
+import org.jspecify.annotations.Nullable;
+import scala.collection.Iterator;
+import scala.collection.immutable.Seq;
+
+/** The two parsers of one split of a CSV file. */
+final class CsvLineParser implements LineParser {
+  private final CsvFormat format;
+  private final Charset charset;
+
+  private final UnivocityParser sparks;
+  private final FailureSafeParser<String> byMode;
+  private boolean isPastFirstRecord;
+
+  /** Null if all further lines are Spark's. */
+  private @Nullable CsvRecordParser records;
+
+  CsvLineParser(CsvFormat format, Seq<Filter> filters) {
+    this.format = format;
+    CSVOptions options = format.options();
+    Schemas schemas = format.schemas();
+    charset = Charset.forName(options.charset());
+    records = Examined.inTask(format::recordParser);
+    sparks = new UnivocityParser(schemas.stored(), schemas.parsed(), options, filters);
+    byMode =
+        new FailureSafeParser<>(
+            line -> sparks.parse().apply(line).toList(),
+            options.parseMode(),
+            schemas.required(),
+            options.columnNameOfCorruptRecord());
+  }
+
+  /** Spark's own code finds and checks it. */
+  void takeHeader(PartitionedFile file, Lines lines) {
+    Schemas schemas = format.schemas();
+    CSVHeaderChecker checker =
+        new CSVHeaderChecker(
+            format.prunesColumns() ? schemas.parsed() : schemas.stored(),
+            format.options(),
+            "CSV file: " + file.urlEncodedPath(),
+            file.start() == 0);
+    checker.checkHeaderColumnNames(
+        Scala.iterator(
+            new AbstractIterator<String>() {
+              @Override
+              protected @Nullable String computeNext() {
+                return lines.advance() ? decoded(lines.bytes, lines.from, lines.to) : endOfData();
+              }
+            }),
+        sparks.tokenizer());
+  }
+
+  @Override
+  public boolean parse(byte[] line, int from, int to, ValueSink[] columns, int row) {
+    if (records == null) {
+      return false;
+    } else if (!isPastFirstRecord) {
+      // The tokenizer reads its first record by other rules, so that must be the split's first.
+      ParsingContext seen = sparks.tokenizer().getContext();
+      isPastFirstRecord = records.onlyCounts() || (seen != null && seen.currentRecord() > 0);
+      if (!isPastFirstRecord) {
+        return false;
+      }
+    }
+    if (charset.equals(UTF_8)) {
+      return records.parse(line, from, to, columns, row);
+    }
+    byte[] text = decoded(line, from, to).getBytes(UTF_8);
+    return records.parse(text, 0, text.length, columns, row);
+  }
+
+  @Override
+  public Iterator<InternalRow> parseWithSpark(byte[] line, int from, int to) {
+    if (records != null) {
+      records.standIn().ifPresent(sparks.tokenizer()::parseLine);
+    }
+    String text = decoded(line, from, to);
+    if (text.contains("\n") || format.options().lineSeparator().exists(text::contains)) {
+      // The tokenizer may stop within this line, and then starts the next one at that place.
+      records = null;
+    }
+    Iterator<String> one = Scala.iterator(Iterators.singletonIterator(text));
+    return CSVExprUtils.filterCommentAndEmpty(one, format.options()).flatMap(byMode::parse);
+  }
+
+  private String decoded(byte[] line, int from, int to) {
+    return new String(line, from, to - from, charset);
+  }
+}

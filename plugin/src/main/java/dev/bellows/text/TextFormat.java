@@ -1,0 +1,21 @@
+package dev.bellows.text;
+
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.sources.Filter;
+import scala.Option;
+
+/** A format with a record to a line, with the options and the columns of one scan. */
+interface TextFormat extends Serializable {
+  Schemas schemas();
+
+  /** Empty for LF, CR and CRLF alike. */
+  Option<byte[]> lineSeparator();
+
+  /** Whether Spark's parser drops the rows that fail the scan's filters. */
+  boolean appliesFilters();
+
+  /** Takes any header from the lines. */
+  LineParser open(PartitionedFile file, Lines lines, List<Filter> filters);
+}

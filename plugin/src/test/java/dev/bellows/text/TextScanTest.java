@@ -1,0 +1,237 @@
+package dev.bellows.text;
+
+import static dev.bellows.LocalSpark.spark;
+import static dev.bellows.QueryAssert.STAGED;
+import static dev.bellows.QueryAssert.STAGED_WITHOUT_AQE;
+import static dev.bellows.QueryAssert.assertThatQuery;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bellows.LocalSpark;
+import dev.bellows.QueryAssert;
+import dev.bellows.QueryAssert.Outcome;
+import dev.bellows.offload.PlanReport;
+import dev.bellows.replay.ForcedReplay;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Scans of CSV and JSON within queries. */
+class TextScanTest {
+  private static final String SCHEMA = "id BIGINT, kind STRING, amount STRING, at TIMESTAMP";
+  private static final String ROWS =
+      "SELECT id, if(id % 3 = 0, 'number', 'wörd') AS kind, if(id % 3 = 0, string(id), 'a \"b\", c') AS amount,"
+          + " timestamp_seconds(id * 9973) AS at, int(id % 2) AS part FROM range(0, 9000, 1, 1)";
+  private static final Path FOLDER = LocalSpark.newFolder();
+
+  @BeforeAll
+  static void tables() throws IOException {
+    for (String format : List.of("csv", "json")) {
+      Path table = FOLDER.resolve(format);
+      spark()
+          .sql(ROWS)
+          .write()
+          .partitionBy("part")
+          .option("header", true)
+          .format(format)
+          .save(table.toString());
+      Files.writeString(
+          table.resolve("part=1/dirty." + format),
+          format.equals("csv")
+              ? "\ufeffid,kind,amount,at\r\n-1,odd,1,\r\n\r\nx,odd,2,\r\n-3,\"odd\"d,3\r\n-4,odd,4,never\r\n-5,odd,5,"
+              : "\ufeff{\"id\":-1}\r\n\r\n{\"id\":\"x\"}\r\n[{\"id\":-3},{}]\r\n{'id':-4}\r\n{\"id\":-5,");
+      reader(format, SCHEMA).load(table.toString()).createOrReplaceTempView(format + "_lines");
+    }
+  }
+
+  private static DataFrameReader reader(String format, String schema) {
+    return spark().read().format(format).schema(schema).option("header", true);
+  }
+
+  private static QueryAssert assertThatScan(Supplier<Dataset<Row>> query) {
+    return assertThatQuery(query).onlyIn(STAGED);
+  }
+
+  private static void isInBatches(Outcome outcome) {
+    assertThat(scans(outcome.plan())).isNotEmpty().allMatch(TextScans::isInBatches);
+  }
+
+  private static List<SparkPlan> scans(SparkPlan plan) {
+    return PlanReport.allNodes(plan).stream().filter(TextScans::isText).toList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "json"})
+  void givesSparksRowsOfEachSplitAndFile(String format) {
+    assertThatScan(
+            () ->
+                reader(format, SCHEMA + ", _corrupt_record STRING")
+                    .load(FOLDER.resolve(format).toString())
+                    .selectExpr(
+                        "*",
+                        "input_file_name()",
+                        "input_file_block_start()",
+                        "_metadata.file_size"))
+        .with("spark.sql.files.maxPartitionBytes", 70_001)
+        .inOrder()
+        .succeeds(
+            outcome -> {
+              isInBatches(outcome);
+              assertThat(scans(outcome.plan()).get(0).longMetric("numOutputRows").value())
+                  .isEqualTo(outcome.rows().size());
+            });
+  }
+
+  @Test
+  void feedsFragmentsShufflesAndBroadcasts() {
+    String query =
+        "SELECT c.kind, j.part, count(*), max(j.at) FROM csv_lines c JOIN json_lines j USING (id) WHERE c.id < 7000 GROUP BY ALL";
+    assertThatQuery(query).onlyIn(STAGED, STAGED_WITHOUT_AQE).isNative();
+    assertThatQuery(query)
+        .with("spark.sql.autoBroadcastJoinThreshold", -1)
+        .onlyIn(STAGED)
+        .isNative();
+    assertThatQuery("SELECT count(*) FROM csv_lines UNION ALL SELECT count(*) FROM json_lines")
+        .isNative();
+    assertThatScan(() -> spark().table("csv_lines").repartition(3)).isNative();
+    ForcedReplay.during(
+        task -> true,
+        () -> {
+          assertThatQuery(query).onlyIn(STAGED).isReplayed();
+          return null;
+        });
+  }
+
+  @Test
+  void feedsTheCacheAndWrites() {
+    List<Row> expected =
+        LocalSpark.with(LocalSpark.PLAIN, () -> spark().table("json_lines").collectAsList());
+    String copy = LocalSpark.newFolder().resolve("copy").toString();
+    spark().table("json_lines").write().parquet(copy);
+    assertThat(sorted(spark().read().parquet(copy).collectAsList())).isEqualTo(sorted(expected));
+    Dataset<Row> cached = spark().table("json_lines").cache();
+    try {
+      assertThat(cached.collectAsList()).isEqualTo(expected);
+      assertThat(cached.queryExecution().executedPlan().toString())
+          .contains("BellowsResume")
+          .doesNotContain("ToColumnar");
+    } finally {
+      cached.unpersist(true);
+    }
+  }
+
+  private static List<String> sorted(List<Row> rows) {
+    return rows.stream().map(Row::toString).sorted().toList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "json"})
+  void neverShowsAFilterTheRowsThatSparksParserDrops(String format) {
+    assertThatQuery(
+            "SELECT id FROM %s_lines WHERE int(amount) > 5 AND kind = 'number' AND id > (SELECT 7 FROM range(1))"
+                .formatted(format))
+        .onlyIn(STAGED)
+        .succeeds(TextScanTest::isInBatches);
+  }
+
+  @Test
+  void prunesPartitionsByAJoin() {
+    assertThatQuery(
+            "SELECT count(*), sum(c.id) FROM csv_lines c JOIN (SELECT int(id) AS part FROM json_lines WHERE amount = '0') USING (part)")
+        .onlyIn(STAGED, STAGED_WITHOUT_AQE)
+        .succeeds(
+            outcome -> {
+              isInBatches(outcome);
+              assertThat(scans(outcome.plan()))
+                  .anyMatch(scan -> scan.longMetric("numOutputRows").value() == 4500);
+            });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "json"})
+  void failsFastOnlyAtTheBadLine(String format) {
+    Supplier<Dataset<Row>> dirty =
+        () ->
+            reader(format, SCHEMA)
+                .option("mode", "FAILFAST")
+                .load(FOLDER.resolve(format + "/part=1/dirty." + format).toString());
+    assertThatScan(() -> dirty.get().groupBy("id").count())
+        .agrees(outcome -> assertThat(outcome.error()).isNotEmpty());
+    assertThatScan(() -> dirty.get().limit(1)).succeeds(TextScanTest::isInBatches);
+  }
+
+  @Test
+  void readsCompressedAndCorruptFiles() throws IOException {
+    Path folder = LocalSpark.newFolder();
+    for (String codec : List.of("gzip", "bzip2")) {
+      spark()
+          .sql(ROWS)
+          .drop("part")
+          .write()
+          .mode("append")
+          .option("compression", codec)
+          .csv(folder.toString());
+    }
+    try (Stream<Path> files = Files.list(folder)) {
+      byte[] whole =
+          Files.readAllBytes(
+              files.filter(file -> file.toString().endsWith(".gz")).findAny().orElseThrow());
+      Files.write(folder.resolve("cut.csv.gz"), Arrays.copyOf(whole, whole.length / 2));
+    }
+    Supplier<Dataset<Row>> totals =
+        () -> reader("csv", SCHEMA).load(folder.toString()).selectExpr("count(at)", "sum(id)");
+    assertThatScan(totals)
+        .with("spark.sql.files.ignoreCorruptFiles", true)
+        .with("spark.sql.files.maxPartitionBytes", 20_000)
+        .isNative();
+    assertThatScan(totals).failsToReadAFile();
+  }
+
+  @Test
+  void readsMoreColumnsThanSparkGeneratesCodeFor() throws IOException {
+    String line =
+        IntStream.range(0, 150).mapToObj(String::valueOf).collect(Collectors.joining(","));
+    Path file =
+        Files.write(
+            LocalSpark.newFolder().resolve("wide.csv"), (line + "\n").repeat(5).getBytes(UTF_8));
+    assertThatScan(() -> spark().read().option("inferSchema", true).csv(file.toString()))
+        .succeeds(TextScanTest::isInBatches);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "json, multiLine, true, the option multiLine",
+    "csv, sep, ||, the option sep",
+    "csv, inputBufferSize, 128, the option inputBufferSize",
+    "csv, timestampFormat, G yyyy, the pattern G yyyy",
+    "json, locale, de-DE, the locale de_DE",
+    "json, encoding, ISO-8859-1, the option encoding"
+  })
+  void namesTheOptionThatLeavesAScanToSpark(
+      String format, String key, String value, String reason) {
+    Dataset<Row> scan =
+        reader(format, SCHEMA)
+            .options(Map.of(key, value, "lineSep", "\n"))
+            .load(FOLDER.resolve(format).toString());
+    assertThat(PlanReport.of(scan.queryExecution().executedPlan()).fallbacks())
+        .singleElement()
+        .asString()
+        .contains(reason);
+  }
+}
