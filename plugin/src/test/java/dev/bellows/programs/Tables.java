@@ -51,6 +51,7 @@ final class Tables {
   enum Format {
     PARQUET,
     JSON,
+    CSV,
     /** Parquet, in buckets that are sorted by its key. */
     BUCKETS,
     ICEBERG
@@ -118,6 +119,8 @@ final class Tables {
               table("items", Format.PARQUET, 92, 4, "item region kind price", "", 1.5),
               table("days", Format.PARQUET, 4, 1, "day kind", "", 0.5),
               table("calendar", Format.JSON, 8, 2, "day region kind", "", 0.5),
+              table("taps", Format.JSON, 9200, 2, "who item ts page price", "", 0.4),
+              table("logins", Format.CSV, 4800, 1, "who region kind spend day", "day", 0.4),
               table(CATALOG + ".db.returns", Format.ICEBERG, 1200, 1, "who ts kind day", "day", 1))
           .filter(table -> HAS_ICEBERG || table.format() != Format.ICEBERG)
           .toList();
@@ -161,7 +164,19 @@ final class Tables {
       }
       case JSON -> {
         writer.json(path);
+        DirtyLines.putInto(path, DirtyLines.JSON);
         spark().read().schema(rows.schema()).json(path).createOrReplaceTempView(table.name());
+      }
+      case CSV -> {
+        writer.partitionBy(keys).option("header", true).csv(path);
+        DirtyLines.putInto(path, DirtyLines.CSV);
+        spark()
+            .read()
+            .schema(rows.schema())
+            .option("header", true)
+            .option("comment", "#")
+            .csv(path)
+            .createOrReplaceTempView(table.name());
       }
       case BUCKETS -> writer.bucketBy(4, keys[0]).sortBy(keys[0]).saveAsTable(table.name());
       case ICEBERG -> rows.write().format("iceberg").partitionBy(keys).saveAsTable(table.name());
