@@ -9,6 +9,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /**
  * Converts between Spark's rows and the forms that batches hold, for values of any type. Not safe
@@ -30,6 +31,12 @@ public final class SparkRows {
   /** Each row is valid until the next is taken. */
   public scala.collection.Iterator<InternalRow> of(Batch batch) {
     return Scala.iterator(batch.forSpark(carriers).rowIterator()).<InternalRow>map(copy);
+  }
+
+  /** The same for the rows at some positions. */
+  public scala.collection.Iterator<InternalRow> of(Batch batch, Iterator<Integer> positions) {
+    ColumnarBatch view = batch.forSpark(carriers);
+    return Scala.iterator(positions).<InternalRow>map(row -> copy.apply(view.getRow(row)));
   }
 
   /** Puts rows in a format from which {@link RowBatches} can take opaque values. */

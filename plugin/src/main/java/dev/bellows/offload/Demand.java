@@ -1,5 +1,6 @@
 package dev.bellows.offload;
 
+import dev.bellows.change.BellowsTallyExec;
 import dev.bellows.interop.Trees;
 import dev.bellows.translate.Operators;
 import java.util.List;
@@ -46,6 +47,7 @@ enum Demand {
   private static final List<Class<?>> STREAMING =
       List.of(
           ColumnarToRowExec.class,
+          BellowsTallyExec.class,
           ProjectExec.class,
           FilterExec.class,
           GenerateExec.class,

@@ -1,5 +1,6 @@
 package dev.bellows.offload;
 
+import dev.bellows.change.BellowsTallyExec;
 import dev.bellows.columnar.Types;
 import dev.bellows.exchange.BellowsBatchesExec;
 import dev.bellows.exchange.BellowsShuffleExchangeExec;
@@ -17,6 +18,7 @@ import dev.bellows.settings.Settings;
 import dev.bellows.text.TextScans;
 import dev.bellows.write.IcebergWrites;
 import dev.bellows.write.ParquetWrites;
+import dev.bellows.write.TableWrites;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -72,7 +74,12 @@ final class FragmentCutter extends Rule<SparkPlan> {
       ForcedFallback.pinStages(plan);
     }
     MicroBatches.pin(plan);
-    Pass pass = new Pass(new Eligibility(level));
+    Eligibility eligibility = new Eligibility(level);
+    Consumer top = TableWrites.feedsEncoder(plan) ? Consumer.BATCHES : Consumer.RESULT;
+    return cut(new RowChanges(eligibility).rewrite(plan, top), top, new Pass(eligibility));
+  }
+
+  private static SparkPlan cut(SparkPlan plan, Consumer top, Pass pass) {
     if (plan instanceof BroadcastExchangeExec stage) {
       return pass.broadcast(stage, true);
     }
@@ -82,7 +89,7 @@ final class FragmentCutter extends Rule<SparkPlan> {
     // AQE wants an exchange back for an exchange, and ours can give rows if it must.
     return plan instanceof ShuffleExchangeExec
         ? pass.rewrite(plan, Consumer.RESULT)
-        : pass.inPlace(plan, Consumer.RESULT);
+        : pass.inPlace(plan, top);
   }
 
   /** Spark asks for batches from the top of a plan only for a cache that takes them. */
@@ -133,6 +140,10 @@ final class FragmentCutter extends Rule<SparkPlan> {
       if (TextScans.isText(plan)) {
         TextScans.setInBatches(plan, eligibility.readsTextInBatches(plan));
         return TextScans.isInBatches(plan) ? SparkInputs.streaming(plan) : plan;
+      }
+      if (plan instanceof BellowsTallyExec) {
+        return RowChanges.mapInput(
+            plan, input -> rewrite(input, consumer.through(plan).takingBatches()));
       }
       if (eligibility.mayStartFragment(plan, consumer)) {
         return new FragmentBuilder(eligibility, this::rewrite).build(plan, consumer);

@@ -9,6 +9,7 @@ import dev.bellows.settings.FallbackLevel;
 import dev.bellows.settings.Settings;
 import dev.bellows.translate.Operators;
 import dev.bellows.translate.Subqueries;
+import dev.bellows.write.TableWrites;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -81,7 +82,8 @@ final class Fuser extends SparkStrategy {
 
   private SparkPlan fuse(
       SparkPlan plan, Consumer consumer, IdentityHashMap<SparkPlan, Integer> heights) {
-    if (plan instanceof WriteFilesExec write && FusionCost.isLargeLookUp(write.child())) {
+    if ((plan instanceof WriteFilesExec write && FusionCost.isLargeLookUp(write.child()))
+        || (TableWrites.feedsEncoder(plan) && FusionCost.isLargeLookUp(plan))) {
       return plan;
     }
     if (height(plan, heights) <= Operators.MAX_HEIGHT && !LazyErrors.threaten(plan, consumer)) {

@@ -61,7 +61,7 @@ final class LazyErrors {
         || operator instanceof BaseAggregateExec;
   }
 
-  private static boolean mayRaise(SparkPlan plan, Attribute column) {
+  static boolean mayRaise(SparkPlan plan, Attribute column) {
     if (plan instanceof SerializeFromObjectExec objects) {
       return definition(column, Scala.list(objects.serializer())).stream()
           .anyMatch(part -> Raising.byItself(part) && !onlyReadsAnObject(part));

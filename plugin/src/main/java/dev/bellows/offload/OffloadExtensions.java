@@ -2,6 +2,7 @@ package dev.bellows.offload;
 
 import dev.bellows.interop.Scala;
 import dev.bellows.settings.UnknownSettings;
+import dev.bellows.write.TableWrites;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -14,6 +15,7 @@ public final class OffloadExtensions implements SparkSessionExtensionsProvider {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     OptimizerRules.addTo(extensions);
+    extensions.injectPlannerStrategy(session -> new TableWrites());
     extensions.injectPlannerStrategy(session -> new Fuser(session));
     extensions.injectPlannerStrategy(session -> new ScanPlanning(session));
     extensions.injectColumnar(

@@ -1,5 +1,6 @@
 package dev.bellows.offload;
 
+import dev.bellows.change.BellowsTallyExec;
 import dev.bellows.exchange.BellowsBatchesExec;
 import dev.bellows.exchange.BellowsCollectExec;
 import dev.bellows.exchange.BellowsShuffleExchangeExec;
@@ -24,6 +25,7 @@ import dev.bellows.translate.SparkCall;
 import dev.bellows.write.BellowsWriteFilesExec;
 import dev.bellows.write.BellowsWriteInputExec;
 import dev.bellows.write.IcebergWrites;
+import dev.bellows.write.TableWrites;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -72,6 +74,7 @@ public record PlanReport(
         fallbacks.add(node.nodeName().strip() + ": " + reason(node));
       }
     }
+    TableWrites.obstacle(executedPlan).ifPresent(why -> fallbacks.add("Delta's writer: " + why));
     long replays = fragments.stream().mapToLong(f -> FragmentMetrics.of(f).replays().value()).sum();
     List<String> callbacks =
         fragments.stream()
@@ -149,6 +152,8 @@ public record PlanReport(
       return List.of(reused.child());
     } else if (node instanceof ReusedSubqueryExec reused) {
       return List.of(reused.child());
+    } else if (node instanceof BellowsTallyExec) {
+      return List.of(node.children().head());
     } else if (Shim.isEmptyRelation(node)) {
       return stagesIn(Shim.emptied(node));
     }
@@ -184,6 +189,7 @@ public record PlanReport(
         || node instanceof BellowsBatchesExec
         || node instanceof BellowsResumeExec
         || TextScans.isInBatches(node)
+        || node instanceof BellowsTallyExec
         || node instanceof BellowsCoalesceExec
         || (node instanceof BellowsProjectExec && BatchOperators.onlyPicksColumns(node))
         || node instanceof BellowsCollectExec

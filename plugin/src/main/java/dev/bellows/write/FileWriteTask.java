@@ -18,6 +18,7 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.execution.datasources.FileFormatWriter$;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.WriteJobDescription;
+import org.apache.spark.sql.execution.datasources.WriteJobStatsTracker;
 import scala.Option;
 
 /**
@@ -25,7 +26,7 @@ import scala.Option;
  * for partitions, buckets and {@code maxRecordsPerFile}, counts, commits and aborts. But it sees
  * only the partition and bucket columns, while the files take all data columns from the batch.
  */
-final class FileWriteTask implements BlockRdds.PartitionFunction<Batch, WriterCommitMessage> {
+class FileWriteTask implements BlockRdds.PartitionFunction<Batch, WriterCommitMessage> {
   private static final long serialVersionUID = 1L;
 
   private final WriteJobDescription job;
@@ -51,8 +52,7 @@ final class FileWriteTask implements BlockRdds.PartitionFunction<Batch, WriterCo
         Stream.concat(Scala.stream(job.partitionColumns()), bucketColumns.stream()).toList();
 
     BatchCursor cursor = new BatchCursor(batches);
-    KeyRows keys =
-        new KeyRows(positions(keyColumns), all.stream().map(Attribute::dataType).toList());
+    KeyRows keys = new KeyRows(positions(keyColumns), place -> all.get(place).dataType());
     SparkFiles files =
         new SparkFiles(
             job.outputWriterFactory(),
@@ -65,18 +65,36 @@ final class FileWriteTask implements BlockRdds.PartitionFunction<Batch, WriterCo
               keys.moveTo(cursor.batch(), cursor.position());
               return keys.row();
             });
+    List<WriteJobStatsTracker> trackers =
+        Scala.stream(job.statsTrackers())
+            .map(tracker -> overBatches(tracker, positions(data), cursor))
+            .toList();
+    WriteJobDescription keyJob = jobOver(keyColumns, bucketColumns, files, trackers);
+    return List.of(deal(keyJob, jobTrackerId, committer, rows)).iterator();
+  }
+
+  /** A tracker sees only the keys, so one that reads other values must be replaced. */
+  WriteJobStatsTracker overBatches(
+      WriteJobStatsTracker tracker, List<Integer> dataColumns, BatchCursor cursor) {
+    return tracker;
+  }
+
+  /** Runs the task that deals the rows to files. */
+  WriterCommitMessage deal(
+      WriteJobDescription keyJob,
+      String jobTrackerId,
+      FileCommitProtocol committer,
+      Iterator<InternalRow> keys) {
     TaskContext task = TaskContext.get();
-    return List.<WriterCommitMessage>of(
-            FileFormatWriter$.MODULE$.executeTask(
-                jobOver(keyColumns, bucketColumns, files),
-                jobTrackerId,
-                task.stageId(),
-                task.partitionId(),
-                (int) task.taskAttemptId() & Integer.MAX_VALUE,
-                committer,
-                Scala.iterator(rows),
-                Option.empty()))
-        .iterator();
+    return FileFormatWriter$.MODULE$.executeTask(
+        keyJob,
+        jobTrackerId,
+        task.stageId(),
+        task.partitionId(),
+        (int) task.taskAttemptId() & Integer.MAX_VALUE,
+        committer,
+        Scala.iterator(keys),
+        Option.empty());
   }
 
   private boolean decidesBucket(Attribute column) {
@@ -90,7 +108,10 @@ final class FileWriteTask implements BlockRdds.PartitionFunction<Batch, WriterCo
   }
 
   private WriteJobDescription jobOver(
-      List<Attribute> allColumns, List<Attribute> dataColumns, OutputWriterFactory files) {
+      List<Attribute> allColumns,
+      List<Attribute> dataColumns,
+      OutputWriterFactory files,
+      List<WriteJobStatsTracker> trackers) {
     return new WriteJobDescription(
         job.uuid(),
         job.serializableHadoopConf(),
@@ -103,6 +124,6 @@ final class FileWriteTask implements BlockRdds.PartitionFunction<Batch, WriterCo
         job.customPartitionLocations(),
         job.maxRecordsPerFile(),
         job.timeZoneId(),
-        job.statsTrackers());
+        Scala.seq(trackers));
   }
 }

@@ -6,9 +6,9 @@ import dev.bellows.interop.IcebergInternals;
 import dev.bellows.pages.IcebergOptions;
 import dev.bellows.scan.IcebergColumns;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
@@ -62,14 +62,14 @@ final class IcebergFormat {
         .map(key -> "with the property " + key);
   }
 
-  static ParquetEncoder newEncoder(Table table, Object writerFactory) {
+  static ParquetEncoder newEncoder(Table table, Object writerFactory, List<Integer> columns) {
     Schema schema = IcebergInternals.field(writerFactory, "writeSchema");
     StructType rowType = IcebergInternals.field(writerFactory, "dsSchema");
     IcebergOptions options = options(table, writerFactory);
     return new ParquetEncoder(
         new ParquetEncoder.Format(
             rowType,
-            IntStream.range(0, rowType.size()).boxed().toList(),
+            columns,
             stored(schema),
             IcebergOptions.metadata(SchemaParser.toJson(schema)),
             Calendars.PROLEPTIC,

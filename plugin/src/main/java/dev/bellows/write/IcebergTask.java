@@ -59,11 +59,16 @@ final class IcebergTask implements DataWriter<InternalRow> {
 
   private static final String ROW_VIEW = IcebergClasses.PACKAGE + "InternalRowWrapper";
 
-  /** Takes its options from Iceberg's own factory. */
-  record Factory(DataWriterFactory icebergs) implements DataWriterFactory {
+  /**
+   * Takes its options from Iceberg's own factory.
+   *
+   * @param columns the place in a batch of each column that a file stores
+   */
+  @SuppressWarnings("serial") // The list is the JDK's, which serializes.
+  record Factory(DataWriterFactory icebergs, List<Integer> columns) implements DataWriterFactory {
     @Override
     public DataWriter<InternalRow> createWriter(int partition, long task) {
-      return new IcebergTask(icebergs, partition, task);
+      return new IcebergTask(icebergs, columns, partition, task);
     }
   }
 
@@ -75,7 +80,7 @@ final class IcebergTask implements DataWriter<InternalRow> {
   private final IcebergFiles files;
   private final PartitioningWriter<InternalRow, DataWriteResult> writer;
 
-  private IcebergTask(DataWriterFactory options, int partition, long task) {
+  private IcebergTask(DataWriterFactory options, List<Integer> columns, int partition, long task) {
     Broadcast<Table> broadcast = field(options, "tableBroadcast");
     Table table = broadcast.value();
     Schema schema = field(options, "writeSchema");
@@ -84,14 +89,17 @@ final class IcebergTask implements DataWriter<InternalRow> {
     long fileSize = field(options, "targetFileSize");
     boolean takesAnyOrder = field(options, "useFanoutWriter");
     String query = field(options, "queryId");
-    ParquetEncoder encoder = IcebergFormat.newEncoder(table, options);
+    ParquetEncoder encoder = IcebergFormat.newEncoder(table, options, columns);
 
     spec = Objects.requireNonNull(table.specs().get(specId));
     isPartitioned = spec.isPartitioned();
     List<Integer> sources = partitionSources(spec, schema);
     StructField[] fields = encoder.format().rowType().fields();
     Schema keySchema = new Schema(sources.stream().map(schema.columns()::get).toList());
-    keys = new KeyRows(sources, Stream.of(fields).map(StructField::dataType).toList());
+    keys =
+        new KeyRows(
+            sources.stream().map(columns::get).toList(),
+            place -> fields[columns.indexOf(place)].dataType());
     key = new PartitionKey(spec, keySchema);
     view =
         viewOfRows(

@@ -1,5 +1,6 @@
 package dev.bellows.write;
 
+import com.google.common.collect.Lists;
 import com.google.common.reflect.AbstractInvocationHandler;
 import com.google.common.reflect.Reflection;
 import dev.bellows.interop.IcebergClasses;
@@ -8,10 +9,10 @@ import dev.bellows.interop.Trees;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.write.BatchWrite;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.Write;
@@ -19,32 +20,54 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.AppendDataExec;
 import org.apache.spark.sql.execution.datasources.v2.OverwriteByExpressionExec;
 import org.apache.spark.sql.execution.datasources.v2.OverwritePartitionsDynamicExec;
+import org.apache.spark.sql.execution.datasources.v2.ReplaceDataExec;
 import org.apache.spark.sql.execution.datasources.v2.V2ExistingTableWriteExec;
 import org.jspecify.annotations.Nullable;
+import scala.Product;
+import scala.Some;
 
 /**
- * Gives Iceberg's appends and overwrites a faster encoder of Parquet. The distribution of rows, the
- * files' places and the commit stay Iceberg's.
+ * Gives Iceberg's appends, overwrites and copy-on-write changes a faster encoder of Parquet. The
+ * distribution of rows, the files' places and the commit stay Iceberg's.
  */
 public final class IcebergWrites {
   private IcebergWrites() {}
 
   public static boolean isIcebergs(SparkPlan plan) {
-    boolean appendsOrOverwrites =
+    boolean writesOnlyData =
         plan instanceof AppendDataExec
             || plan instanceof OverwriteByExpressionExec
-            || plan instanceof OverwritePartitionsDynamicExec;
-    return appendsOrOverwrites
-        && IcebergClasses.is(write(plan).getClass().getSuperclass(), "SparkWrite");
+            || plan instanceof OverwritePartitionsDynamicExec
+            || plan instanceof ReplaceDataExec;
+    return writesOnlyData && isIcebergs(write(plan));
+  }
+
+  private static boolean isIcebergs(Write write) {
+    return IcebergClasses.is(write.getClass().getSuperclass(), "SparkWrite");
+  }
+
+  /** For a command that is yet to be planned. */
+  static boolean getsOurEncoder(LogicalPlan command) {
+    return arguments(command).stream()
+        .anyMatch(
+            argument ->
+                argument instanceof Some<?> some
+                    && some.get() instanceof Write write
+                    && isIcebergs(write)
+                    && IcebergFormat.obstacle(write).isEmpty());
   }
 
   /** Why Iceberg's own encoder must do this write, if it must. */
   public static Optional<String> obstacle(SparkPlan plan) {
-    return IcebergFormat.obstacle(write(plan)).map(what -> "Bellows does not write " + what);
+    return IcebergFormat.obstacle(write(plan))
+        .or(() -> IcebergRows.of(plan, write(plan)).obstacle())
+        .map(what -> "Bellows does not write " + what);
   }
 
   public static SparkPlan withOurEncoder(SparkPlan plan) {
     Write original = write(plan);
+    IcebergRows rows = IcebergRows.of(plan, original);
+    List<Integer> columns = rows.columns();
     Write faster =
         changing(
             original,
@@ -52,14 +75,21 @@ public final class IcebergWrites {
             BatchWrite.class,
             batch ->
                 changing(
-                    batch, BatchWrite.class, DataWriterFactory.class, IcebergTask.Factory::new));
-    List<Object> arguments = new ArrayList<>();
+                    batch,
+                    BatchWrite.class,
+                    DataWriterFactory.class,
+                    factory -> new IcebergTask.Factory(factory, columns)));
     SparkPlan fed =
         Trees.mapChildren(
             plan, query -> new BellowsWriteInputExec(WriteInput.withoutTransition(query)));
-    Scala.iterator(fed.productIterator())
-        .forEachRemaining(argument -> arguments.add(argument == original ? faster : argument));
-    return fed.makeCopy(arguments.toArray());
+    return fed.makeCopy(
+        arguments(fed).stream()
+            .map(argument -> argument == original ? faster : IcebergRows.unsplit(argument))
+            .toArray());
+  }
+
+  static List<Object> arguments(Product node) {
+    return Lists.newArrayList(Scala.iterator(node.productIterator()));
   }
 
   public static boolean hasOurEncoder(SparkPlan plan) {

@@ -3,6 +3,7 @@ package dev.bellows.write;
 import dev.bellows.columnar.Batch;
 import dev.bellows.columnar.Column;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.DataType;
@@ -24,11 +25,11 @@ final class KeyRows {
 
   /**
    * @param places of the key columns in a batch
-   * @param allTypes of all its columns
+   * @param typeAt the type of the column at a place
    */
-  KeyRows(List<Integer> places, List<DataType> allTypes) {
+  KeyRows(List<Integer> places, Function<Integer, DataType> typeAt) {
     this.places = places;
-    types = places.stream().map(allTypes::get).toList();
+    types = places.stream().map(typeAt).toList();
     copy = UnsafeProjection.create(types.toArray(DataType[]::new));
   }
 

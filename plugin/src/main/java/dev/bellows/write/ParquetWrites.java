@@ -85,16 +85,18 @@ public final class ParquetWrites {
   }
 
   public static RDD<WriterCommitMessage> execute(SparkPlan child, WriteFilesSpec spec) {
+    return execute(child, spec, new FileWriteTask(spec.description(), spec.committer()));
+  }
+
+  static RDD<WriterCommitMessage> execute(
+      SparkPlan child, WriteFilesSpec spec, FileWriteTask task) {
     RDD<Batch> batches = clustered(child, spec.description());
     if (batches.partitions().length == 0) {
       // As in Spark, one task still writes a file with the schema.
       batches =
           batches.context().parallelize(Scala.<Batch>seq(List.of()), 1, Scala.tag(Batch.class));
     }
-    return BlockRdds.map(
-        batches,
-        WriterCommitMessage.class,
-        new FileWriteTask(spec.description(), spec.committer()));
+    return BlockRdds.map(batches, WriterCommitMessage.class, task);
   }
 
   /** A write to buckets always keeps its sort. */

@@ -49,7 +49,7 @@ final class PartitionClusters extends AbstractIterator<Batch> {
     this.keyColumns = keyColumns;
     this.types = types;
     this.pass = pass;
-    keys = new KeyRows(keyColumns, types);
+    keys = new KeyRows(keyColumns, types::get);
     splitter = new BlockSplitter(Types.of(types), OWN_BUFFERS + SHARED_BUFFERS, this::copyTargets);
   }
 

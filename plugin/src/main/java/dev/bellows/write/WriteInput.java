@@ -6,6 +6,7 @@ import dev.bellows.columnar.RowBatches;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.exchange.BlockRdds;
+import dev.bellows.exchange.UnsafeRowsExec;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -30,11 +31,13 @@ public final class WriteInput {
   /** A write has no need of the transition to rows that Spark planned for it. */
   static SparkPlan withoutTransition(SparkPlan plan) {
     SparkPlan top = plan instanceof WholeStageCodegenExec stage ? stage.child() : plan;
-    return top instanceof ColumnarToRowExec ? top.children().head() : plan;
+    return top instanceof ColumnarToRowExec || top instanceof UnsafeRowsExec
+        ? top.children().head()
+        : plan;
   }
 
   /** Each is valid until the iterator is next called. */
-  static RDD<Batch> batches(SparkPlan planned) {
+  public static RDD<Batch> batches(SparkPlan planned) {
     // Beneath a write to a table format, AQE plans the query alone, and knows of no write.
     SparkPlan plan =
         planned instanceof AdaptiveSparkPlanExec adaptive
