@@ -42,8 +42,7 @@ class FallbackTest {
       quoteCharacter = '"',
       value = {
         "SELECT k, rand(1) > id FROM items | the function rand",
-        "SELECT k, median(id) FROM items GROUP BY k | the aggregate percentile",
-        "SELECT try_sum(id) FROM items | a try_ function",
+        "SELECT k, hex(count_min_sketch(id, 0.5D, 0.5D, 1)) FROM items GROUP BY k | the aggregate count_min_sketch",
         "SELECT input_file_block_start(), id FROM items | the name of the input file",
         "SELECT id FROM items WHERE id < 9 AND rand(1) < id | Spark's scan skips row groups",
         "SELECT count(*) FROM (SELECT * FROM items TABLESAMPLE (90 PERCENT) REPEATABLE (1) LIMIT 2) | a limit above it"
@@ -64,9 +63,9 @@ class FallbackTest {
   @Test
   @Tag("from-4.0")
   void explainsBeforeTheQueryRuns() {
-    Dataset<Row> query = spark().sql("SELECT k, skewness(id) FROM items GROUP BY k");
+    Dataset<Row> query = spark().sql("SELECT k, histogram_numeric(id, 5) FROM items GROUP BY k");
     String reason =
-        "Stays on Spark: HashAggregate: the engine does not support the aggregate skewness";
+        "Stays on Spark: ObjectHashAggregate: the engine does not support the aggregate histogram_numeric";
     assertThat(query.queryExecution().explainString(SimpleMode$.MODULE$)).contains(reason);
     assertThat(query.queryExecution().explainString(FormattedMode$.MODULE$)).contains(reason);
   }

@@ -119,9 +119,9 @@ class OperatorsTest {
   void sortsForAWindowThatCountsOnTheOrderOfAMergeJoin() {
     assertThatQuery(
             """
-            SELECT /*+ MERGE(b) */ a.k, size(collect_list(a.k) OVER (PARTITION BY a.k))
+            SELECT /*+ MERGE(b) */ a.k, hex(count_min_sketch(a.k, 0.5D, 0.5D, 1) OVER (PARTITION BY a.k))
             FROM big a JOIN few b ON a.k = b.k""")
-        .isPartlyNative("Window: the engine does not support collect_list over a window");
+        .isPartlyNative("Window: the engine does not support the aggregate count_min_sketch");
   }
 
   @Test

@@ -91,8 +91,8 @@ class PlanGuaranteesTest {
                     .agg(
                         expr("first(ts)"),
                         expr("last(ts)"),
-                        expr("round(skewness(tie), 3) IS NULL")))
-        .isPartlyNative("the aggregate skewness");
+                        expr("avg(make_dt_interval(0, 0, int(tie)))")))
+        .isPartlyNative("the type interval");
   }
 
   @Test
@@ -288,8 +288,13 @@ class PlanGuaranteesTest {
                 .repartition(4, expr("tie"))
                 .union(visits().where("ts > 9").repartition(4, expr("tie")))
                 .groupBy("tie");
-    assertThatQuery(() -> groups.get().agg(expr("count(*)"), expr("median(ts)")).limit(99))
-        .isPartlyNative("the aggregate percentile");
+    assertThatQuery(
+            () ->
+                groups
+                    .get()
+                    .agg(expr("count(*)"), expr("hex(count_min_sketch(tie, 0.5D, 0.5D, 1))"))
+                    .limit(99))
+        .isPartlyNative("the aggregate count_min_sketch");
     ForcedReplay.during(
         task -> task.partitionId() == 1,
         () -> {

@@ -57,7 +57,10 @@ class BrowserCasesTest {
           spark,
           "Items by sound",
           "select soundex(item), count(*) from sales where amount < 99 group by 1");
-      run(spark, "Skewness of <amount>", "select skewness(amount) from sales where shop < 50");
+      run(
+          spark,
+          "Histogram of <amount>",
+          "select histogram_numeric(amount, 5) from sales where shop < 50");
       run(
           spark,
           "Small and large sales",
@@ -73,10 +76,10 @@ class BrowserCasesTest {
   void theLiveTabTellsWhatRanWhereAndWhy() {
     assertThat(live.dom())
         .contains(
-            "Stays on Spark: HashAggregate: the engine does not support the aggregate skewness")
+            "Stays on Spark: ObjectHashAggregate: the engine does not support the aggregate histogram_numeric")
         .contains("Calls Spark's code: the engine does not support the function soundex")
         .contains(
-            "Optimizer: ", "Skewness of &lt;amount&gt;", "<title>Daily sales - Bellows</title>")
+            "Optimizer: ", "Histogram of &lt;amount&gt;", "<title>Daily sales - Bellows</title>")
         .containsPattern(
             "Revenue by shop</div></td>(<td[^>]*><div>[^<]*</div></td>)<td[^>]*><div>[1-9]\\d*%</div></td><td[^>]*><div>1</div>");
     assertThat(live.pixelsOf(TILE)).isGreaterThan(5000);
@@ -106,7 +109,9 @@ class BrowserCasesTest {
     Chromium page = Chromium.open(html.toUri().toString(), "profile", 1900, folder);
     assertThat(page.dom())
         .contains(
-            "<title>Bellows profile</title>", "Skewness of &lt;amount&gt;", "aggregate skewness")
+            "<title>Bellows profile</title>",
+            "Histogram of &lt;amount&gt;",
+            "aggregate histogram_numeric")
         .doesNotContain("<amount", "<script", "<link", "<img", " href=");
     assertThat(page.dom().split("<svg", -1)).hasSize(4);
     assertThat(page.pixelsOf(BLUE)).isGreaterThan(10_000);

@@ -25,7 +25,7 @@ class QualifyCommandTest {
       "select a.shop, sum(a.amount * 1.5), count(distinct b.item) from sales a join sales b on a.id = b.id"
           + " where substr(a.item, 1, 4) = 'item' and year(a.day) > 1900 group by a.shop order by 1";
   private static final String MIXED =
-      "select skewness(amount) from sales where soundex(item) like 'I%'";
+      "select histogram_numeric(amount, 5) from sales where soundex(item) like 'I%'";
 
   @TempDir Path folder;
 
@@ -44,7 +44,8 @@ class QualifyCommandTest {
       assertThat(run(spark, NATIVE).isFullyNative()).isTrue();
       PlanReport mixed = run(spark, MIXED);
       assertThat(mixed.fallbacks())
-          .contains("HashAggregate: the engine does not support the aggregate skewness");
+          .contains(
+              "ObjectHashAggregate: the engine does not support the aggregate histogram_numeric");
       assertThat(mixed.callbacks()).containsExactly("the function soundex");
     }
     try (SparkSession spark =
@@ -65,7 +66,7 @@ class QualifyCommandTest {
     assertThat(application.path("staysOnSpark").findValuesAsText("reason"))
         .filteredOn(reason -> reason.contains(": "))
         .containsExactlyInAnyOrder(
-            "HashAggregate: the engine does not support the aggregate skewness",
+            "ObjectHashAggregate: the engine does not support the aggregate histogram_numeric",
             "Filter: Spark's code computes soundex");
     assertThat(application.at("/savedMillis/low").asLong()).isPositive();
   }

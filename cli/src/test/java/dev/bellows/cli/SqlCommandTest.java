@@ -69,9 +69,9 @@ class SqlCommandTest {
 
   @Test
   void saysWhatStayedOnSpark() {
-    String query = "select skewness(id) from sales";
+    String query = "select histogram_numeric(id, 5) from sales";
     assertThat(bellows("sql", "--data", data, query).succeeded().err())
-        .containsPattern("Stayed on Spark: .*the aggregate skewness");
+        .containsPattern("Stayed on Spark: .*the aggregate histogram_numeric");
   }
 
   @Test

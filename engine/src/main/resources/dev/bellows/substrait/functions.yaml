@@ -503,27 +503,38 @@ aggregate_functions:
       - args: [{value: "any1"}]
         nullability: DECLARED_OUTPUT
         return: "list?<any1>"
-  - name: "squares"
+  - name: "non_null_list"
     description: >-
-      The sum of the squared distances from the mean. Fails unless finite.
+      Only over a window: the values of the frame. Null for none.
     impls:
-      - args: [{value: "fp64"}]
+      - args: [{value: "any1"}]
+        nullability: DECLARED_OUTPUT
+        return: "list?<any1>"
+  - name: "products"
+    description: >-
+      The sum of the products of the distances from the two means.
+    impls:
+      - args: [{value: "fp64"}, {value: "fp64"}]
         nullability: DECLARED_OUTPUT
         return: "fp64?"
-  - name: "pooled_mean"
+  - name: "moments"
     description: >-
-      From the count, mean and squares of each part, the mean of the whole.
+      Not over a window: a struct of doubles. Of one variable, the count, the mean, and the sums of the second and up to the fourth powers of the distances from it. Of two, the count, the means, the sum of products and the sums of squares.
     impls:
-      - args: [{value: "any1"}, {value: "fp64"}, {value: "fp64"}]
+      - args: [{type: any9}, {value: "fp64"}]
         nullability: DECLARED_OUTPUT
-        return: "fp64?"
-  - name: "pooled_squares"
+        return: "any9?"
+      - args: [{type: any9}, {value: "fp64"}, {value: "fp64"}]
+        nullability: DECLARED_OUTPUT
+        return: "any9?"
+  - name: "pooled_moments"
     description: >-
-      From the count, mean and squares of each part, the squares of the whole.
+      From the moments of each part, those of the whole.
     impls:
-      - args: [{value: "any1"}, {value: "fp64"}, {value: "fp64"}]
+      - args: [{type: any9}, {value: "any"}]
+        variadic: {min: 0, parameterConsistency: INCONSISTENT}
         nullability: DECLARED_OUTPUT
-        return: "fp64?"
+        return: "any9?"
 
 window_functions:
   - name: "lead"

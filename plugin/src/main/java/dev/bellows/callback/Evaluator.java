@@ -1,5 +1,6 @@
 package dev.bellows.callback;
 
+import dev.bellows.aggregate.VectorKernel;
 import dev.bellows.engine.CallbackVector;
 import dev.bellows.optimizer.filter.KeyTest;
 import java.util.List;
@@ -11,7 +12,9 @@ interface Evaluator {
 
   static Evaluator of(Expression expression, boolean hasKernel, CallSite site) {
     if (hasKernel) {
-      return new KernelEvaluator(expression, site);
+      return VectorKernel.in(expression)
+          .<Evaluator>map(kernel -> new VectorEvaluator(kernel.open(), site))
+          .orElseGet(() -> new KernelEvaluator(expression, site));
     }
     return KeyTest.in(expression)
         .<Evaluator>map(test -> new KeyTestEvaluator(test, site.counts()))

@@ -10,13 +10,12 @@ import org.apache.spark.sql.catalyst.expressions.Generator;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.types.DataType;
 
 /**
- * Runs an expression, a generator or an aggregate over one row of arguments. Each result is the
- * only field of a row, valid until the next.
+ * Runs an expression or a generator over one row of arguments. Each result is the only field of a
+ * row, valid until the next.
  */
 final class RowFunction {
   /** The rows that one row generates are held on the heap, where Spark would pass them on. */
@@ -27,9 +26,6 @@ final class RowFunction {
   static Function<InternalRow, UnsafeRow> of(Expression expression, int partition) {
     if (expression instanceof Generator generator) {
       return generating(generator);
-    }
-    if (expression instanceof CollectSet set) {
-      return collecting(set);
     }
     UnsafeProjection projection = UnsafeProjection.create(expression);
     projection.initialize(partition);
@@ -53,18 +49,6 @@ final class RowFunction {
         rows.add(row);
       }
       return pack.apply(new GenericArrayData(rows.toArray()));
-    };
-  }
-
-  /** Takes an array of distinct values, and puts them in the order of Spark's own hash set. */
-  private static Function<InternalRow, UnsafeRow> collecting(CollectSet set) {
-    Function<Object, UnsafeRow> pack = packing(set.dataType());
-    return arguments -> {
-      var buffer = set.createAggregationBuffer();
-      for (Object value : arguments.getArray(0).toObjectArray(set.child().dataType())) {
-        buffer.add(value);
-      }
-      return pack.apply(set.eval(buffer));
     };
   }
 

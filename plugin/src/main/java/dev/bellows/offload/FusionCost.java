@@ -90,7 +90,8 @@ final class FusionCost {
 
   /** The operators must all be native. */
   static Optional<Fusion> choose(SparkPlan operators, boolean isWholeQuery, SparkContext context) {
-    if (!Trees.any(operators, FusionCost::needsExchange)) {
+    if (!Trees.any(operators, FusionCost::needsExchange)
+        || Trees.any(operators, Aggregates::needsStages)) {
       return Optional.empty();
     }
     List<SparkPlan> scans = Scala.list(operators.collectLeaves());

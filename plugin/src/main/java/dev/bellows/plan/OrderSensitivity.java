@@ -28,8 +28,10 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Percentile;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileBase;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
+import org.apache.spark.sql.catalyst.expressions.aggregate.RegrIntercept;
+import org.apache.spark.sql.catalyst.expressions.aggregate.RegrSlope;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.plans.QueryPlan;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
@@ -74,7 +76,7 @@ public enum OrderSensitivity {
           RankLike.class,
           CumeDist.class,
           PivotFirst.class,
-          Percentile.class,
+          PercentileBase.class,
           HyperLogLogPlusPlus.class,
           BloomFilterAggregate.class);
 
@@ -84,6 +86,8 @@ public enum OrderSensitivity {
           Average.class,
           CentralMomentAgg.class,
           Covariance.class,
+          RegrSlope.class,
+          RegrIntercept.class,
           PearsonCorrelation.class);
 
   /** Of one logical or physical operator, whatever its children are. */

@@ -15,10 +15,13 @@ import org.apache.spark.sql.catalyst.expressions.StringRepeat;
 import org.apache.spark.sql.catalyst.expressions.StringSpace;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.expressions.WindowExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
@@ -41,7 +44,11 @@ public record ValueGrowth(double factor, long addedBytes) implements Serializabl
   static ValueGrowth of(SparkPlan operators, boolean isShuffled) {
     ValueGrowth userCall = isShuffled ? SHUFFLED_CALL : UNKNOWN;
     return Trees.nodes(operators).stream()
-        .filter(node -> node instanceof ProjectExec || node instanceof BaseAggregateExec)
+        .filter(
+            node ->
+                node instanceof ProjectExec
+                    || node instanceof BaseAggregateExec
+                    || node instanceof WindowExec)
         .flatMap(operator -> Scala.list(operator.expressions()).stream())
         .map(value -> of(value, userCall))
         .reduce(NONE, ValueGrowth::beside);
@@ -54,6 +61,9 @@ public record ValueGrowth(double factor, long addedBytes) implements Serializabl
   private static ValueGrowth of(Expression value, ValueGrowth userCall) {
     if (UnsafeRow.isMutable(value.dataType())) {
       return NONE;
+    }
+    if (value instanceof WindowExpression window) {
+      return Trees.any(window.windowFunction(), Collect.class::isInstance) ? UNKNOWN : NONE;
     }
     ValueGrowth arguments =
         Scala.list(value.children()).stream()

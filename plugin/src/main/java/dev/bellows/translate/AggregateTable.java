@@ -9,95 +9,228 @@ import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.Window;
 import dev.bellows.interop.Shim;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.OffsetWindowFunction;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ApproximatePercentile;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.BitAndAgg;
 import org.apache.spark.sql.catalyst.expressions.aggregate.BitOrAgg;
 import org.apache.spark.sql.catalyst.expressions.aggregate.BitXorAgg;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Corr;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CovPopulation;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CovSample;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
+import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Kurtosis;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.MaxBy;
+import org.apache.spark.sql.catalyst.expressions.aggregate.MaxMinBy;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.MinBy;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Mode;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Percentile;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileDisc;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
+import org.apache.spark.sql.catalyst.expressions.aggregate.RegrIntercept;
+import org.apache.spark.sql.catalyst.expressions.aggregate.RegrR2;
+import org.apache.spark.sql.catalyst.expressions.aggregate.RegrReplacement;
+import org.apache.spark.sql.catalyst.expressions.aggregate.RegrSXY;
+import org.apache.spark.sql.catalyst.expressions.aggregate.RegrSlope;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Skewness;
 import org.apache.spark.sql.catalyst.expressions.aggregate.StddevPop;
 import org.apache.spark.sql.catalyst.expressions.aggregate.StddevSamp;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.expressions.aggregate.VariancePop;
 import org.apache.spark.sql.catalyst.expressions.aggregate.VarianceSamp;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.StructType;
 
-/**
- * The aggregate functions that the engine runs. Spark rewrites others, such as {@code bool_or},
- * into these.
- */
-final class AggregateTable {
-  private static final Map<Class<?>, BiFunction<Expression, Scopes, Aggregator>> RULES =
-      new HashMap<>();
+/** The aggregates that the engine runs, with one entry for each. */
+public final class AggregateTable {
+  private static final Map<Class<?>, AggregateEntry<?>> ENTRIES = new LinkedHashMap<>();
 
   static {
-    rule(Count.class, (count, scopes) -> new Aggregator.Counting());
-    rule(Sum.class, (sum, scopes) -> sum(sum));
-    rule(
-        Average.class,
-        (mean, scopes) -> new Aggregator.Mean(plain(mean.sumDataType()), plain(mean.dataType())));
-    rule(
-        Min.class,
-        (min, scopes) -> extreme(min, AggregateFunction.MIN, AggregateFunction.MIN_BY, scopes));
-    rule(
-        Max.class,
-        (max, scopes) -> extreme(max, AggregateFunction.MAX, AggregateFunction.MAX_BY, scopes));
-    rule(
-        MinBy.class,
-        (min, scopes) ->
-            new Ranking.By(
-                Ranking.of(AggregateFunction.MIN_BY, min.orderingExpr(), min.dataType(), scopes)));
-    rule(
-        MaxBy.class,
-        (max, scopes) ->
-            new Ranking.By(
-                Ranking.of(AggregateFunction.MAX_BY, max.orderingExpr(), max.dataType(), scopes)));
-    rule(CollectList.class, Collecting::of);
-    rule(CollectSet.class, Collecting::of);
-    rule(PivotFirst.class, (pivot, scopes) -> Pivoting.of(pivot));
-    folding(BitAndAgg.class, AggregateFunction.BIT_AND);
-    folding(BitOrAgg.class, AggregateFunction.BIT_OR);
-    folding(BitXorAgg.class, AggregateFunction.BIT_XOR);
-    rule(
-        First.class,
-        (first, scopes) -> new Aggregator.Choice(AggregateFunction.FIRST, nulls(first), scopes));
-    rule(
-        Last.class,
-        (last, scopes) -> new Aggregator.Choice(AggregateFunction.LAST, nulls(last), scopes));
-    rule(StddevSamp.class, Aggregator.Spread::new);
-    rule(StddevPop.class, Aggregator.Spread::new);
-    rule(VarianceSamp.class, Aggregator.Spread::new);
-    rule(VariancePop.class, Aggregator.Spread::new);
+    addSums();
+    addChoices();
+    addCollections();
+    addDistributions();
+    addMoments();
   }
 
   private AggregateTable() {}
 
+  private static void addSums() {
+    add(Count.class, (count, scopes) -> new Aggregator.Counting())
+        .named("count", "count_if", "regr_count")
+        .signature(
+            "long: count({*;$any;$any, $any})@",
+            "long: count(DISTINCT {$ordered;$ordered, $ordered})@",
+            "long: count_if($bool)@",
+            "long: regr_count($number, $number)@",
+            "map: map('n', int(count(*)@))");
+    add(Sum.class, (sum, scopes) -> sum(sum))
+        .named("sum", "try_sum")
+        .signature(
+            "long: sum({$int;$long})@",
+            "long: sum(DISTINCT $int)@",
+            "long: try_sum({$int;greatest($long, 0);least($long, 0)})@",
+            "decimal: {sum;avg}({;;DISTINCT }$decimal % 1000000)@",
+            "decimal: {sum;avg;try_sum;try_avg}(abs($decimal))@",
+            "double: {sum;avg;try_sum;try_avg}(rint($double * 4) % 1000 / 4)@");
+    add(
+            Average.class,
+            (mean, scopes) ->
+                new Aggregator.Mean(plain(mean.sumDataType()), plain(mean.dataType())))
+        .named("avg", "mean", "try_avg", "regr_avgx", "regr_avgy")
+        .signature("double: avg({;;DISTINCT }$int)@", "double: regr_avg{x;y}($int, $int)@");
+    folding(BitAndAgg.class, AggregateFunction.BIT_AND)
+        .named("bit_and")
+        .signature("int long: {bit_and;bit_or;bit_xor}($T)@");
+    folding(BitOrAgg.class, AggregateFunction.BIT_OR).named("bit_or");
+    folding(BitXorAgg.class, AggregateFunction.BIT_XOR).named("bit_xor");
+  }
+
+  private static void addChoices() {
+    add(
+            Min.class,
+            (min, scopes) -> extreme(min, AggregateFunction.MIN, AggregateFunction.MIN_BY, scopes))
+        .named("min", "bool_and", "every")
+        .signature(
+            "plain struct: {min;max}($T)@",
+            "double: {min;max}($double)@ + 0D",
+            "bool: {bool_and;bool_or}($bool)@");
+    add(
+            Max.class,
+            (max, scopes) -> extreme(max, AggregateFunction.MAX, AggregateFunction.MAX_BY, scopes))
+        .named("max", "bool_or", "any", "some");
+    add(MinBy.class, (min, scopes) -> rankedBy(min, AggregateFunction.MIN_BY, scopes))
+        .named("min_by")
+        .signature("bool: {min_by;max_by}(true, {$ordered;$struct})@");
+    add(MaxBy.class, (max, scopes) -> rankedBy(max, AggregateFunction.MAX_BY, scopes))
+        .named("max_by");
+    add(First.class, (call, scopes) -> choice(call, AggregateFunction.FIRST, scopes))
+        .named("first", "first_value", "any_value")
+        .inOrder();
+    add(Last.class, (call, scopes) -> choice(call, AggregateFunction.LAST, scopes))
+        .named("last", "last_value")
+        .inOrder();
+    add(PivotFirst.class, (pivot, scopes) -> Pivoting.of(pivot)).named("pivot");
+  }
+
+  private static void addCollections() {
+    add(CollectList.class, Collecting::ofList)
+        .named("collect_list", "array_agg")
+        .inOrder()
+        .signature(
+            "structs: sort_array(collect_list($struct)@)",
+            "doubles: sort_array(collect_list(double($double) + 0D)@)");
+    add(CollectSet.class, Collecting::ofSet)
+        .named("collect_set")
+        .signature(
+            "ints: sort_array({collect_list;collect_set}(int($int))@)",
+            "strings: sort_array({collect_list;collect_set}($string)@)");
+    add("ListAgg", (call, scopes) -> Collecting.ofListAgg((Collect<?>) call, scopes))
+        .named("listagg", "string_agg")
+        .inOrder()
+        .signature(
+            "int: length(listagg($string{;, ', '})@)",
+            "string: listagg(if($bool, 'é', NULL){;, '-'})@");
+  }
+
+  private static void addDistributions() {
+    add(HyperLogLogPlusPlus.class, DistinctEstimate::of)
+        .named("approx_count_distinct")
+        .signature("long: approx_count_distinct({$ordered;$string;$struct}{;, 0.3})@");
+    add(Percentile.class, Counts::ofPercentile)
+        .named("percentile", "median", "percentile_cont")
+        .signature(
+            "double: percentile({;DISTINCT }$number, {0;0.25;0.5;0.9;1})@ + 0D",
+            "double: percentile($number, 0.3, abs($int % 4))@ + 0D",
+            "doubles: percentile($int, array(0.7, 0.1))@");
+    add(PercentileDisc.class, Counts::ofPercentile)
+        .named("percentile_disc")
+        .signature(
+            "double: percentile_{cont;disc}({0;0.4;1}) WITHIN GROUP (ORDER BY $number {;DESC}) + 0D");
+    add(ApproximatePercentile.class, Quantiles::new)
+        .named("percentile_approx", "approx_percentile")
+        .inOrder()
+        .inStages()
+        .signature("int long: percentile_approx($T, {0;0.5;0.9})@");
+    add(Mode.class, Counts::ofMode).named("mode").signature("int long string: mode($T, true)@");
+  }
+
+  private static void addMoments() {
+    add(StddevSamp.class, Moments::of)
+        .named("stddev", "std", "stddev_samp")
+        .signature("double: round({stddev;stddev_pop;variance;var_pop}($int % 100)@ + 1.23e-7, 4)");
+    add(StddevPop.class, Moments::of).named("stddev_pop");
+    add(VarianceSamp.class, Moments::of).named("variance", "var_samp");
+    add(VariancePop.class, Moments::of).named("var_pop");
+    add(Skewness.class, Moments::of)
+        .named("skewness")
+        .signature("double: round({skewness;kurtosis}($int % 100)@ + 1.23e-7, 4) + 0D");
+    add(Kurtosis.class, Moments::of).named("kurtosis");
+    add(Corr.class, Moments::of).named("corr").signature(ofPair("{corr;regr_r2}"));
+    add(RegrR2.class, Moments::of).named("regr_r2");
+    add(CovSample.class, Moments::of).named("covar_samp").signature(ofPair("covar_{pop;samp}"));
+    add(CovPopulation.class, Moments::of).named("covar_pop");
+    add(RegrSXY.class, Moments::of).named("regr_sxy").signature(ofPair("regr_s{xx;xy;yy}"));
+    add(RegrReplacement.class, Moments::of).named("regr_sxx", "regr_syy");
+    add(RegrSlope.class, Moments::ofRegression)
+        .named("regr_slope")
+        .signature(ofPair("regr_{slope;intercept}"));
+    add(RegrIntercept.class, Moments::ofRegression).named("regr_intercept");
+    // The pandas API on Spark has its own.
+    for (String name : List.of("Stddev", "Variance", "Skewness", "Kurtosis", "Covar")) {
+      add("Pandas" + name, (call, scopes) -> Moments.of((DeclarativeAggregate) call, scopes));
+    }
+  }
+
+  public static List<AggregateEntry<?>> entries() {
+    return List.copyOf(ENTRIES.values());
+  }
+
   static Set<Class<?>> kinds() {
-    return Collections.unmodifiableSet(RULES.keySet());
+    return Collections.unmodifiableSet(ENTRIES.keySet());
   }
 
   static Aggregator of(Expression function, Scopes scopes) {
-    BiFunction<Expression, Scopes, Aggregator> rule = RULES.get(function.getClass());
-    if (rule == null) {
-      throw new UnsupportedPlanException("the aggregate " + function.prettyName());
-    }
-    return rule.apply(function, scopes);
+    return find(function)
+        .orElseThrow(() -> new UnsupportedPlanException("the aggregate " + nameOf(function)))
+        .translate(function, scopes);
+  }
+
+  static boolean followsOrder(AggregateExpression call) {
+    return find(call.aggregateFunction()).filter(AggregateEntry::followsOrder).isPresent();
+  }
+
+  static boolean needsStages(AggregateExpression call) {
+    return find(call.aggregateFunction()).filter(AggregateEntry::needsStages).isPresent();
+  }
+
+  private static Optional<AggregateEntry<?>> find(Expression function) {
+    return Optional.ofNullable(ENTRIES.get(function.getClass()));
+  }
+
+  /** A user's aggregate goes by the name that it was registered under, or by its class. */
+  private static String nameOf(Expression function) {
+    return function instanceof UserDefinedExpression users ? users.name() : function.prettyName();
   }
 
   static Scalar argument(Expression function, Expressions scope) {
@@ -127,12 +260,24 @@ final class AggregateTable {
   }
 
   private static Aggregator sum(Sum sum) {
-    ValueType type = plain(sum.dataType());
-    boolean wraps = Arithmetic.wraps(Shim.evalMode(sum)) && type.isInteger();
-    return type instanceof ValueType.Decimal
-        ? new Aggregator.DecimalSum(type)
-        : new Aggregator.Folding(
-            wraps ? AggregateFunction.WRAPPING_SUM : AggregateFunction.SUM, type);
+    ValueType type = Types.ofKey(sum.dataType());
+    if (type instanceof ValueType.Decimal) {
+      return new Aggregator.DecimalSum(type);
+    } else if (Shim.evalMode(sum).equals(EvalMode.TRY()) && type.isInteger()) {
+      return new TrySum(type);
+    }
+    boolean wraps =
+        sum.dataType() instanceof IntegralType && Shim.evalMode(sum).equals(EvalMode.LEGACY());
+    return new Aggregator.Folding(
+        wraps ? AggregateFunction.WRAPPING_SUM : AggregateFunction.SUM, type);
+  }
+
+  private static Aggregator rankedBy(MaxMinBy call, AggregateFunction function, Scopes scopes) {
+    return new Ranking.By(Ranking.of(function, call.orderingExpr(), call.dataType(), scopes));
+  }
+
+  private static Aggregator choice(Expression call, AggregateFunction function, Scopes scopes) {
+    return new Aggregator.Choice(function, nulls(call), scopes);
   }
 
   private static Aggregator extreme(
@@ -149,12 +294,33 @@ final class AggregateTable {
     return Types.of(type);
   }
 
-  private static void folding(Class<? extends Expression> kind, AggregateFunction function) {
-    rule(kind, (call, scopes) -> new Aggregator.Folding(function, Types.ofKey(call.dataType())));
+  private static String ofPair(String function) {
+    return "double: round(" + function + "($int % 100, $int % 100)@ + 1.23e-7, 4) + 0D";
   }
 
-  private static <E extends Expression> void rule(
+  private static <E extends Expression> AggregateEntry<E> folding(
+      Class<E> kind, AggregateFunction function) {
+    return add(
+        kind, (call, scopes) -> new Aggregator.Folding(function, Types.ofKey(call.dataType())));
+  }
+
+  private static <E extends Expression> AggregateEntry<E> add(
       Class<E> kind, BiFunction<E, Scopes, Aggregator> rule) {
-    RULES.put(kind, (function, scopes) -> rule.apply(kind.cast(function), scopes));
+    AggregateEntry<E> entry = new AggregateEntry<>(kind, rule);
+    ENTRIES.put(kind, entry);
+    return entry;
+  }
+
+  /** For a class that some Spark lacks, where the entry is then left out. */
+  private static AggregateEntry<Expression> add(
+      String simpleName, BiFunction<Expression, Scopes, Aggregator> rule) {
+    AggregateEntry<Expression> entry = new AggregateEntry<>(Expression.class, rule);
+    try {
+      String name = Count.class.getPackageName() + "." + simpleName;
+      ENTRIES.put(Class.forName(name, false, Count.class.getClassLoader()), entry);
+    } catch (ClassNotFoundException e) {
+      // No plan can hold it.
+    }
+    return entry;
   }
 }

@@ -10,12 +10,10 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.First;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 
 /** Translates aggregate operators in any of Spark's modes. */
@@ -45,7 +43,7 @@ public final class Aggregates {
         Scala.list(first.groupingExpressions()).stream()
             .map(key -> scope.groupKey((Expression) key))
             .toList();
-    Measures.Grouping measures = new Measures.Grouping(keys);
+    Grouping measures = new Grouping(input, keys);
     List<AggregateExpression> calls = calls(first);
     List<AggregateExpression> lastCalls = calls(last);
     // Buffers are the last columns of the input, in the order of their functions.
@@ -53,7 +51,6 @@ public final class Aggregates {
         input.types().size()
             - calls.stream().filter(Aggregates::takesBuffer).mapToInt(Aggregates::bufferSize).sum();
     List<Scalar> outputs = new ArrayList<>();
-    List<Scalar> columns = new ArrayList<>(input.fields());
     for (int i = 0; i < keys.size(); i++) {
       outputs.add(Scalar.field(i, keys.get(i).type()));
     }
@@ -63,8 +60,11 @@ public final class Aggregates {
       boolean givesBuffer = givesBuffer(lastCalls.get(i));
       if (takesBuffer(call)) {
         int end = nextBuffer + bufferSize(call);
-        List<Scalar> buffer = aggregator.merge(input.fields().subList(nextBuffer, end), measures);
-        outputs.addAll(givesBuffer ? buffer : List.of(aggregator.evaluate(buffer)));
+        List<Scalar> buffer = input.fields().subList(nextBuffer, end);
+        outputs.addAll(
+            givesBuffer
+                ? aggregator.merge(buffer, measures)
+                : List.of(aggregator.finish(buffer, measures)));
         nextBuffer = end;
         continue;
       }
@@ -78,15 +78,12 @@ public final class Aggregates {
       }
       if (UserCode.isIn(call)) {
         // An aggregator may use its value several times.
-        if (!columns.contains(value)) {
-          columns.add(value);
-        }
-        value = Scalar.field(columns.indexOf(value), value.type());
+        value = measures.oncePerRow(value);
       }
       outputs.addAll(
           givesBuffer ? aggregator.update(value, rows) : List.of(aggregator.complete(value, rows)));
     }
-    Relation grouped = measures.aggregate(input.project(columns)).project(outputs);
+    Relation grouped = measures.aggregate().project(outputs);
     if (lastCalls.stream().anyMatch(Aggregates::givesBuffer)) {
       return grouped;
     }
@@ -98,10 +95,14 @@ public final class Aggregates {
 
   /** Whether its answer depends on the order of its input. */
   static boolean followsOrder(BaseAggregateExec aggregate) {
-    return calls(aggregate).stream()
-        .map(AggregateExpression::aggregateFunction)
-        .anyMatch(
-            call -> call instanceof First || call instanceof Last || call instanceof CollectList);
+    return calls(aggregate).stream().anyMatch(AggregateTable::followsOrder);
+  }
+
+  /** Whether it merges buffers that only Spark's own tasks should make, one for each split. */
+  public static boolean needsStages(SparkPlan operator) {
+    return operator instanceof BaseAggregateExec aggregate
+        && calls(aggregate).stream()
+            .anyMatch(call -> takesBuffer(call) && AggregateTable.needsStages(call));
   }
 
   static boolean takesBuffer(AggregateExpression call) {

@@ -5,18 +5,17 @@ import static dev.bellows.engine.plan.AggregateFunction.SUM;
 
 import dev.bellows.engine.plan.AggregateFunction;
 import dev.bellows.engine.plan.Constant;
-import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Decimal;
 import dev.bellows.engine.plan.ValueType.Simple;
 import dev.bellows.engine.plan.Window;
-import dev.bellows.interop.Scala;
+import dev.bellows.engine.plan.WindowFunction;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 
 /**
  * One of Spark's aggregate functions in the engine. Its buffer has Spark's layout, so native and
@@ -41,6 +40,26 @@ interface Aggregator {
   /** From a value straight to the result. */
   default Scalar complete(Scalar value, Measures measures) {
     return evaluate(update(value, measures));
+  }
+
+  /** From many buffers straight to the result. */
+  default Scalar finish(List<Scalar> buffer, Measures measures) {
+    return evaluate(merge(buffer, measures));
+  }
+
+  /** Over a frame that moves, or over a whole partition unless {@link #needsGroups}. */
+  default Scalar overFrame(Scalar value, Window frame) {
+    return complete(value, frame::over);
+  }
+
+  /** Whether a whole partition is better taken as a group, whose result its rows then join. */
+  default boolean needsGroups() {
+    return false;
+  }
+
+  /** Over a whole partition that is taken as a group. */
+  default Scalar overPartition(Scalar value, Measures measures) {
+    return complete(value, measures);
   }
 
   /** The buffer is the count. */
@@ -143,6 +162,16 @@ interface Aggregator {
       return buffer(buffer.get(0), measures.where(buffer.get(1)));
     }
 
+    @Override
+    public Scalar overFrame(Scalar value, Window frame) {
+      boolean isFirst = function == AggregateFunction.FIRST;
+      return frame.over(
+          isFirst ? WindowFunction.FIRST_VALUE : WindowFunction.LAST_VALUE,
+          nulls,
+          value.type(),
+          value);
+    }
+
     private List<Scalar> buffer(Scalar value, Measures rows) {
       Scalar zero = Scalar.of(new Constant(Simple.INT64, 0));
       return List.of(
@@ -151,59 +180,15 @@ interface Aggregator {
     }
   }
 
-  /**
-   * Variance and deviation. The buffer is the count, the mean and the sum of the squared distances
-   * from it.
-   */
-  record Spread(DeclarativeAggregate function, Scopes scopes) implements Aggregator {
-    @Override
-    public List<Scalar> update(Scalar value, Measures measures) {
-      Scalar count = measures.add(COUNT, Simple.INT64, value).cast(Simple.DOUBLE);
-      Scalar least = measures.add(AggregateFunction.MIN, Simple.DOUBLE, value);
-      // Equal values have no spread at all in Spark, and here rounding could leave a trace.
-      Scalar varies =
-          Scalar.test(
-              ScalarFunction.LESS,
-              least,
-              measures.add(AggregateFunction.MAX, Simple.DOUBLE, value));
-      Scalar mean =
-          Scalar.call(
-              ScalarFunction.DIVIDE, Simple.DOUBLE, measures.add(SUM, Simple.DOUBLE, value), count);
-      Scalar squares = measures.add(AggregateFunction.SQUARES, Simple.DOUBLE, value);
-      Scalar none = Scalar.call(ScalarFunction.SUBTRACT, Simple.DOUBLE, least, least);
-      return List.of(
-          count,
-          orZero(Scalar.choose(varies, mean, least)),
-          orZero(Scalar.choose(varies, squares, none)));
-    }
-
-    @Override
-    public List<Scalar> merge(List<Scalar> buffer, Measures measures) {
-      Scalar zero = Scalar.of(new Constant(Simple.DOUBLE, 0));
-      Measures parts = measures.where(Scalar.test(ScalarFunction.GREATER, buffer.get(0), zero));
-      return List.of(
-          total(buffer.get(0), Simple.DOUBLE, measures),
-          orZero(
-              parts.add(
-                  new Relation.Measure(AggregateFunction.POOLED_MEAN, Simple.DOUBLE, buffer))),
-          orZero(
-              parts.add(
-                  new Relation.Measure(AggregateFunction.POOLED_SQUARES, Simple.DOUBLE, buffer))));
-    }
-
-    @Override
-    public Scalar evaluate(List<Scalar> buffer) {
-      return scopes
-          .over(Scala.list(function.aggBufferAttributes()), buffer)
-          .translate(function.evaluateExpression());
-    }
+  static List<Scalar> parts(Scalar struct) {
+    return IntStream.range(0, struct.type().parts().size()).mapToObj(struct::part).toList();
   }
 
   private static Scalar total(Scalar value, ValueType type, Measures measures) {
     return orZero(measures.add(SUM, type, value));
   }
 
-  private static Scalar orZero(Scalar value) {
+  static Scalar orZero(Scalar value) {
     Scalar zero = Scalar.of(new Constant(value.type(), BigDecimal.ZERO));
     return Scalar.call(ScalarFunction.COALESCE, value.type(), value, zero);
   }

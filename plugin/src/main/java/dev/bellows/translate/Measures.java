@@ -4,7 +4,6 @@ import dev.bellows.engine.plan.AggregateFunction;
 import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ValueType;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Where the aggregate calls of a translation go: into a grouping, or over a window. */
@@ -22,27 +21,18 @@ interface Measures {
   }
 
   /**
-   * Collects the calls of one aggregate operator, each distinct call once. Their values are fields
-   * of its result.
+   * Gives a list of structs, each of a key and the weights of its rows. A key may be null. Only a
+   * grouping folds the rows, and elsewhere a key repeats.
+   *
+   * @param fold a sum or a bitwise or
    */
-  final class Grouping implements Measures {
-    private final List<Scalar> keys;
-    private final List<Relation.Measure> measures = new ArrayList<>();
+  default Scalar tally(Scalar key, Scalar weight, AggregateFunction fold) {
+    Scalar entry = Scalar.struct(List.of(key, weight));
+    return add(AggregateFunction.LIST, new ValueType.ListOf(entry.type()), entry);
+  }
 
-    Grouping(List<Scalar> keys) {
-      this.keys = keys;
-    }
-
-    @Override
-    public Scalar add(Relation.Measure measure) {
-      if (!measures.contains(measure)) {
-        measures.add(measure);
-      }
-      return Scalar.field(keys.size() + measures.indexOf(measure), measure.type());
-    }
-
-    Relation aggregate(Relation input) {
-      return input.aggregate(keys, measures);
-    }
+  /** For a value that is made straight from the values of calls, and should be computed once. */
+  default Scalar oncePerGroup(Scalar value) {
+    return value;
   }
 }

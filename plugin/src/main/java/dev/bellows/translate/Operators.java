@@ -239,14 +239,19 @@ public final class Operators {
       below = sharesASort(plan, input) || StatedOrder.isBeneath(plan) ? Order.SPARKS : Order.SORTED;
     }
     Relation rows = withStatedOrder(input, below);
-    if (OrderSensitivity.of(plan) == OrderSensitivity.CHOICE
-        && (input != child(lowest) || RepeatedWork.isDoneBy(plan))) {
-      // Spark's sort is stable, so two runs over the same rows break ties alike.
-      rows = Windows.inStreamOrder(rows);
+    // Spark's sort is stable, so two runs over the same rows break ties alike.
+    boolean breaksTies =
+        OrderSensitivity.of(plan) == OrderSensitivity.CHOICE
+            && (input != child(lowest) || RepeatedWork.isDoneBy(plan));
+    if (lowest != plan && Windows.onlyNumbersFirstRows(plan, lowest)) {
+      return Windows.firstRows(
+          plan,
+          (WindowGroupLimitExec) lowest,
+          breaksTies ? Windows.inStreamOrder(rows) : rows,
+          order,
+          scopes);
     }
-    return lowest != plan && Windows.onlyNumbersFirstRows(plan, lowest)
-        ? Windows.firstRows(plan, (WindowGroupLimitExec) lowest, rows, order, scopes)
-        : Windows.translate(plan, rows, order, scopes);
+    return Windows.translate(plan, rows, order, breaksTies, scopes);
   }
 
   /** Spark's sort is stable, and the engine's must be told of an order that only the stream has. */

@@ -1,5 +1,6 @@
 package dev.bellows.translate;
 
+import dev.bellows.aggregate.VectorKernel;
 import dev.bellows.columnar.NestedTypes;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Relation;
@@ -55,6 +56,12 @@ final class Scopes {
   Scalar callKernel(Expression bound, List<Scalar> arguments, ValueType type) {
     SparkCall call =
         new SparkCall(bound, typesOf(arguments), type, true, FunctionTable.nameOf(bound));
+    return Scalar.callback(numberOf(call), type, arguments, false);
+  }
+
+  Scalar callKernel(VectorKernel kernel, List<Scalar> arguments, ValueType type) {
+    SparkCall call =
+        new SparkCall(kernel.asExpression(), typesOf(arguments), type, true, "an aggregate");
     return Scalar.callback(numberOf(call), type, arguments, false);
   }
 

@@ -38,8 +38,14 @@ public final class SupportedNames {
             .map(kind -> kind.getSimpleName().replace("Exec", ""))
             .map(name -> SPELLINGS.getOrDefault(name, name))
             .collect(Collectors.toSet()),
-        names(AggregateTable.kinds()),
+        aggregates(),
         functions());
+  }
+
+  private static Set<String> aggregates() {
+    Set<String> names = names(AggregateTable.kinds());
+    AggregateTable.entries().forEach(entry -> names.addAll(entry.names()));
+    return names;
   }
 
   private static Set<String> functions() {

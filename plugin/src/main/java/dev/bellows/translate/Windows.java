@@ -10,10 +10,8 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.Window;
 import dev.bellows.engine.plan.WindowFunction;
-import dev.bellows.interop.Columns;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.plan.OrderSensitivity;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -23,7 +21,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CumeDist;
 import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
 import org.apache.spark.sql.catalyst.expressions.DenseRank;
@@ -32,7 +29,6 @@ import org.apache.spark.sql.catalyst.expressions.FrameLessOffsetWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.Lag;
 import org.apache.spark.sql.catalyst.expressions.Lead;
 import org.apache.spark.sql.catalyst.expressions.NTile;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NthValue;
 import org.apache.spark.sql.catalyst.expressions.PercentRank;
 import org.apache.spark.sql.catalyst.expressions.RangeFrame$;
@@ -43,8 +39,6 @@ import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SpecialFrameBoundary;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
@@ -70,13 +64,26 @@ final class Windows {
     return kinds;
   }
 
-  /** Takes a window or a group limit. */
+  /**
+   * Takes a window or a group limit.
+   *
+   * @param breaksTies whether ties must go by the order in which the rows arrive
+   */
   static Relation translate(
-      SparkPlan operator, Relation input, Operators.Order order, Scopes scopes) {
+      SparkPlan operator,
+      Relation input,
+      Operators.Order order,
+      boolean breaksTies,
+      Scopes scopes) {
     List<Relation.SortKey> keys = sparksOrder(operator, input, order, scopes);
-    return operator instanceof WindowExec window
-        ? calls(window, input, keys, scopes)
-        : best((WindowGroupLimitExec) operator, input, scopes).sort(keys);
+    if (operator instanceof WindowExec window) {
+      boolean keepsOrder =
+          order == Operators.Order.SPARKS
+              || (order == Operators.Order.SORTED && StatedOrder.isBeneath(operator));
+      return new WindowCalls(window, input, scopes).translate(keys, breaksTies, keepsOrder);
+    }
+    return best((WindowGroupLimitExec) operator, breaksTies ? inStreamOrder(input) : input, scopes)
+        .sort(keys);
   }
 
   /** Whether it is a window that can give only 1, as the limit leaves one row of each group. */
@@ -120,49 +127,23 @@ final class Windows {
 
   /** Makes the order in which the rows arrive one that later operators can follow. */
   static Relation inStreamOrder(Relation input) {
-    List<Scalar> values = new ArrayList<>(input.fields());
-    values.add(position(whole(List.of(), List.of())));
-    Relation numbered = input.project(values);
-    return numbered
-        .sort(List.of(ascending(numbered.field(input.types().size()))))
-        .project(input.fields());
+    return numbered(input).project(input.fields());
   }
 
-  /** The result is sorted by the keys, which are those of the window or none. */
-  private static Relation calls(
-      WindowExec operator, Relation input, List<Relation.SortKey> keys, Scopes scopes) {
-    Expressions scope = scopes.over(operator.child(), input);
-    Window whole = whole(operator.partitionSpec(), operator.orderSpec(), scope);
-    List<Attribute> names = new ArrayList<>(Scala.list(operator.child().output()));
-    List<Scalar> values = new ArrayList<>(input.fields());
-    List<Expression> results = new ArrayList<>();
-    for (NamedExpression column : Scala.list(operator.windowExpression())) {
-      results.add(
-          Trees.rewrite(
-              (Expression) column,
-              part -> {
-                if (!(part instanceof WindowExpression call)) {
-                  return part;
-                }
-                Attribute name = Columns.fresh(call.dataType());
-                names.add(name);
-                values.add(call(call, whole, scope, scopes));
-                return name;
-              }));
-    }
-    List<Relation.SortKey> order = new ArrayList<>(keys);
-    if (!keys.isEmpty() && OrderSensitivity.of(operator) == OrderSensitivity.CHOICE) {
-      // Whoever follows this order must see ties as the window's functions did.
-      Scalar position = position(whole);
-      if (!values.contains(position)) {
-        values.add(position);
-      }
-      order.add(ascending(Scalar.field(values.indexOf(position), position.type())));
-    }
-    Relation windowed = withRoom(input, operator, whole).project(values).sort(order);
-    List<Scalar> output = new ArrayList<>(windowed.fields().subList(0, input.types().size()));
-    output.addAll(scopes.over(names, windowed.fields()).translateAll(results));
-    return windowed.project(output);
+  /** Adds the position of each row, by which the result is sorted. */
+  static Relation numbered(Relation input) {
+    Relation numbered = withColumn(input, position(whole(List.of(), List.of())));
+    return numbered.sort(List.of(ascending(numbered.field(input.types().size()))));
+  }
+
+  static Relation withColumn(Relation rows, Scalar value) {
+    List<Scalar> values = new ArrayList<>(rows.fields());
+    values.add(value);
+    return rows.project(values);
+  }
+
+  static Relation failingIf(Relation rows, Scalar condition) {
+    return rows.filter(Scalar.test(ScalarFunction.FAIL_IF, condition, Conditions.truth(true)));
   }
 
   /** Keeps the best rows of each group, so that the others are not shuffled. */
@@ -180,25 +161,24 @@ final class Windows {
   }
 
   /** The frame is SQL's default, which the functions that ignore frames get. */
-  private static Window whole(Seq<Expression> keys, Seq<SortOrder> order, Expressions scope) {
+  static Window whole(Seq<Expression> keys, Seq<SortOrder> order, Expressions scope) {
     return whole(scope.keys(Scala.list(keys)), scope.order(Scala.list(order)));
   }
 
-  private static Window whole(List<Scalar> keys, List<Relation.SortKey> order) {
+  static Window whole(List<Scalar> keys, List<Relation.SortKey> order) {
     return new Window(keys, order, Window.Unit.RANGE, OptionalLong.empty(), OptionalLong.of(0));
   }
 
-  private static Scalar position(Window whole) {
+  static Scalar position(Window whole) {
     return whole.over(WindowFunction.ROW_NUMBER, Window.Nulls.RESPECT, ValueType.Simple.INT32);
   }
 
-  private static Relation.SortKey ascending(Scalar value) {
+  static Relation.SortKey ascending(Scalar value) {
     return new Relation.SortKey(
         value, io.substrait.proto.SortField.SortDirection.SORT_DIRECTION_ASC_NULLS_FIRST);
   }
 
-  private static Scalar call(
-      WindowExpression call, Window whole, Expressions scope, Scopes scopes) {
+  static Scalar call(WindowExpression call, Window whole, Expressions scope) {
     Expression function = call.windowFunction();
     if (function instanceof FrameLessOffsetWindowFunction shift) {
       return neighbour(shift, whole, scope);
@@ -220,9 +200,7 @@ final class Windows {
               value,
               scope.translate(nth.offset()));
     }
-    return function instanceof AggregateExpression aggregate
-        ? aggregate(aggregate, framed(call, whole), scope, scopes)
-        : ranking(function, whole);
+    return ranking(function, whole);
   }
 
   private static Scalar ranking(Expression function, Window whole) {
@@ -255,30 +233,7 @@ final class Windows {
     return call.children().last();
   }
 
-  private static Scalar aggregate(
-      AggregateExpression call, Window window, Expressions scope, Scopes scopes) {
-    if (call.isDistinct() || call.filter().isDefined()) {
-      throw new UnsupportedPlanException("DISTINCT or FILTER over a window");
-    }
-    Aggregator aggregator = AggregateTable.of(call.aggregateFunction(), scopes);
-    if (aggregator instanceof Collecting) {
-      // The engine would build a list for each row, where Spark shares one among the rows of a
-      // frame.
-      throw new UnsupportedPlanException(call.aggregateFunction().prettyName() + " over a window");
-    }
-    Scalar value = aggregator.argument(call.aggregateFunction(), scope);
-    if (aggregator instanceof Aggregator.Choice choice) {
-      boolean first = call.aggregateFunction() instanceof First;
-      return window.over(
-          first ? WindowFunction.FIRST_VALUE : WindowFunction.LAST_VALUE,
-          choice.nulls(),
-          value.type(),
-          value);
-    }
-    return aggregator.complete(value, window::over);
-  }
-
-  private static Window framed(WindowExpression call, Window whole) {
+  static Window framed(WindowExpression call, Window whole) {
     SpecifiedWindowFrame frame = (SpecifiedWindowFrame) call.windowSpec().frameSpecification();
     OptionalLong start = distance(frame.lower());
     OptionalLong end = distance(frame.upper());
@@ -288,7 +243,7 @@ final class Windows {
   }
 
   /** Fails where the bound of a range would overflow the sort key, which Spark wraps or reports. */
-  private static Relation withRoom(Relation input, WindowExec operator, Window whole) {
+  static Relation withRoom(Relation input, WindowExec operator, Window whole) {
     long reach =
         Trees.expressions(operator).stream()
             .filter(
@@ -311,7 +266,7 @@ final class Windows {
                 ScalarFunction.GREATER, key, Scalar.of(new Constant(key.type(), greatest - reach))),
             Scalar.test(
                 ScalarFunction.LESS, key, Scalar.of(new Constant(key.type(), reach - greatest))));
-    return input.filter(Scalar.test(ScalarFunction.FAIL_IF, tooNear, Conditions.truth(true)));
+    return failingIf(input, tooNear);
   }
 
   private static OptionalLong distance(Expression bound) {

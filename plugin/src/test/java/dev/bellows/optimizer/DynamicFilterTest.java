@@ -121,7 +121,7 @@ class DynamicFilterTest {
                 + " using (buyer)")
         .succeeds(shows("Dynamic filter: buyer"));
     showsOnSpark(
-        shuffled(BY_TOWN.replace("sum(", "approx_count_distinct(")),
+        shuffled(BY_TOWN.replace("sum(amount)", Shop.onSpark("amount"))),
         "Dynamic filter: buyer is cut by a bitmap");
   }
 

@@ -39,7 +39,7 @@ class JoinOrderTest {
     QueryAssert poor = poorOrder("sum(delay * tier)");
     poor.succeeds(shows("Join order: 4 inputs reordered"));
     assertThat(shareOfBytesShuffled(Switch.JOIN_ORDER, poor.onlyIn(STAGED))).isLessThan(0.6);
-    showsOnSpark(poorOrder("approx_count_distinct(delay * tier)"), "Join order");
+    showsOnSpark(poorOrder(Shop.onSpark("delay * tier")), "Join order");
   }
 
   @Test
@@ -98,7 +98,9 @@ class JoinOrderTest {
   void aSideThatFitsIsHashedOnSpark() {
     QueryAssert join =
         query(
-                "select approx_count_distinct(item + tier) from shop_sales join shop_buyers using (buyer)")
+                "select "
+                    + Shop.onSpark("item + tier")
+                    + " from shop_sales join shop_buyers using (buyer)")
             .with(BROADCAST, -1);
     showsOnSpark(join, "Hash join");
     join.succeeds(

@@ -81,7 +81,7 @@ class SharedWorkTest {
     query(sql).succeeds(shows("CTE reuse: 2 readers"));
     assertThat(shareOfBytesRead(Switch.CTE_REUSE, query(sql).onlyIn(STAGED))).isLessThan(0.65);
     assertThat(shareOfBytesRead(Switch.CTE_REUSE, query(sql).onlyIn(FUSED))).isLessThan(0.65);
-    showsOnSpark(query(sql.replace("max(", "approx_count_distinct(")), "CTE reuse");
+    showsOnSpark(query(sql.replace("max(amount)", Shop.onSpark("amount"))), "CTE reuse");
   }
 
   @Test

@@ -75,7 +75,12 @@ public final class Shop {
                 assertThat(outcome.explained()).doesNotContain("Optimizer: " + rule.title()));
   }
 
-  /** For a query that uses {@code approx_count_distinct}, which then keeps all of it on Spark. */
+  /** An aggregate that the engine lacks, and that depends on no order. */
+  static String onSpark(String number) {
+    return "avg(make_dt_interval(0, 0, int(" + number + ")))";
+  }
+
+  /** For a query that uses {@link #onSpark}, which then keeps all of it on Spark. */
   static void showsOnSpark(QueryAssert query, String note) {
     query
         .with("spark.bellows.fallback", "query")

@@ -73,7 +73,7 @@ class SupportTableTest {
 
       ## Aggregates
 
-      All but `collect_list` and `collect_set` also work over windows. Spark rewrites `any_value`, `bool_and`, `bool_or` and `count_if` into them.
+      They also work over windows, [with some limits](plugin.md#aggregates).
 
       %s
 
@@ -103,7 +103,7 @@ class SupportTableTest {
         TEMPLATE.formatted(
             list(Operators.KINDS.stream().map(kind -> kind.getSimpleName().replace("Exec", ""))),
             TYPES.stream().map(SupportTableTest::row).collect(Collectors.joining("\n")),
-            functions(AggregateTable.kinds()),
+            list(AggregateTable.entries().stream().flatMap(entry -> entry.names().stream())),
             functions(Windows.kinds()),
             entries(FunctionEntry::hasEngineForm),
             entries(FunctionEntry::hasKernel),

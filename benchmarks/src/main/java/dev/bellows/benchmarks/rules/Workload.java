@@ -36,11 +36,11 @@ public enum Workload {
       where own.brand = 'brand 7' and earlier.day_id < 90 and later.day_id between 90 and 179 group by all""",
       Map.of(Switch.DYNAMIC_FILTERS.key(), "false")),
   FIFTY_TABLES(Switch.JOIN_ORDER, Sql.WIDE, Map.of()),
-  // The engine always hashes, so this one stays on Spark.
+  // The engine always hashes, so this one takes an aggregate that stays on Spark.
   HASH_JOIN(
       Switch.HASH_JOIN,
       """
-      select region, approx_count_distinct(item_id) from sales join customers using (customer_id)
+      select region, avg(make_ym_interval(0, int(item_id % 12))) from sales join customers using (customer_id)
       where day_id < 90 group by all""",
       Map.of(
           "spark.bellows.fallback",

@@ -7,7 +7,7 @@ record Expressions(List<Column> scope) {
   private static final Templates OPERATORS = Templates.read("operators.txt");
   private static final Templates FUNCTIONS = Templates.read("functions.txt");
   private static final Templates ENTRIES = Templates.ofEntries();
-  private static final Templates AGGREGATES = Templates.read("aggregates.txt");
+  private static final Templates AGGREGATES = Templates.ofAggregates();
   private static final Templates WINDOW_FUNCTIONS = Templates.read("window-functions.txt");
 
   /** An expression under a new name. */

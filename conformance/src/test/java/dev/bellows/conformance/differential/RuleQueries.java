@@ -82,7 +82,7 @@ record RuleQueries(Choices choices) {
             .collect(Collectors.joining(", "));
     // The engine lacks this aggregate, so with one level of fallback all of the query stays on
     // Spark.
-    String onSpark = choices.percent(40) ? ", approx_count_distinct(t0.j)" : "";
+    String onSpark = choices.percent(40) ? ", avg(make_dt_interval(0, 0, int(t0.j % 100)))" : "";
     return "SELECT t0.p, count(*), sum(bigint(hash(%s)))%s FROM %s GROUP BY 1"
         .formatted(columns, onSpark, from);
   }

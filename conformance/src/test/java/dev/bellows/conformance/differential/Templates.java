@@ -1,6 +1,7 @@
 package dev.bellows.conformance.differential;
 
 import dev.bellows.conformance.Resources;
+import dev.bellows.translate.AggregateTable;
 import dev.bellows.translate.FunctionTable;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -23,6 +24,11 @@ record Templates(Map<Kind, List<String>> byResult) {
   static Templates ofEntries() {
     return of(
         FunctionTable.entries().stream().flatMap(entry -> entry.signatures().stream()).toList());
+  }
+
+  static Templates ofAggregates() {
+    return of(
+        AggregateTable.entries().stream().flatMap(entry -> entry.signatures().stream()).toList());
   }
 
   boolean gives(Kind result) {

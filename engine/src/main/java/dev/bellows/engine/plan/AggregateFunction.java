@@ -28,11 +28,21 @@ public enum AggregateFunction implements EngineFunction {
   DISTINCT_LIST(
       own("any1 -> list<any1>", "Each value once, and a null too. Null for no rows.")
           .sql("list(DISTINCT {0}){clause}")),
-  SQUARES(
-      own("fp64 -> fp64", "The sum of the squared distances from the mean. Fails unless finite.")
-          .sql("multiply(var_pop({0}){clause}, count({0}){clause})")),
-  POOLED_MEAN(pooled("mean")),
-  POOLED_SQUARES(pooled("squares"));
+  NON_NULL_LIST(
+      own("any1 -> list<any1>", "Only over a window: the values of the frame. Null for none.")
+          .sql("list({0}) FILTER (WHERE {0} IS NOT NULL){clause}")),
+  PRODUCTS(
+      own("fp64, fp64 -> fp64", "The sum of the products of the distances from the two means.")
+          .sql("regr_sxy({0}, {1}){clause}")),
+  MOMENTS(
+      own(
+              "fp64 -> T | fp64, fp64 -> T",
+              "Not over a window: a struct of doubles. Of one variable, the count, the mean, and"
+                  + " the sums of the second and up to the fourth powers of the distances from it."
+                  + " Of two, the count, the means, the sum of products and the sums of squares.")
+          .sqlByType(6)),
+  POOLED_MOMENTS(
+      own("any... -> T", "From the moments of each part, those of the whole.").sqlByType(6));
 
   private final Definition definition;
 
@@ -64,13 +74,6 @@ public enum AggregateFunction implements EngineFunction {
                 + which
                 + " second. Only a double keeps the sign of its zero, and only by a second that is"
                 + " not a struct.")
-        .sqlByType(1);
-  }
-
-  private static Definition pooled(String result) {
-    return own(
-            "any1, fp64, fp64 -> fp64",
-            "From the count, mean and squares of each part, the " + result + " of the whole.")
         .sqlByType(1);
   }
 }

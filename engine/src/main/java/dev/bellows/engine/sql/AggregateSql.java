@@ -11,13 +11,6 @@ import java.util.Optional;
 
 /** DuckDB's spelling of each aggregate and window function. */
 final class AggregateSql {
-  /**
-   * Joins the count, mean and squares of two parts, without the cancellation of a sum of squares.
-   */
-  private static final String POOL =
-      "lambda l, r: {'n': l.n + r.n, 'mean': l.mean + (r.mean - l.mean) / (l.n + r.n) * r.n,"
-          + " 'squares': l.squares + r.squares + (r.mean - l.mean) * ((r.mean - l.mean) / (l.n + r.n)) * l.n * r.n}";
-
   private AggregateSql() {}
 
   /**
@@ -45,8 +38,8 @@ final class AggregateSql {
           case FIRST, LAST -> choice(function, arguments.get(0), orderBy, clause);
           case MIN_BY -> extremeBy("arg_min_null", arguments.get(0), arguments.get(1), clause);
           case MAX_BY -> extremeBy("arg_max_null", arguments.get(0), arguments.get(1), clause);
-          case POOLED_MEAN -> pooled("mean", arguments, clause);
-          case POOLED_SQUARES -> pooled("squares", arguments, clause);
+          case MOMENTS -> MomentsSql.ofValues(type, arguments, clause);
+          case POOLED_MOMENTS -> MomentsSql.pooled(type, arguments, clause);
           default -> throw new IllegalStateException(function + " has no spelling");
         };
     return new Sql(text, type);
@@ -80,11 +73,6 @@ final class AggregateSql {
         ? "struct_extract_at(%s(struct_pack(f0 := %s), %s)%s, 1)"
             .formatted(function, value, key, clause)
         : Sql.cast(function + "(" + value + ", " + key + ")" + clause, value.type()).text();
-  }
-
-  private static String pooled(String field, List<Sql> parts, String clause) {
-    return "struct_extract(list_reduce(list({'n': %s, 'mean': %s, 'squares': %s})%s, %s), '%s')"
-        .formatted(parts.get(0), parts.get(1), parts.get(2), clause, POOL, field);
   }
 
   private static String name(Enum<?> function) {
