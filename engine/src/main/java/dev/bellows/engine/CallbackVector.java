@@ -137,6 +137,14 @@ public final class CallbackVector {
     return length(row) <= MAX_INLINED ? dataAddress + slot(row) + Integer.BYTES : upperBits(row);
   }
 
+  /**
+   * Copies the words of so many rows from a vector of the same type that is no constant. Nulls, and
+   * text that is not within its words, must then be set again.
+   */
+  public void copyWords(int row, CallbackVector source, int from, int count) {
+    data.put(slot(row), source.data, source.slot(from), count * width);
+  }
+
   public void setNull(int row) {
     if (validity == null) {
       validity = memory.writableValidity(rows);
@@ -231,9 +239,14 @@ public final class CallbackVector {
 
   /** Gives one more element to the row that last got any, and tells which it is. */
   public int appendElement(int row) {
-    growElements(1);
-    setUpperBits(row, upperBits(row) + 1);
-    return elementCount - 1;
+    return appendElements(row, 1);
+  }
+
+  /** The same for so many, of which it tells the first. */
+  public int appendElements(int row, int count) {
+    growElements(count);
+    setUpperBits(row, upperBits(row) + count);
+    return elementCount - count;
   }
 
   /** Notes where a row begins that may be {@link #discard discarded}. */

@@ -89,6 +89,7 @@ final class Expressions {
     Expressions inner = new Expressions(names, values, shared);
     scope.forEach(inner.scope::putIfAbsent);
     inner.depth = depth;
+    inner.mayCallSpark = mayCallSpark;
     Scalar value = inner.translate(body);
     callsMade += inner.callsMade;
     kernelsCalled += inner.kernelsCalled;
@@ -175,6 +176,12 @@ final class Expressions {
   /** Grows with each expression that is left to Spark's code. */
   int callsMade() {
     return callsMade;
+  }
+
+  /** Why Spark's code got the latest of those. */
+  UnsupportedPlanException latestReason() {
+    List<SparkCall> calls = shared.calls().stream().filter(call -> !call.hasKernel()).toList();
+    return new UnsupportedPlanException(calls.get(calls.size() - 1).reason());
   }
 
   /** Grows with each expression that a kernel computes. */

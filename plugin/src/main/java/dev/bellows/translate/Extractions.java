@@ -4,7 +4,6 @@ import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
-import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Shim;
 import java.util.Collections;
@@ -89,12 +88,13 @@ final class Extractions {
   static Scalar ofComputed(Expression call, Expressions scope) {
     int earlierCalls = scope.callsMade();
     Scalar value = scope.translate(call.children().head());
-    Optional<Scalar> part =
-        scope.callsMade() == earlierCalls && value.type() instanceof ValueType.Nested
-            ? Objects.requireNonNull(RULES.get(call.getClass())).apply(call, value)
-            : Optional.empty();
-    return part.orElseThrow(
-        () -> new UnsupportedPlanException(FunctionTable.nameOf(call.children().head())));
+    if (scope.callsMade() > earlierCalls) {
+      throw scope.latestReason();
+    }
+    return Optional.of(value)
+        .filter(whole -> whole.type() instanceof ValueType.Nested)
+        .flatMap(whole -> Objects.requireNonNull(RULES.get(call.getClass())).apply(call, whole))
+        .orElseThrow(() -> Types.unsupported(call.children().head().dataType()));
   }
 
   static Scalar fieldOfEach(Scalar structs, int position) {

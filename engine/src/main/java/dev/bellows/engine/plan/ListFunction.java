@@ -47,14 +47,13 @@ public enum ListFunction implements EngineFunction {
     return definition;
   }
 
-  /** Ranks what each element says, so that the list is computed once: the highest rank decides. */
+  /** The outer transform names the answers of a row, so that they are computed once. */
   private static Definition match(String name, boolean decisive) {
-    String ranks =
-        "list_transform(list_transform({all}), lambda b: CAST(coalesce(2 * CAST(%s AS TINYINT), 1) AS TINYINT))"
-            .formatted(decisive ? "b" : "NOT b");
+    String verdict =
+        ("CASE WHEN list_contains(b, %1$s) THEN %1$s"
+                + " WHEN list_position(b, NULL) IS NULL AND b IS NOT NULL THEN NOT %1$s END")
+            .formatted(decisive);
     return standard("list:" + name, "list<any1>, func<any1 -> boolean?> -> boolean")
-        .sql(
-            "list_extract([%s, NULL, %s], 1 + list_max(%s || [CAST(0 AS TINYINT)]))"
-                .formatted(!decisive, decisive, ranks));
+        .sql("list_extract(list_transform([list_transform({all})], lambda b: " + verdict + "), 1)");
   }
 }

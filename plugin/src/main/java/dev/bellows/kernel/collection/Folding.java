@@ -73,10 +73,18 @@ public final class Folding {
   private static long append(CallbackVector texts, int index, long address) {
     int length = texts.length(index);
     long from = texts.address(index);
-    if (length == 1) {
-      Platform.putByte(null, address, Platform.getByte(null, from));
-    } else {
+    if (length > 2 * Long.BYTES) {
       Platform.copyMemory(null, from, null, address, length);
+    } else if (length >= Integer.BYTES) {
+      // Words, of which the last may overlap the one before, are faster than a call.
+      for (int at = 0; at < length; at += Integer.BYTES) {
+        int word = Math.min(at, length - Integer.BYTES);
+        Platform.putInt(null, address + word, Platform.getInt(null, from + word));
+      }
+    } else {
+      for (int at = 0; at < length; at++) {
+        Platform.putByte(null, address + at, Platform.getByte(null, from + at));
+      }
     }
     return address + length;
   }

@@ -118,19 +118,28 @@ public final class Reshaping {
     int count = count(arguments[0], row);
     int last = first(arguments[0], row) + count - 1;
     int start = result.addElements(row, count);
+    CallbackVector from = arguments[0].elements();
+    CallbackVector to = result.elements();
+    boolean arePlain = values.isOneWord() && !from.mayHaveNulls();
     for (int i = 0; i < count; i++) {
-      values.copy(arguments[0].elements(), last - i, result.elements(), start + i);
+      if (arePlain) {
+        to.setBits(start + i, from.bits(last - i));
+      } else {
+        values.copy(from, last - i, to, start + i);
+      }
     }
     return true;
   }
 
   private boolean removeEqual(CallbackVector[] arguments, int row, CallbackVector result) {
     CallbackVector elements = arguments[0].elements();
+    int end = first(arguments[0], row) + count(arguments[0], row);
     result.addElements(row, 0);
-    for (int i = first(arguments[0], row), end = i + count(arguments[0], row); i < end; i++) {
-      if (!values.equal(elements, i, arguments[1], row)) {
-        values.copy(elements, i, result.elements(), result.appendElement(row));
-      }
+    for (int from = first(arguments[0], row); from < end; ) {
+      int found = values.indexOf(elements, from, end - from, arguments[1], row);
+      int kept = (found < 0 ? end : found) - from;
+      values.copy(elements, from, result.elements(), result.appendElements(row, kept), kept);
+      from += kept + 1;
     }
     return true;
   }

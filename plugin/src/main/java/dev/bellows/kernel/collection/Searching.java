@@ -82,16 +82,10 @@ public final class Searching {
   /** The first of the least elements, or of the greatest. */
   public static Kernel extreme(ValueType.ListOf list, boolean isGreatest) {
     Values values = Values.within(list);
-    int sign = isGreatest ? 1 : -1;
     return (arguments, row, result) -> {
       CallbackVector elements = arguments[0].elements();
-      int best = -1;
-      for (int i = first(arguments[0], row), end = i + count(arguments[0], row); i < end; i++) {
-        if (!elements.isNull(i)
-            && (best < 0 || sign * values.compare(elements, i, elements, best) > 0)) {
-          best = i;
-        }
-      }
+      int best =
+          values.extreme(elements, first(arguments[0], row), count(arguments[0], row), isGreatest);
       if (best < 0) {
         result.setNull(row);
       } else {
@@ -113,11 +107,6 @@ public final class Searching {
       }
       return index.find(arguments[1], row);
     }
-    for (int i = first; i < first + count; i++) {
-      if (keys.equal(candidates, i, arguments[1], row)) {
-        return i;
-      }
-    }
-    return -1;
+    return keys.indexOf(candidates, first, count, arguments[1], row);
   }
 }

@@ -11,6 +11,7 @@ final class ValueSet {
   private final Values values;
   private CallbackVector[] vectors = new CallbackVector[MAX_UNHASHED];
   private int[] indexes = new int[MAX_UNHASHED];
+  private long[] words = new long[MAX_UNHASHED];
   private int size;
 
   /** A member's number from 1, by its hash. The mask is zero while it is not in use. */
@@ -30,6 +31,7 @@ final class ValueSet {
       slots = new int[mask + 1];
       vectors = new CallbackVector[Math.max(MAX_UNHASHED, slots.length / 2)];
       indexes = new int[vectors.length];
+      words = new long[vectors.length];
     } else if (mask > 0) {
       Arrays.fill(slots, 0, mask + 1, 0);
     }
@@ -37,19 +39,21 @@ final class ValueSet {
 
   /** Tells whether it is new. */
   boolean add(CallbackVector vector, int index) {
+    long word = word(vector, index);
     if (mask > 0) {
-      int slot = slotOf(vector, index);
+      int slot = slotOf(word, vector, index);
       if (slots[slot] != 0) {
         return false;
       }
       slots[slot] = size + 1;
-    } else if (find(vector, index) >= 0) {
+    } else if (scan(word, vector, index) >= 0) {
       return false;
     }
     // Most rows have the same vector here, and a store of a reference is dear.
     if (vectors[size] != vector) {
       vectors[size] = vector;
     }
+    words[size] = word;
     indexes[size++] = index;
     return true;
   }
@@ -65,22 +69,31 @@ final class ValueSet {
 
   /** Where the equal member is in its own vector, or -1. */
   int find(CallbackVector vector, int index) {
-    if (mask > 0) {
-      int number = slots[slotOf(vector, index)];
-      return number == 0 ? -1 : indexes[number - 1];
-    }
+    long word = word(vector, index);
+    int member = mask > 0 ? slots[slotOf(word, vector, index)] - 1 : scan(word, vector, index);
+    return member < 0 ? -1 : indexes[member];
+  }
+
+  private long word(CallbackVector vector, int index) {
+    return vector.isNull(index) ? 0 : values.word(vector, index);
+  }
+
+  private boolean isMember(int member, long word, CallbackVector vector, int index) {
+    return words[member] == word && values.equal(vectors[member], indexes[member], vector, index);
+  }
+
+  private int scan(long word, CallbackVector vector, int index) {
     for (int member = 0; member < size; member++) {
-      if (values.equal(vectors[member], indexes[member], vector, index)) {
-        return indexes[member];
+      if (isMember(member, word, vector, index)) {
+        return member;
       }
     }
     return -1;
   }
 
-  private int slotOf(CallbackVector vector, int index) {
+  private int slotOf(long word, CallbackVector vector, int index) {
     int slot = values.hash(vector, index) & mask;
-    while (slots[slot] != 0
-        && !values.equal(vectors[slots[slot] - 1], indexes[slots[slot] - 1], vector, index)) {
+    while (slots[slot] != 0 && !isMember(slots[slot] - 1, word, vector, index)) {
       slot = (slot + 1) & mask;
     }
     return slot;

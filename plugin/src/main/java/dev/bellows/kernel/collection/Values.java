@@ -22,6 +22,9 @@ final class Values {
   /** The engine holds so short a string in its two words, padded with zeros. */
   private static final int MAX_INLINED = 12;
 
+  private static final int MIN_BULK = 3;
+  private static final long MIXER = 0x9E3779B97F4A7C15L;
+
   private final Kind kind;
   private final Values[] parts;
   private final boolean holdsFloats;
@@ -80,9 +83,57 @@ final class Values {
   }
 
   void copy(CallbackVector from, int index, CallbackVector to, int target, int count) {
-    for (int i = 0; i < count; i++) {
-      copy(from, index + i, to, target + i);
+    if (count < MIN_BULK || kind == Kind.LIST || (kind == Kind.STRUCT && from.mayHaveNulls())) {
+      for (int i = 0; i < count; i++) {
+        copy(from, index + i, to, target + i);
+      }
+      return;
     }
+    for (int i = 0; i < parts.length; i++) {
+      parts[i].copy(from.field(i), index, to.field(i), target, count);
+    }
+    if (kind != Kind.STRUCT) {
+      to.copyWords(target, from, index, count);
+    }
+    for (int i = 0; (kind == Kind.BYTES || from.mayHaveNulls()) && i < count; i++) {
+      if (from.isNull(index + i)) {
+        to.setNull(target + i);
+      } else if (kind == Kind.BYTES && from.length(index + i) > MAX_INLINED) {
+        to.setBytes(target + i, from.address(index + i), from.length(index + i));
+      }
+    }
+  }
+
+  /** Where the first of these values is that equals one that is not null, or -1. */
+  int indexOf(CallbackVector values, int from, int count, CallbackVector wanted, int row) {
+    long word = word(wanted, row);
+    for (int i = from; i < from + count; i++) {
+      if (word(values, i) == word && equal(values, i, wanted, row)) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /** Where the first of the least or greatest values is that are not null, or -1. */
+  int extreme(CallbackVector values, int from, int count, boolean isGreatest) {
+    int best = -1;
+    long bestWord = 0;
+    for (int i = from; i < from + count; i++) {
+      if (values.isNull(i)) {
+        continue;
+      }
+      long word = kind == Kind.INTEGER ? values.bits(i) : 0;
+      int order =
+          kind == Kind.INTEGER || best < 0
+              ? Long.compare(word, bestWord)
+              : compare(values, i, values, best);
+      if (best < 0 || (isGreatest ? order > 0 : order < 0)) {
+        best = i;
+        bestWord = word;
+      }
+    }
+    return best;
   }
 
   /** Null comes first and NaN last, and the two zeros are equal. */
@@ -97,8 +148,7 @@ final class Values {
           left.upperBits(i) == right.upperBits(j)
               ? Long.compareUnsigned(left.bits(i), right.bits(j))
               : Long.compare(left.upperBits(i), right.upperBits(j));
-      case BYTES ->
-          compareBytes(left.address(i), left.length(i), right.address(j), right.length(j));
+      case BYTES -> compareBytes(left, i, right, j);
       case STRUCT -> compareFields(left, i, right, j);
       case LIST -> compareElements(left, i, right, j);
     };
@@ -116,6 +166,11 @@ final class Values {
             : ByteArrayMethods.arrayEquals(null, left.address(i), null, right.address(j), length));
   }
 
+  /** The same for equal values that are not null, and cheap. */
+  long word(CallbackVector values, int index) {
+    return kind == Kind.INTEGER || kind == Kind.BYTES ? values.bits(index) : 0;
+  }
+
   int hash(CallbackVector values, int index) {
     if (values.isNull(index)) {
       return 0;
@@ -125,7 +180,10 @@ final class Values {
       case INTEGER, WIDE_DECIMAL -> hash = values.bits(index);
       case FLOAT, DOUBLE -> hash = Double.doubleToLongBits(number(values, index) + 0.0);
       case BYTES ->
-          hash = XXH64.hashUnsafeBytes(null, values.address(index), values.length(index), 0);
+          hash =
+              values.length(index) <= MAX_INLINED
+                  ? values.bits(index) * MIXER + values.upperBits(index)
+                  : XXH64.hashUnsafeBytes(null, values.address(index), values.length(index), 0);
       case STRUCT -> {
         for (int i = 0; i < parts.length; i++) {
           hash = 31 * hash + parts[i].hash(values.field(i), index);
@@ -137,7 +195,7 @@ final class Values {
         }
       }
     }
-    return (int) (((hash ^ hash >>> 32) * 0x9E3779B97F4A7C15L) >>> 32);
+    return (int) (((hash ^ hash >>> 32) * MIXER) >>> 32);
   }
 
   /**
@@ -202,6 +260,17 @@ final class Values {
               left.elements(), first(left, i) + k, right.elements(), first(right, j) + k);
     }
     return order != 0 ? order : Integer.compare(count(left, i), count(right, j));
+  }
+
+  private static int compareBytes(CallbackVector left, int i, CallbackVector right, int j) {
+    // The upper half of the first word has the first four bytes, padded with zeros.
+    int order =
+        Integer.compareUnsigned(
+            Integer.reverseBytes((int) (left.bits(i) >>> 32)),
+            Integer.reverseBytes((int) (right.bits(j) >>> 32)));
+    return order != 0
+        ? order
+        : compareBytes(left.address(i), left.length(i), right.address(j), right.length(j));
   }
 
   private static int compareBytes(long left, int leftLength, long right, int rightLength) {
