@@ -18,7 +18,7 @@ abstract class CountingAccumulator implements Accumulator {
 
   @Override
   public final void addValues(CallbackVector[] fields, int first, int end) {
-    counts.addValues(fields[0], fields[1], first, end);
+    counts.addValues(fields, first, end);
   }
 
   @Override

@@ -7,7 +7,7 @@ import org.apache.spark.sql.catalyst.util.HyperLogLogPlusPlusHelper;
 
 /**
  * {@code approx_count_distinct}: the registers of Spark's HyperLogLog++ sketch, ten to a word. It
- * takes the words of {@link RegisterBit}s, or buffers as {@link SparseWords}. The buffer that it
+ * takes {@link RegisterRank}s, or buffers as {@link SparseWords}. The buffer that it
  * gives is a struct of the words.
  */
 public final class SketchAccumulator implements Accumulator {
@@ -55,12 +55,9 @@ public final class SketchAccumulator implements Accumulator {
   public void addValues(CallbackVector[] fields, int first, int end) {
     for (int at = first; at < end; at++) {
       if (!fields[0].isNull(at)) {
-        int firstBit = (int) fields[0].bits(at) * Long.SIZE;
-        for (long bits = fields[1].bits(at); bits != 0; bits &= bits - 1) {
-          int bit = firstBit + Long.numberOfTrailingZeros(bits);
-          int register = bit & ((1 << precision) - 1);
-          raise(register / REGISTERS_PER_WORD, register % REGISTERS_PER_WORD, bit >>> precision);
-        }
+        int both = (int) fields[0].bits(at);
+        int register = both & ((1 << precision) - 1);
+        raise(register / REGISTERS_PER_WORD, register % REGISTERS_PER_WORD, both >>> precision);
       }
     }
   }

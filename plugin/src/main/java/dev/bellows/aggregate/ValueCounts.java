@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How often each value occurs in a group: the state of an exact percentile and of a mode. It takes
- * pairs of a value, or its {@link FloatKey}, and a count.
+ * {@link CountedKey}s, with a {@link FloatKey} for a floating-point value, or else structs of a value and a count.
  *
  * <p>Spark's buffer is a series of {@code UnsafeRow}s of a value and its count, each after its
  * size, and then a size of -1.
@@ -49,7 +49,7 @@ final class ValueCounts {
   ValueCounts(DataType sparkType) {
     this.sparkType = sparkType;
     type = Types.of(sparkType);
-    holdsObjects = type == Simple.STRING || Vectors.isWideDecimal(type);
+    holdsObjects = !CountedKey.takes(type);
   }
 
   void clear() {
@@ -62,11 +62,16 @@ final class ValueCounts {
     }
   }
 
-  void addValues(CallbackVector values, CallbackVector counts, int first, int end) {
+  void addValues(CallbackVector[] fields, int first, int end) {
+    CallbackVector values = fields[0];
     for (int at = first; at < end; at++) {
-      if (!values.isNull(at) && !counts.isNull(at) && counts.bits(at) > 0) {
-        entries.add(
-            holdsObjects ? keyOf(Vectors.get(values, at)) : values.bits(at), counts.bits(at));
+      if (values.isNull(at)) {
+        continue;
+      }
+      if (!holdsObjects) {
+        entries.add(values.bits(at), values.upperBits(at));
+      } else if (!fields[1].isNull(at) && fields[1].bits(at) > 0) {
+        entries.add(keyOf(Vectors.get(values, at)), fields[1].bits(at));
       }
     }
   }

@@ -49,6 +49,19 @@ final class Counts extends Summarizing {
     return new Counts(bound, new ModeAccumulator.Factory(bound), scopes);
   }
 
+  /** A key and its count, as the accumulators take them. */
+  static Scalar entry(Scalar key, Scalar count, Scopes scopes) {
+    return CountedKey.takes(key.type())
+        ? scopes.callKernel(new CountedKey(), List.of(key, count), CountedKey.TYPE)
+        : Scalar.struct(List.of(key, count));
+  }
+
+  static ValueType entryType(ValueType key) {
+    return CountedKey.takes(key)
+        ? CountedKey.TYPE
+        : new ValueType.Struct(List.of(key, Simple.INT64));
+  }
+
   /** A value and how often it counts. */
   @Override
   public Scalar argument(Expression function, Expressions scope) {
@@ -72,7 +85,7 @@ final class Counts extends Summarizing {
       Scalar value = joinsZeros ? Scalar.call(ScalarFunction.NORMALIZE_ZERO, key.type(), key) : key;
       key = scopes.callKernel(new FloatKey(), List.of(value), Simple.INT64);
     }
-    return measures.tally(key, pair.part(1), AggregateFunction.SUM);
+    return measures.tally(key, pair.part(1), scopes);
   }
 
   /** Asks this Spark whether a mode counts two floating-point numbers as one value. */

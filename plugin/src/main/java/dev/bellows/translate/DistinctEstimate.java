@@ -1,6 +1,6 @@
 package dev.bellows.translate;
 
-import dev.bellows.aggregate.RegisterBit;
+import dev.bellows.aggregate.RegisterRank;
 import dev.bellows.aggregate.SketchAccumulator;
 import dev.bellows.aggregate.SparseWords;
 import dev.bellows.columnar.Types;
@@ -38,7 +38,7 @@ final class DistinctEstimate extends Summarizing {
     precision = factory.precision();
     words = call.aggBufferAttributes().size();
     DataType type = call.child().dataType();
-    takesHashes = !Types.isComparable(type) || !RegisterBit.hashes(Types.of(type));
+    takesHashes = !Types.isComparable(type) || !RegisterRank.hashes(Types.of(type));
     if (precision > MAX_PRECISION) {
       throw new UnsupportedPlanException("approx_count_distinct with an error under 1%");
     }
@@ -58,7 +58,7 @@ final class DistinctEstimate extends Summarizing {
     if (!takesHashes) {
       return scope.translate(value);
     }
-    Expression hash = new XxHash64(Scala.seq(List.of(value)), RegisterBit.SEED);
+    Expression hash = new XxHash64(Scala.seq(List.of(value)), RegisterRank.SEED);
     if (UserCode.isIn(value)) {
       throw new UnsupportedPlanException(
           "approx_count_distinct of a user's function that gives "
@@ -69,10 +69,9 @@ final class DistinctEstimate extends Summarizing {
 
   @Override
   Scalar gather(Scalar value, Measures measures) {
-    Scalar bit =
-        scopes.callKernel(
-            new RegisterBit(precision, takesHashes), List.of(value), RegisterBit.TYPE);
-    return measures.tally(bit.part(0), bit.part(1), AggregateFunction.BIT_OR);
+    Scalar rank =
+        scopes.callKernel(new RegisterRank(precision, takesHashes), List.of(value), Simple.INT32);
+    return measures.add(AggregateFunction.EACH_VALUE, new ValueType.ListOf(Simple.INT32), rank);
   }
 
   @Override

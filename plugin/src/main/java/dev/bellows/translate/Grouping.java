@@ -18,7 +18,7 @@ final class Grouping implements Measures {
 
   record Call(Relation.Measure measure) implements Slot {}
 
-  record Tally(Scalar key, Scalar weight, AggregateFunction fold) implements Slot {}
+  record Tally(Scalar key, Scalar weight, Scopes scopes) implements Slot {}
 
   private record Derived(Scalar value) implements Slot {}
 
@@ -39,10 +39,8 @@ final class Grouping implements Measures {
   }
 
   @Override
-  public Scalar tally(Scalar key, Scalar weight, AggregateFunction fold) {
-    return field(
-        new Tally(key, weight, fold),
-        new ValueType.ListOf(new ValueType.Struct(List.of(key.type(), Simple.INT64))));
+  public Scalar tally(Scalar key, Scalar weight, Scopes scopes) {
+    return field(new Tally(key, weight, scopes), new ValueType.ListOf(Counts.entryType(key.type())));
   }
 
   /** For an argument that must not be computed twice. */

@@ -21,13 +21,11 @@ interface Measures {
   }
 
   /**
-   * Gives a list of structs, each of a key and the weights of its rows. A key may be null. Only a
-   * grouping folds the rows, and elsewhere a key repeats.
-   *
-   * @param fold a sum or a bitwise or
+   * Gives a list of {@link Counts#entry entries}, each of a key and the sum of its rows' weights.
+   * Only a grouping adds up the rows, and elsewhere a key repeats.
    */
-  default Scalar tally(Scalar key, Scalar weight, AggregateFunction fold) {
-    Scalar entry = Scalar.struct(List.of(key, weight));
+  default Scalar tally(Scalar key, Scalar weight, Scopes scopes) {
+    Scalar entry = Counts.entry(key, weight, scopes);
     return add(AggregateFunction.LIST, new ValueType.ListOf(entry.type()), entry);
   }
 

@@ -78,7 +78,7 @@ final class Tallying {
       if (slot instanceof Grouping.Tally tally) {
         Scalar key = first.field(keys.size() + keyTypes.indexOf(tally.key().type()));
         secondCalls.add(
-            within(copy, tallies.indexOf(tally), gathering(Scalar.struct(List.of(key, value)))));
+            within(copy, tallies.indexOf(tally), gathering(Counts.entry(key, value, tally.scopes()))));
       } else {
         secondCalls.add(within(copy, copies - 1, only(value)));
       }
@@ -93,7 +93,7 @@ final class Tallying {
     return second.project(values);
   }
 
-  /** Tallies that fold alike share a call. */
+  /** Tallies share their calls. */
   private Relation.Measure firstCall(Grouping.Slot slot) {
     if (slot instanceof Grouping.Call call) {
       Relation.Measure measure = call.measure();
@@ -107,11 +107,11 @@ final class Tallying {
               measure.filter().map(this::column)));
     }
     Grouping.Tally tally = (Grouping.Tally) slot;
-    if (tally.fold() == AggregateFunction.SUM && tally.weight().equals(Counts.ONE)) {
+    if (tally.weight().equals(Counts.ONE)) {
       return new Relation.Measure(AggregateFunction.COUNT, Simple.INT64, List.of());
     }
-    Scalar weight = ofCopy(other -> other.fold() == tally.fold(), Grouping.Tally::weight);
-    return new Relation.Measure(tally.fold(), Simple.INT64, List.of(weight));
+    Scalar weight = ofCopy(other -> !other.weight().equals(Counts.ONE), Grouping.Tally::weight);
+    return new Relation.Measure(AggregateFunction.SUM, Simple.INT64, List.of(weight));
   }
 
   /** The part of the tally that a row's copy is for, or null unless that tally is a chosen one. */

@@ -7,6 +7,7 @@ import dev.bellows.engine.plan.Functions;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.engine.plan.Tactic;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Simple;
 import dev.bellows.engine.plan.WindowFunction;
@@ -23,7 +24,11 @@ import java.util.function.Function;
 
 /** Spells Substrait expressions over the columns of one relation. */
 final class ExpressionSql {
+  /** To list every row is three times as fast as to find the distinct ones, but does not spill. */
+  private static final long MAX_REPEATED_ROWS = 32_000_000;
+
   private final Functions functions;
+  private final Tactic tactic;
   private final FunctionSql spellings;
   private final Function<Rel, Select> subqueries;
 
@@ -32,9 +37,10 @@ final class ExpressionSql {
 
   private int windows;
 
-  ExpressionSql(Functions functions, FunctionSql spellings, Function<Rel, Select> subqueries) {
+  ExpressionSql(Functions functions, Tactic tactic, Function<Rel, Select> subqueries) {
     this.functions = functions;
-    this.spellings = spellings;
+    this.tactic = tactic;
+    spellings = new FunctionSql(tactic);
     this.subqueries = subqueries;
   }
 
@@ -49,8 +55,11 @@ final class ExpressionSql {
 
   Sql write(AggregateRel.Measure measure, Select input) {
     var call = measure.getMeasure();
+    boolean dropsRepeats =
+        function(measure) == AggregateFunction.EACH_VALUE
+            && (tactic == Tactic.CAUTIOUS || input.rows() > MAX_REPEATED_ROWS);
     return AggregateSql.aggregate(
-        function(measure),
+        dropsRepeats ? AggregateFunction.DISTINCT_LIST : function(measure),
         ValueType.of(call.getOutputType()),
         arguments(call.getArgumentsList(), input, 1),
         input.orderBy(),

@@ -63,7 +63,7 @@ public final class SqlWriter {
     this.buildSide = side;
     this.tactic = tactic;
     functions = new Functions(plan);
-    expressions = new ExpressionSql(functions, new FunctionSql(tactic), this::write);
+    expressions = new ExpressionSql(functions, tactic, this::write);
   }
 
   public static Query write(Plan plan, List<Input> inputs, Tactic tactic, BuildSide side) {

@@ -7,15 +7,13 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 
 /**
- * What a value does to a HyperLogLog sketch, as one bit of a bitmap that has a bit for each rank of
- * each register. It gives the number of the bit's word, and the word. The engine can then join a
- * group's bits with {@code bit_or}, in about a hundred words however many values there are.
+ * What a value does to a HyperLogLog sketch: a rank, above the number of the register that must
+ * reach it. However many values a group has, they make a few thousand of these.
  *
  * @param precision the number of bits of a hash that choose the register
  * @param takesHashes whether Spark's code has hashed the values already
  */
-public record RegisterBit(int precision, boolean takesHashes) implements VectorKernel {
-  public static final ValueType TYPE = new ValueType.Struct(List.of(Simple.INT32, Simple.INT64));
+public record RegisterRank(int precision, boolean takesHashes) implements VectorKernel {
   public static final long SEED = 42;
 
   /** Whether it can hash such values itself. */
@@ -27,8 +25,6 @@ public record RegisterBit(int precision, boolean takesHashes) implements VectorK
   public Body open() {
     return (rows, arguments, result) -> {
       CallbackVector values = arguments.get(0);
-      CallbackVector numbers = result.field(0);
-      CallbackVector words = result.field(1);
       for (int row = 0; row < rows; row++) {
         if (values.isNull(row)) {
           result.setNull(row);
@@ -36,9 +32,7 @@ public record RegisterBit(int precision, boolean takesHashes) implements VectorK
         }
         long hash = takesHashes ? values.bits(row) : hash(values, row);
         int rank = Long.numberOfLeadingZeros((hash << precision) | (1L << (precision - 1))) + 1;
-        int bit = (rank << precision) | (int) (hash >>> (Long.SIZE - precision));
-        numbers.setBits(row, bit / Long.SIZE);
-        words.setBits(row, 1L << (bit % Long.SIZE));
+        result.setBits(row, (rank << precision) | (int) (hash >>> (Long.SIZE - precision)));
       }
     };
   }
