@@ -503,6 +503,13 @@ aggregate_functions:
       - args: [{value: "any1"}]
         nullability: DECLARED_OUTPUT
         return: "list?<any1>"
+  - name: "each_value"
+    description: >-
+      Each value and null at least once, in any order. Null for no rows.
+    impls:
+      - args: [{value: "any1"}]
+        nullability: DECLARED_OUTPUT
+        return: "list?<any1>"
   - name: "non_null_list"
     description: >-
       Only over a window: the values of the frame. Null for none.

@@ -1,5 +1,8 @@
 package dev.bellows.aggregate;
 
+import dev.bellows.engine.CallbackVector;
+import dev.bellows.engine.plan.ValueType;
+
 /**
  * A key of up to 64 bits and its count as one number, since the engine lists numbers three times as
  * fast as structs. The count is the upper half. Null unless there is a key and a positive count.

@@ -3,7 +3,6 @@ package dev.bellows.aggregate;
 import dev.bellows.engine.CallbackVector;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Simple;
-import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 
 /**

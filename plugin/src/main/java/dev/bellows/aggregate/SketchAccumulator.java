@@ -7,8 +7,8 @@ import org.apache.spark.sql.catalyst.util.HyperLogLogPlusPlusHelper;
 
 /**
  * {@code approx_count_distinct}: the registers of Spark's HyperLogLog++ sketch, ten to a word. It
- * takes {@link RegisterRank}s, or buffers as {@link SparseWords}. The buffer that it
- * gives is a struct of the words.
+ * takes {@link RegisterRank}s, or buffers as {@link SparseWords}. The buffer that it gives is a
+ * struct of the words.
  */
 public final class SketchAccumulator implements Accumulator {
   /** Takes the relative standard deviation that the user asked for. */

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How often each value occurs in a group: the state of an exact percentile and of a mode. It takes
- * {@link CountedKey}s, with a {@link FloatKey} for a floating-point value, or else structs of a value and a count.
+ * {@link CountedKey}s, with a {@link FloatKey} for a floating-point value, or else structs of a
+ * value and a count.
  *
  * <p>Spark's buffer is a series of {@code UnsafeRow}s of a value and its count, each after its
  * size, and then a size of -1.

@@ -2,8 +2,8 @@ package dev.bellows.offload;
 
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.plan.OrderSensitivity;
 import dev.bellows.translate.Operators;
+import dev.bellows.translate.OrderSensitivity;
 import dev.bellows.translate.StatedOrder;
 import java.util.OptionalInt;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

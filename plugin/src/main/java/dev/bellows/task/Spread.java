@@ -2,8 +2,8 @@ package dev.bellows.task;
 
 import dev.bellows.columnar.Types;
 import dev.bellows.interop.Scala;
-import dev.bellows.plan.OrderSensitivity;
 import dev.bellows.translate.Operators;
+import dev.bellows.translate.OrderSensitivity;
 import dev.bellows.translate.RowOrder;
 import java.io.Serializable;
 import java.util.List;

@@ -3,17 +3,20 @@ package dev.bellows.translate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 
 /**
  * All that is known of one aggregate. Its rule gives the {@link Aggregator}, which knows the
- * buffer, or refuses a form by throwing {@link UnsupportedPlanException} with the reason.
+ * buffer, or refuses a form by throwing {@link UnsupportedPlanException} with the reason. It is
+ * taken to choose among its rows, unless the entry says otherwise.
  */
 public final class AggregateEntry<E extends Expression> {
   private final Class<E> type;
   private final BiFunction<E, Scopes, Aggregator> rule;
   private final List<String> names = new ArrayList<>();
   private final List<String> signatures = new ArrayList<>();
+  private Function<E, OrderSensitivity> sensitivity = call -> OrderSensitivity.CHOICE;
   private boolean followsOrder;
   private boolean needsStages;
 
@@ -25,6 +28,21 @@ public final class AggregateEntry<E extends Expression> {
   /** Its names in SQL, and those of the functions that Spark rewrites into it. */
   AggregateEntry<E> named(String... sqlNames) {
     names.addAll(List.of(sqlNames));
+    return this;
+  }
+
+  /** Its answer does not depend on the order of the rows. */
+  AggregateEntry<E> isExact() {
+    return sensitivity(call -> OrderSensitivity.NONE);
+  }
+
+  /** Only its last digits do. */
+  AggregateEntry<E> rounds() {
+    return sensitivity(call -> OrderSensitivity.ROUNDING);
+  }
+
+  AggregateEntry<E> sensitivity(Function<E, OrderSensitivity> ofCall) {
+    sensitivity = ofCall;
     return this;
   }
 
@@ -57,6 +75,10 @@ public final class AggregateEntry<E extends Expression> {
 
   List<String> names() {
     return List.copyOf(names);
+  }
+
+  OrderSensitivity sensitivityOf(Expression call) {
+    return sensitivity.apply(type.cast(call));
   }
 
   boolean followsOrder() {

@@ -1,5 +1,10 @@
 package dev.bellows.translate;
 
+import static dev.bellows.translate.OrderSensitivity.CHOICE;
+import static dev.bellows.translate.OrderSensitivity.NONE;
+import static dev.bellows.translate.OrderSensitivity.ROUNDING;
+
+import dev.bellows.aggregate.ModeAccumulator;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.AggregateFunction;
 import dev.bellows.engine.plan.Scalar;
@@ -18,6 +23,7 @@ import java.util.function.BiFunction;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.OffsetWindowFunction;
+import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.ApproximatePercentile;
@@ -58,6 +64,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.expressions.aggregate.VariancePop;
 import org.apache.spark.sql.catalyst.expressions.aggregate.VarianceSamp;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.StructType;
 
@@ -78,6 +85,7 @@ public final class AggregateTable {
   private static void addSums() {
     add(Count.class, (count, scopes) -> new Aggregator.Counting())
         .named("count", "count_if", "regr_count")
+        .isExact()
         .signature(
             "long: count({*;$any;$any, $any})@",
             "long: count(DISTINCT {$ordered;$ordered, $ordered})@",
@@ -86,6 +94,7 @@ public final class AggregateTable {
             "map: map('n', int(count(*)@))");
     add(Sum.class, (sum, scopes) -> sum(sum))
         .named("sum", "try_sum")
+        .sensitivity(sum -> sum.dataType() instanceof DoubleType ? ROUNDING : NONE)
         .signature(
             "long: sum({$int;$long})@",
             "long: sum(DISTINCT $int)@",
@@ -98,12 +107,14 @@ public final class AggregateTable {
             (mean, scopes) ->
                 new Aggregator.Mean(plain(mean.sumDataType()), plain(mean.dataType())))
         .named("avg", "mean", "try_avg", "regr_avgx", "regr_avgy")
+        .sensitivity(mean -> addsExactly(mean) ? NONE : ROUNDING)
         .signature("double: avg({;;DISTINCT }$int)@", "double: regr_avg{x;y}($int, $int)@");
     folding(BitAndAgg.class, AggregateFunction.BIT_AND)
         .named("bit_and")
+        .isExact()
         .signature("int long: {bit_and;bit_or;bit_xor}($T)@");
-    folding(BitOrAgg.class, AggregateFunction.BIT_OR).named("bit_or");
-    folding(BitXorAgg.class, AggregateFunction.BIT_XOR).named("bit_xor");
+    folding(BitOrAgg.class, AggregateFunction.BIT_OR).named("bit_or").isExact();
+    folding(BitXorAgg.class, AggregateFunction.BIT_XOR).named("bit_xor").isExact();
   }
 
   private static void addChoices() {
@@ -111,6 +122,7 @@ public final class AggregateTable {
             Min.class,
             (min, scopes) -> extreme(min, AggregateFunction.MIN, AggregateFunction.MIN_BY, scopes))
         .named("min", "bool_and", "every")
+        .isExact()
         .signature(
             "plain struct: {min;max}($T)@",
             "double: {min;max}($double)@ + 0D",
@@ -118,7 +130,8 @@ public final class AggregateTable {
     add(
             Max.class,
             (max, scopes) -> extreme(max, AggregateFunction.MAX, AggregateFunction.MAX_BY, scopes))
-        .named("max", "bool_or", "any", "some");
+        .named("max", "bool_or", "any", "some")
+        .isExact();
     add(MinBy.class, (min, scopes) -> rankedBy(min, AggregateFunction.MIN_BY, scopes))
         .named("min_by")
         .signature("bool: {min_by;max_by}(true, {$ordered;$struct})@");
@@ -130,7 +143,7 @@ public final class AggregateTable {
     add(Last.class, (call, scopes) -> choice(call, AggregateFunction.LAST, scopes))
         .named("last", "last_value")
         .inOrder();
-    add(PivotFirst.class, (pivot, scopes) -> Pivoting.of(pivot)).named("pivot");
+    add(PivotFirst.class, (pivot, scopes) -> Pivoting.of(pivot)).named("pivot").isExact();
   }
 
   private static void addCollections() {
@@ -156,15 +169,18 @@ public final class AggregateTable {
   private static void addDistributions() {
     add(HyperLogLogPlusPlus.class, DistinctEstimate::of)
         .named("approx_count_distinct")
+        .isExact()
         .signature("long: approx_count_distinct({$ordered;$string;$struct}{;, 0.3})@");
     add(Percentile.class, Counts::ofPercentile)
         .named("percentile", "median", "percentile_cont")
+        .isExact()
         .signature(
             "double: percentile({;DISTINCT }$number, {0;0.25;0.5;0.9;1})@ + 0D",
             "double: percentile($number, 0.3, abs($int % 4))@ + 0D",
             "doubles: percentile($int, array(0.7, 0.1))@");
     add(PercentileDisc.class, Counts::ofPercentile)
         .named("percentile_disc")
+        .isExact()
         .signature(
             "double: percentile_{cont;disc}({0;0.4;1}) WITHIN GROUP (ORDER BY $number {;DESC}) + 0D");
     add(ApproximatePercentile.class, Quantiles::new)
@@ -172,33 +188,46 @@ public final class AggregateTable {
         .inOrder()
         .inStages()
         .signature("int long: percentile_approx($T, {0;0.5;0.9})@");
-    add(Mode.class, Counts::ofMode).named("mode").signature("int long string: mode($T, true)@");
+    add(Mode.class, Counts::ofMode)
+        .named("mode")
+        .sensitivity(mode -> ModeAccumulator.isOrdered(mode) ? NONE : CHOICE)
+        .signature("int long string: mode($T, true)@");
   }
 
   private static void addMoments() {
     add(StddevSamp.class, Moments::of)
         .named("stddev", "std", "stddev_samp")
+        .rounds()
         .signature("double: round({stddev;stddev_pop;variance;var_pop}($int % 100)@ + 1.23e-7, 4)");
-    add(StddevPop.class, Moments::of).named("stddev_pop");
-    add(VarianceSamp.class, Moments::of).named("variance", "var_samp");
-    add(VariancePop.class, Moments::of).named("var_pop");
+    add(StddevPop.class, Moments::of).named("stddev_pop").rounds();
+    add(VarianceSamp.class, Moments::of).named("variance", "var_samp").rounds();
+    add(VariancePop.class, Moments::of).named("var_pop").rounds();
     add(Skewness.class, Moments::of)
         .named("skewness")
+        .rounds()
         .signature("double: round({skewness;kurtosis}($int % 100)@ + 1.23e-7, 4) + 0D");
-    add(Kurtosis.class, Moments::of).named("kurtosis");
-    add(Corr.class, Moments::of).named("corr").signature(ofPair("{corr;regr_r2}"));
-    add(RegrR2.class, Moments::of).named("regr_r2");
-    add(CovSample.class, Moments::of).named("covar_samp").signature(ofPair("covar_{pop;samp}"));
-    add(CovPopulation.class, Moments::of).named("covar_pop");
-    add(RegrSXY.class, Moments::of).named("regr_sxy").signature(ofPair("regr_s{xx;xy;yy}"));
-    add(RegrReplacement.class, Moments::of).named("regr_sxx", "regr_syy");
+    add(Kurtosis.class, Moments::of).named("kurtosis").rounds();
+    add(Corr.class, Moments::of).named("corr").rounds().signature(ofPair("{corr;regr_r2}"));
+    add(RegrR2.class, Moments::of).named("regr_r2").rounds();
+    add(CovSample.class, Moments::of)
+        .named("covar_samp")
+        .rounds()
+        .signature(ofPair("covar_{pop;samp}"));
+    add(CovPopulation.class, Moments::of).named("covar_pop").rounds();
+    add(RegrSXY.class, Moments::of)
+        .named("regr_sxy")
+        .rounds()
+        .signature(ofPair("regr_s{xx;xy;yy}"));
+    add(RegrReplacement.class, Moments::of).named("regr_sxx", "regr_syy").rounds();
     add(RegrSlope.class, Moments::ofRegression)
         .named("regr_slope")
+        .rounds()
         .signature(ofPair("regr_{slope;intercept}"));
-    add(RegrIntercept.class, Moments::ofRegression).named("regr_intercept");
+    add(RegrIntercept.class, Moments::ofRegression).named("regr_intercept").rounds();
     // The pandas API on Spark has its own.
     for (String name : List.of("Stddev", "Variance", "Skewness", "Kurtosis", "Covar")) {
-      add("Pandas" + name, (call, scopes) -> Moments.of((DeclarativeAggregate) call, scopes));
+      add("Pandas" + name, (call, scopes) -> Moments.of((DeclarativeAggregate) call, scopes))
+          .rounds();
     }
   }
 
@@ -214,6 +243,10 @@ public final class AggregateTable {
     return find(function)
         .orElseThrow(() -> new UnsupportedPlanException("the aggregate " + nameOf(function)))
         .translate(function, scopes);
+  }
+
+  static OrderSensitivity sensitivity(Expression function) {
+    return find(function).map(entry -> entry.sensitivityOf(function)).orElse(CHOICE);
   }
 
   static boolean followsOrder(AggregateExpression call) {
@@ -270,6 +303,14 @@ public final class AggregateTable {
         sum.dataType() instanceof IntegralType && Shim.evalMode(sum).equals(EvalMode.LEGACY());
     return new Aggregator.Folding(
         wraps ? AggregateFunction.WRAPPING_SUM : AggregateFunction.SUM, type);
+  }
+
+  /** The mean of narrow integers is summed in a double, which holds them exactly up to 2^53. */
+  private static boolean addsExactly(Average mean) {
+    return !(mean.dataType() instanceof DoubleType)
+        || mean.child() instanceof UnscaledValue
+        || (mean.child().dataType() instanceof IntegralType
+            && mean.child().dataType().defaultSize() < Long.BYTES);
   }
 
   private static Aggregator rankedBy(MaxMinBy call, AggregateFunction function, Scopes scopes) {

@@ -1,11 +1,11 @@
 package dev.bellows.translate;
 
 import dev.bellows.aggregate.Accumulator;
+import dev.bellows.aggregate.CountedKey;
 import dev.bellows.aggregate.FloatKey;
 import dev.bellows.aggregate.ModeAccumulator;
 import dev.bellows.aggregate.PercentileAccumulator;
 import dev.bellows.columnar.Types;
-import dev.bellows.engine.plan.AggregateFunction;
 import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;

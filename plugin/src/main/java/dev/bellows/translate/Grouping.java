@@ -1,6 +1,5 @@
 package dev.bellows.translate;
 
-import dev.bellows.engine.plan.AggregateFunction;
 import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ValueType;
@@ -40,7 +39,8 @@ final class Grouping implements Measures {
 
   @Override
   public Scalar tally(Scalar key, Scalar weight, Scopes scopes) {
-    return field(new Tally(key, weight, scopes), new ValueType.ListOf(Counts.entryType(key.type())));
+    return field(
+        new Tally(key, weight, scopes), new ValueType.ListOf(Counts.entryType(key.type())));
   }
 
   /** For an argument that must not be computed twice. */

@@ -5,8 +5,6 @@ import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.plan.OrderSensitivity;
-import dev.bellows.plan.RepeatedWork;
 import dev.bellows.plan.SharedWork;
 import dev.bellows.scan.TableScan;
 import java.util.ArrayList;

@@ -78,7 +78,8 @@ final class Tallying {
       if (slot instanceof Grouping.Tally tally) {
         Scalar key = first.field(keys.size() + keyTypes.indexOf(tally.key().type()));
         secondCalls.add(
-            within(copy, tallies.indexOf(tally), gathering(Counts.entry(key, value, tally.scopes()))));
+            within(
+                copy, tallies.indexOf(tally), gathering(Counts.entry(key, value, tally.scopes()))));
       } else {
         secondCalls.add(within(copy, copies - 1, only(value)));
       }

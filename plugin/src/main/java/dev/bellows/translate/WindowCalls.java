@@ -7,7 +7,6 @@ import dev.bellows.engine.plan.Window;
 import dev.bellows.interop.Columns;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.plan.OrderSensitivity;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -29,7 +29,9 @@ public enum AggregateFunction implements EngineFunction {
       own("any1 -> list<any1>", "Each value once, and a null too. Null for no rows.")
           .sql("list(DISTINCT {0}){clause}")),
   EACH_VALUE(
-      own("any1 -> list<any1>", "Each value and null at least once, in any order. Null for no rows.")
+      own(
+              "any1 -> list<any1>",
+              "Each value and null at least once, in any order. Null for no rows.")
           .sql("list({0}){clause}")),
   NON_NULL_LIST(
       own("any1 -> list<any1>", "Only over a window: the values of the frame. Null for none.")

@@ -1,6 +1,8 @@
-package dev.bellows.plan;
+package dev.bellows.translate;
 
 import dev.bellows.interop.Trees;
+import dev.bellows.plan.HoldsOperators;
+import dev.bellows.plan.UserCode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
@@ -13,26 +15,11 @@ import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
 import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
-import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
-import org.apache.spark.sql.catalyst.expressions.aggregate.BitAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.BloomFilterAggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CentralMomentAgg;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Covariance;
-import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileBase;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
-import org.apache.spark.sql.catalyst.expressions.aggregate.RegrIntercept;
-import org.apache.spark.sql.catalyst.expressions.aggregate.RegrSlope;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.plans.QueryPlan;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
@@ -44,8 +31,6 @@ import org.apache.spark.sql.execution.SampleExec;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.IntegralType;
 
 /** How the rows that an operator gives depend on the order in which it gets its input. */
 public enum OrderSensitivity {
@@ -66,29 +51,9 @@ public enum OrderSensitivity {
           TakeOrderedAndProjectExec.class,
           SampleExec.class);
 
-  /** An aggregate or window function that is in neither list is taken to choose. */
+  /** Any other aggregate or window function chooses, unless its entry says that it does not. */
   private static final List<Class<?>> EXACT_FUNCTIONS =
-      List.of(
-          Count.class,
-          Min.class,
-          Max.class,
-          BitAggregate.class,
-          RankLike.class,
-          CumeDist.class,
-          PivotFirst.class,
-          PercentileBase.class,
-          HyperLogLogPlusPlus.class,
-          BloomFilterAggregate.class);
-
-  private static final List<Class<?>> ROUNDING_FUNCTIONS =
-      List.of(
-          Sum.class,
-          Average.class,
-          CentralMomentAgg.class,
-          Covariance.class,
-          RegrSlope.class,
-          RegrIntercept.class,
-          PearsonCorrelation.class);
+      List.of(RankLike.class, CumeDist.class, BloomFilterAggregate.class);
 
   /** Of one logical or physical operator, whatever its children are. */
   public static OrderSensitivity of(QueryPlan<?> operator) {
@@ -108,11 +73,10 @@ public enum OrderSensitivity {
           : NONE;
     }
     if (!(call instanceof AggregateFunction || call instanceof WindowFunction)
-        || Trees.isAny(EXACT_FUNCTIONS, call)
-        || addsExactly(call)) {
+        || Trees.isAny(EXACT_FUNCTIONS, call)) {
       return NONE;
     }
-    return Trees.isAny(ROUNDING_FUNCTIONS, call) ? ROUNDING : CHOICE;
+    return AggregateTable.sensitivity(call);
   }
 
   /**
@@ -161,17 +125,5 @@ public enum OrderSensitivity {
         && frame.frameType() instanceof RowFrame$
         && !(frame.lower() instanceof UnboundedPreceding$
             && frame.upper() instanceof UnboundedFollowing$);
-  }
-
-  /** The mean of narrow integers is summed in a double, which holds them exactly up to 2^53. */
-  private static boolean addsExactly(Expression call) {
-    if (call instanceof Sum) {
-      return !(call.dataType() instanceof DoubleType);
-    }
-    return call instanceof Average mean
-        && (!(mean.dataType() instanceof DoubleType)
-            || mean.child() instanceof UnscaledValue
-            || (mean.child().dataType() instanceof IntegralType
-                && mean.child().dataType().defaultSize() < Long.BYTES));
   }
 }

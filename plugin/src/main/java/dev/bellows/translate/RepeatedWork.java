@@ -1,7 +1,8 @@
-package dev.bellows.plan;
+package dev.bellows.translate;
 
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.plan.SharedWork;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
