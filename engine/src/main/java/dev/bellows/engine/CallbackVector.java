@@ -1,6 +1,8 @@
 package dev.bellows.engine;
 
 import dev.bellows.engine.plan.ValueType;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.Consumer;
@@ -22,6 +24,8 @@ public final class CallbackVector {
 
   private static final int MAX_INLINED = 12;
   private static final int MIN_ELEMENTS = 2048;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final ByteBuffer NO_VALUES = ByteBuffer.allocate(0);
 
   /** An index into it is an address. */
@@ -178,7 +182,12 @@ public final class CallbackVector {
 
   /** Text must be valid UTF-8, here and in the other ways to set it. */
   public void setBytes(int row, byte[] bytes, int from, int length) {
-    if (length <= MAX_INLINED) {
+    if (length <= MAX_INLINED && from <= bytes.length - MAX_INLINED) {
+      int inHead = Math.min(length, Integer.BYTES);
+      long head = firstBytes(bytes, from, inHead);
+      long tail = firstBytes(bytes, from + Integer.BYTES, length - inHead);
+      data.putLong(slot(row), head << Integer.SIZE | length).putLong(slot(row) + Long.BYTES, tail);
+    } else if (length <= MAX_INLINED) {
       int at = clearString(row, length);
       for (int i = 0; i < length; i++) {
         data.put(at + i, bytes[from + i]);
@@ -340,6 +349,11 @@ public final class CallbackVector {
     int at = slot(row);
     data.putLong(at, length).putLong(at + Long.BYTES, 0);
     return at + Integer.BYTES;
+  }
+
+  /** A word with zeros after so many bytes. It shifts twice, since a shift by 64 does nothing. */
+  private static long firstBytes(byte[] bytes, int from, int count) {
+    return (long) WORDS.get(bytes, from) & ~(-1L << (4 * count) << (4 * count));
   }
 
   private int slot(int row) {

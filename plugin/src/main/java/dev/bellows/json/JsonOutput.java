@@ -82,6 +82,21 @@ public final class JsonOutput {
     add('"');
   }
 
+  /** Of text outside the heap. Most has nothing to escape, and is copied only once. */
+  public void addQuoted(long address, int length) {
+    int start = size();
+    add('"');
+    buffer.append(address, length);
+    if (nextToEscape(buffer, start + 1) >= size()) {
+      add('"');
+    } else {
+      truncate(start);
+      unescaped.clear();
+      unescaped.append(address, length);
+      addQuoted(unescaped);
+    }
+  }
+
   /** As {@link #reprint}, but a string gives its bare value. */
   public void addValue(JsonInput json) {
     if (json.peek() == '"') {
@@ -103,25 +118,21 @@ public final class JsonOutput {
         reprintString(json);
       }
       case '{' -> {
-        char before = '{';
-        for (boolean more = json.hasFirst('}'); more; more = json.hasNext('}')) {
-          add(before);
-          before = ',';
+        add('{');
+        for (boolean more = json.hasFirst('}'); more; more = separate(json.hasNext('}'))) {
           json.readName();
           reprintString(json);
           add(':');
           reprint(json);
         }
-        add(before == ',' ? "}" : "{}");
+        add('}');
       }
       case '[' -> {
-        char before = '[';
-        for (boolean more = json.hasFirst(']'); more; more = json.hasNext(']')) {
-          add(before);
-          before = ',';
+        add('[');
+        for (boolean more = json.hasFirst(']'); more; more = separate(json.hasNext(']'))) {
           reprint(json);
         }
-        add(before == ',' ? "]" : "[]");
+        add(']');
       }
       case 't', 'f', 'n' -> {
         int start = json.position();
@@ -130,6 +141,13 @@ public final class JsonOutput {
       }
       default -> reprintNumber(json.readNumber(), json.bytes());
     }
+  }
+
+  private boolean separate(boolean hasNext) {
+    if (hasNext) {
+      add(',');
+    }
+    return hasNext;
   }
 
   private void reprintString(JsonInput json) {
@@ -141,8 +159,10 @@ public final class JsonOutput {
     } else {
       add(json.bytes(), json.textStart() - 1, json.textEnd() + 1);
     }
-    // Whether a surrogate pair is escaped depends on the generator and on its version.
-    JsonInput.require(!hasSupplementary(bytes(), start, size()));
+    if (json.hasEscapes() || json.hasWideCharacters()) {
+      // Whether a surrogate pair is escaped depends on the generator and on its version.
+      JsonInput.require(!hasSupplementary(bytes(), start, size()));
+    }
   }
 
   /** Whether UTF-8 has a character that Java holds as a surrogate pair. */

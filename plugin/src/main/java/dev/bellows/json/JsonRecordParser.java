@@ -16,7 +16,6 @@ import dev.bellows.values.NumberParser;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Locale;
-import java.util.Optional;
 import org.apache.spark.sql.catalyst.json.JSONOptions;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
@@ -67,19 +66,6 @@ public final class JsonRecordParser {
     keepsSpelling = isFromBytes && isOn(EXACT_STRINGS);
     hasPlainDecimals = options.locale().equals(Locale.US);
     refusesEmptyStrings = !isOn(EMPTY_STRINGS);
-  }
-
-  /** For the lines of a file. Empty if a type or an option has no fast form. */
-  public static Optional<JsonRecordParser> of(StructType schema, JSONOptions options) {
-    try {
-      return Optional.of(ofLines(schema, options));
-    } catch (UnsupportedPlanException e) {
-      return Optional.empty();
-    }
-  }
-
-  public static boolean supports(StructType schema, JSONOptions options) {
-    return of(schema, options).isPresent();
   }
 
   /**

@@ -36,8 +36,6 @@ public final class JsonInput {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = ONES << 7;
-  private static final String ESCAPES = "\"\\/bfnrt";
-  private static final String ESCAPED = "\"\\/\b\f\n\r\t";
 
   /** Far within Jackson's limit. */
   private static final int LONGEST_NAME = 1000;
@@ -54,6 +52,7 @@ public final class JsonInput {
   private int textStart;
   private int textEnd;
   private boolean hasEscapes;
+  private boolean hasWideCharacters;
 
   public JsonInput(int maxDepth) {
     this.maxDepth = maxDepth;
@@ -117,7 +116,7 @@ public final class JsonInput {
     readString();
     require(textLength() <= LONGEST_NAME);
     if (hasEscapes) {
-      noteOddEscapes();
+      hasOddName |= JsonEscapes.hasZeroOrSurrogate(bytes, textStart, textEnd);
     }
     requireSyntax(peek() == ':');
     at++;
@@ -152,6 +151,7 @@ public final class JsonInput {
   public void readString() {
     textStart = at + 1;
     hasEscapes = false;
+    hasWideCharacters = false;
     int end = textStart;
     while (true) {
       long word = wordAt(end);
@@ -202,6 +202,11 @@ public final class JsonInput {
     return hasEscapes;
   }
 
+  /** Whether the last string's spelling goes beyond ASCII. */
+  public boolean hasWideCharacters() {
+    return hasWideCharacters;
+  }
+
   /** Where the last string is spelled. */
   public int textStart() {
     return textStart;
@@ -224,16 +229,8 @@ public final class JsonInput {
 
   /** The value of the last string. */
   public String text() {
-    if (!hasEscapes) {
-      return new String(bytes, textStart, textLength(), UTF_8);
-    }
-    StringBuilder text = new StringBuilder(textLength());
-    int from = textStart;
-    for (int slash = nextEscape(from); slash < textEnd; slash = nextEscape(from)) {
-      text.append(new String(bytes, from, slash - from, UTF_8)).append(escapedAt(slash));
-      from = slash + escapeLength(slash);
-    }
-    return text.append(new String(bytes, from, textEnd - from, UTF_8)).toString();
+    String spelled = new String(bytes, textStart, textLength(), UTF_8);
+    return hasEscapes ? JsonEscapes.resolve(spelled) : spelled;
   }
 
   /**
@@ -241,27 +238,11 @@ public final class JsonInput {
    * and tells where it ends. Half of a surrogate pair is unusual.
    */
   public int copyText(byte[] out, int start) {
-    if (!hasEscapes) {
-      System.arraycopy(bytes, textStart, out, start, textLength());
-      return start + textLength();
+    if (hasEscapes) {
+      return JsonEscapes.resolve(bytes, textStart, textEnd, out, start);
     }
-    int end = start;
-    for (int i = textStart; i < textEnd; ) {
-      if (bytes[i] != '\\') {
-        out[end++] = bytes[i++];
-        continue;
-      }
-      char first = escapedAt(i);
-      i += escapeLength(i);
-      int character = first;
-      if (Character.isSurrogate(first)) {
-        require(bytes[i] == '\\' && Character.isSurrogatePair(first, escapedAt(i)));
-        character = Character.toCodePoint(first, escapedAt(i));
-        i += escapeLength(i);
-      }
-      end = encode(character, out, end);
-    }
-    return end;
+    System.arraycopy(bytes, textStart, out, start, textLength());
+    return start + textLength();
   }
 
   public static void require(boolean isUsual) {
@@ -296,7 +277,7 @@ public final class JsonInput {
     hasEscapes = true;
     int kind = byteAt(slash + 1);
     if (kind != 'u') {
-      require(kind == '"' || ESCAPES.indexOf(kind) >= 0);
+      require(JsonEscapes.isShort(kind));
       return slash + 2;
     }
     for (int i = slash + 2; i < slash + 6; i++) {
@@ -305,51 +286,9 @@ public final class JsonInput {
     return slash + 6;
   }
 
-  private void noteOddEscapes() {
-    for (int i = nextEscape(textStart); i < textEnd; i = nextEscape(i + escapeLength(i))) {
-      hasOddName |= escapedAt(i) == 0 || Character.isSurrogate(escapedAt(i));
-    }
-  }
-
-  private int nextEscape(int from) {
-    int slash = from;
-    while (slash < textEnd && bytes[slash] != '\\') {
-      slash++;
-    }
-    return slash;
-  }
-
-  private int escapeLength(int slash) {
-    return bytes[slash + 1] == 'u' ? 6 : 2;
-  }
-
-  private char escapedAt(int slash) {
-    int kind = bytes[slash + 1];
-    if (kind != 'u') {
-      return kind == '"' ? '"' : ESCAPED.charAt(ESCAPES.indexOf(kind));
-    }
-    int unit = 0;
-    for (int i = slash + 2; i < slash + 6; i++) {
-      unit = unit << 4 | HexFormat.fromHexDigit(bytes[i]);
-    }
-    return (char) unit;
-  }
-
-  private static int encode(int character, byte[] out, int start) {
-    if (character < 0x80) {
-      out[start] = (byte) character;
-      return start + 1;
-    }
-    int following = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-    out[start] = (byte) (0xFF80 >> following | character >> (6 * following));
-    for (int i = 1; i <= following; i++) {
-      out[start + i] = (byte) (0x80 | (character >> (6 * (following - i)) & 0x3F));
-    }
-    return start + 1 + following;
-  }
-
   /** Takes only the shortest form of a character, and no surrogate. */
   private int afterWideCharacters(int start) {
+    hasWideCharacters = true;
     int end = start;
     do {
       int first = byteAt(end);

@@ -67,6 +67,10 @@ public final class FromJson implements Kernel {
       result.setNull(row);
       return true;
     }
+    if (isPermissive && Character.isLetterOrDigit(record[0])) {
+      setCorrupt(row, result);
+      return true;
+    }
     Outcome outcome = parser.read(record, 0, text.length());
     if (outcome == Outcome.DECLINED || (outcome == Outcome.PARTIAL && !isPermissive)) {
       return false;
@@ -83,6 +87,18 @@ public final class FromJson implements Kernel {
       result.field(corruptField).setNull(row);
     }
     return true;
+  }
+
+  /** For text such as N/A or null, which under no option starts an object or an array. */
+  private void setCorrupt(int row, CallbackVector result) {
+    for (int field : fields) {
+      result.field(field).setNull(row);
+    }
+    if (corruptField != NONE) {
+      text.writeTo(result.field(corruptField), row);
+    } else if (fields.length == 0) {
+      result.setNull(row);
+    }
   }
 
   private VectorSink sinkOf(CallbackVector result) {

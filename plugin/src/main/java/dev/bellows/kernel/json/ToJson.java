@@ -9,6 +9,7 @@ import dev.bellows.json.JsonKind;
 import dev.bellows.json.JsonOutput;
 import dev.bellows.kernel.Bytes;
 import dev.bellows.kernel.Kernel;
+import dev.bellows.kernel.time.ParserPolicy;
 import dev.bellows.values.Days;
 import dev.bellows.values.Digits;
 import dev.bellows.values.NumberPrinter;
@@ -19,7 +20,6 @@ import java.util.Base64;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.json.JSONOptions;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
@@ -168,7 +168,7 @@ public final class ToJson implements Kernel {
   }
 
   private Printer times(PatternPrinter printer, long unit) {
-    if (SQLConf.get().legacyTimeParserPolicy().toString().equals("LEGACY")) {
+    if (ParserPolicy.isLegacy()) {
       throw new UnsupportedPlanException("to_json of times by the LEGACY parser policy");
     }
     int maxBytes = printer.maxBytes();
@@ -190,8 +190,7 @@ public final class ToJson implements Kernel {
   }
 
   private void printText(CallbackVector vector, int row) {
-    text.load(vector, row);
-    output.addQuoted(text);
+    output.addQuoted(vector.address(row), vector.length(row));
   }
 
   private void printBase64(CallbackVector vector, int row) {

@@ -88,7 +88,7 @@ final class VariantReader {
    * @param isAscii whether the key sorts among others as it does in UTF-16
    */
   int field(int value, byte[] key, boolean isAscii) {
-    if (basicType(value) != VariantFormat.OBJECT) {
+    if (!is(VariantFormat.OBJECT, value)) {
       return MISSING;
     }
     open(value);
@@ -118,7 +118,7 @@ final class VariantReader {
   }
 
   int element(int value, int position) {
-    if (basicType(value) != VariantFormat.ARRAY) {
+    if (!is(VariantFormat.ARRAY, value)) {
       return MISSING;
     }
     open(value);
@@ -155,6 +155,13 @@ final class VariantReader {
       open(value);
     }
     target.close(mark, type == VariantFormat.OBJECT);
+  }
+
+  /** Spark fails on a primitive that it does not know. */
+  private boolean is(int containerType, int value) {
+    int type = basicType(value);
+    require(type != VariantFormat.PRIMITIVE || header(value) <= VariantFormat.STRING);
+    return type == containerType;
   }
 
   private void open(int container) {

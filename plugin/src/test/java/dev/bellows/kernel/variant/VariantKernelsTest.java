@@ -10,11 +10,16 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.package$;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** Holds the kernels to Spark's expressions. Variants must be equal byte for byte. */
 @EnabledIf("hasVariants")
@@ -87,6 +92,31 @@ class VariantKernelsTest {
             "variant_get(parse_json(s), '$.field31[256]', 'string')")) {
       over(call, 60, VariantKernelsTest::large).takesAtLeast(1);
     }
+  }
+
+  /** Not as a variant, for which Spark allocates by a damaged count until the heap is full. */
+  @ParameterizedTest
+  @ValueSource(strings = {"'$.a', 'string'", "'$[0].b', 'double'", "'$[1]', 'decimal(20, 2)'"})
+  void leavesDamagedVariantsToSpark(String extraction) {
+    Expression parse = KernelAssert.bound("try_parse_json(s)", StructType.fromDDL("s STRING"));
+    assertThatKernel("try_variant_get(v, " + extraction + ")", "v VARIANT")
+        .over(RECORDS, random -> new Object[] {damaged(parse, random)})
+        .takesAtLeast(0.1);
+  }
+
+  /** By reflection, since Spark 3.5 lacks the class. */
+  private static Object damaged(Expression parse, Random random) {
+    UTF8String json = UTF8String.fromString(JsonSamples.any(random));
+    Object variant = parse.eval(new GenericInternalRow(new Object[] {json}));
+    if (variant != null) {
+      String getter = random.nextInt(4) == 0 ? "getMetadata" : "getValue";
+      byte[] bytes =
+          (byte[])
+              ReflectionSupport.invokeMethod(
+                  ReflectionSupport.findMethod(variant.getClass(), getter).get(), variant);
+      bytes[random.nextInt(bytes.length)] ^= (byte) (1 << random.nextInt(Byte.SIZE));
+    }
+    return variant;
   }
 
   private static String large(Random random) {

@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class JsonRowReader {
   private final StructColumn table;
   private final Misfits misfits;
-  private final int maxDepth;
+  private final JsonInput input;
 
   JsonRowReader(StructColumn table, Misfits misfits, int maxDepth) {
     this.table = table;
     this.misfits = misfits;
-    this.maxDepth = maxDepth;
+    input = new JsonInput(maxDepth);
   }
 
   /**
@@ -29,12 +29,11 @@ final class JsonRowReader {
    * may be an envelope, or it may be a dead letter.
    */
   @Nullable Row read(byte[] bytes, int start) {
-    JsonInput json = new JsonInput(maxDepth);
-    json.reset(bytes, start, bytes.length);
+    input.reset(bytes, start, bytes.length);
     try {
-      JsonInput.require(json.peek() == '{');
-      Row row = struct(json, table);
-      JsonInput.require(json.isAtEnd());
+      JsonInput.require(input.peek() == '{');
+      Row row = struct(input, table);
+      JsonInput.require(input.isAtEnd());
       return row;
     } catch (JsonInput.Unusual | BadRecord e) {
       // What follows may still make it a row, or show that it is no JSON at all.
