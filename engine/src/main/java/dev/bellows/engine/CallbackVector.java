@@ -5,9 +5,8 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Objects;
 import java.util.function.Consumer;
-import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.memory.ReferenceManager;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -20,17 +19,11 @@ public final class CallbackVector {
   /**
    * A string is its length, and then its bytes if they fit, or else its first four and a pointer.
    */
-  private static final int STRING_BYTES = 16;
-
   private static final int MAX_INLINED = 12;
+
   private static final int MIN_ELEMENTS = 2048;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final ByteBuffer NO_VALUES = ByteBuffer.allocate(0);
-
-  /** An index into it is an address. */
-  private static final ArrowBuf ALL_MEMORY =
-      new ArrowBuf(ReferenceManager.NO_OP, null, Long.MAX_VALUE, 0);
 
   private final VectorMemory memory;
   private final ValueType type;
@@ -44,9 +37,11 @@ public final class CallbackVector {
   /** Zero in a constant, whose first row stands for all. */
   private int rowMask = -1;
 
-  private ByteBuffer data = NO_VALUES;
-  private long dataAddress;
-  private @Nullable ByteBuffer validity;
+  private long data;
+
+  /** The address of a bit for each row, or 0 if none is null. */
+  private long validity;
+
   private int elementCount;
   private int markedElementCount;
 
@@ -54,7 +49,7 @@ public final class CallbackVector {
     this.memory = memory;
     this.type = type;
     this.size = size;
-    width = width(type);
+    width = VectorMemory.width(type);
     isList = type instanceof ValueType.Sequence;
     strings = new StringHeap(memory, size);
     parts = new CallbackVector[type.parts().size()];
@@ -109,36 +104,38 @@ public final class CallbackVector {
 
   /** If not, no row is null. */
   public boolean mayHaveNulls() {
-    return validity != null;
+    return validity != 0;
   }
 
   public boolean isNull(int row) {
-    int at = row & rowMask;
-    return validity != null && (validity.get(at >>> 3) >> (at & 7) & 1) == 0;
+    return validity != 0 && (RawMemory.getByte(validityOf(row)) >> (row & rowMask & 7) & 1) == 0;
   }
 
   /** A value of fixed width, with its sign; of a decimal of over 18 digits, the lower half. */
   public long bits(int row) {
-    int at = slot(row);
+    long at = slot(row);
     return switch (width) {
-      case Byte.BYTES -> data.get(at);
-      case Short.BYTES -> data.getShort(at);
-      case Integer.BYTES -> data.getInt(at);
-      default -> data.getLong(at);
+      case Byte.BYTES -> RawMemory.getByte(at);
+      case Short.BYTES -> RawMemory.getShort(at);
+      case Integer.BYTES -> RawMemory.getInt(at);
+      default -> RawMemory.getLong(at);
     };
   }
 
   public long upperBits(int row) {
-    return data.getLong(slot(row) + Long.BYTES);
+    return RawMemory.getLong(slot(row) + Long.BYTES);
   }
 
   /** Of text or binary. */
   public int length(int row) {
-    return data.getInt(slot(row));
+    return RawMemory.getInt(slot(row));
   }
 
   public long address(int row) {
-    return length(row) <= MAX_INLINED ? dataAddress + slot(row) + Integer.BYTES : upperBits(row);
+    long at = slot(row);
+    return RawMemory.getInt(at) <= MAX_INLINED
+        ? at + Integer.BYTES
+        : RawMemory.getLong(at + Long.BYTES);
   }
 
   /**
@@ -146,14 +143,19 @@ public final class CallbackVector {
    * text that is not within its words, must then be set again.
    */
   public void copyWords(int row, CallbackVector source, int from, int count) {
-    data.put(slot(row), source.data, source.slot(from), count * width);
+    if (count > 0) {
+      Objects.checkFromIndexSize(row, count, rows);
+      Objects.checkFromIndexSize(from, count, source.rows);
+      RawMemory.copy(source.slot(from), slot(row), count * width);
+    }
   }
 
   public void setNull(int row) {
-    if (validity == null) {
-      validity = memory.writableValidity(rows);
+    if (validity == 0) {
+      validity = addressOf(memory.writableValidity(rows));
     }
-    validity.put(row >>> 3, (byte) (validity.get(row >>> 3) & ~(1 << (row & 7))));
+    RawMemory.putByte(
+        validityOf(row), (byte) (RawMemory.getByte(validityOf(row)) & ~(1 << (row & 7))));
     if (width > 0) {
       setBits(row, 0);
     }
@@ -167,17 +169,17 @@ public final class CallbackVector {
   }
 
   public void setBits(int row, long bits) {
-    int at = slot(row);
+    long at = slot(row);
     switch (width) {
-      case Byte.BYTES -> data.put(at, (byte) bits);
-      case Short.BYTES -> data.putShort(at, (short) bits);
-      case Integer.BYTES -> data.putInt(at, (int) bits);
-      default -> data.putLong(at, bits);
+      case Byte.BYTES -> RawMemory.putByte(at, (byte) bits);
+      case Short.BYTES -> RawMemory.putShort(at, (short) bits);
+      case Integer.BYTES -> RawMemory.putInt(at, (int) bits);
+      default -> RawMemory.putLong(at, bits);
     }
   }
 
   public void setUpperBits(int row, long bits) {
-    data.putLong(slot(row) + Long.BYTES, bits);
+    RawMemory.putLong(slot(row) + Long.BYTES, bits);
   }
 
   /** Text must be valid UTF-8, here and in the other ways to set it. */
@@ -186,14 +188,15 @@ public final class CallbackVector {
       int inHead = Math.min(length, Integer.BYTES);
       long head = firstBytes(bytes, from, inHead);
       long tail = firstBytes(bytes, from + Integer.BYTES, length - inHead);
-      data.putLong(slot(row), head << Integer.SIZE | length).putLong(slot(row) + Long.BYTES, tail);
+      RawMemory.putLong(slot(row), head << Integer.SIZE | length);
+      RawMemory.putLong(slot(row) + Long.BYTES, tail);
     } else if (length <= MAX_INLINED) {
-      int at = clearString(row, length);
+      long at = clearString(row, length);
       for (int i = 0; i < length; i++) {
-        data.put(at + i, bytes[from + i]);
+        RawMemory.putByte(at + i, bytes[from + i]);
       }
     } else {
-      ALL_MEMORY.setBytes(reserve(length), bytes, from, length);
+      RawMemory.copyFromArray(bytes, from, reserve(length), length);
       setReserved(row, length);
     }
   }
@@ -201,20 +204,20 @@ public final class CallbackVector {
   /** Copies bytes from outside the heap, such as a slice of an argument. */
   public void setBytes(int row, long address, int length) {
     if (length <= MAX_INLINED) {
-      int at = clearString(row, length);
+      long at = clearString(row, length);
       if (length >= Integer.BYTES) {
         // Three words cover it, and may overlap.
         int last = length - Integer.BYTES;
-        data.putInt(at, ALL_MEMORY.getInt(address));
-        data.putInt(at + last / 2, ALL_MEMORY.getInt(address + last / 2));
-        data.putInt(at + last, ALL_MEMORY.getInt(address + last));
+        RawMemory.putInt(at, RawMemory.getInt(address));
+        RawMemory.putInt(at + last / 2, RawMemory.getInt(address + last / 2));
+        RawMemory.putInt(at + last, RawMemory.getInt(address + last));
       } else {
         for (int i = 0; i < length; i++) {
-          data.put(at + i, ALL_MEMORY.getByte(address + i));
+          RawMemory.putByte(at + i, RawMemory.getByte(address + i));
         }
       }
     } else {
-      ALL_MEMORY.setBytes(reserve(length), ALL_MEMORY, address, length);
+      RawMemory.copy(address, reserve(length), length);
       setReserved(row, length);
     }
   }
@@ -231,8 +234,9 @@ public final class CallbackVector {
       setBytes(row, address, length);
     } else {
       strings.take(length);
-      int at = slot(row);
-      data.putInt(at, length).putInt(at + Integer.BYTES, ALL_MEMORY.getInt(address));
+      long at = slot(row);
+      RawMemory.putInt(at, length);
+      RawMemory.putInt(at + Integer.BYTES, RawMemory.getInt(address));
       setUpperBits(row, address);
     }
   }
@@ -282,8 +286,9 @@ public final class CallbackVector {
   }
 
   private void discard(int from, int to) {
-    for (int row = from; validity != null && row < to; row++) {
-      validity.put(row >>> 3, (byte) (validity.get(row >>> 3) | 1 << (row & 7)));
+    for (int row = from; validity != 0 && row < to; row++) {
+      RawMemory.putByte(
+          validityOf(row), (byte) (RawMemory.getByte(validityOf(row)) | 1 << (row & 7)));
     }
     if (isList) {
       elements().discard(markedElementCount, elementCount);
@@ -309,10 +314,9 @@ public final class CallbackVector {
     rows = count;
     if (rows > 0) {
       if (width > 0) {
-        data = memory.data((long) rows * width).order(ByteOrder.nativeOrder());
-        dataAddress = MemoryUtil.getByteBufferAddress(data);
+        data = addressOf(memory.data((long) rows * width));
       }
-      validity = memory.validity(rows);
+      validity = addressOf(memory.validity(rows));
     }
   }
 
@@ -329,8 +333,8 @@ public final class CallbackVector {
   private void growTo(int count) {
     int known = rows;
     locate(count);
-    for (int i = known / Byte.SIZE; validity != null && i < (rows + 7) / Byte.SIZE; i++) {
-      validity.put(i, (byte) -1);
+    for (int i = known / Byte.SIZE; validity != 0 && i < (rows + 7) / Byte.SIZE; i++) {
+      RawMemory.putByte(validity + i, (byte) -1);
     }
     for (int i = 0; !isList && i < parts.length; i++) {
       parts[i].growTo(count);
@@ -345,9 +349,10 @@ public final class CallbackVector {
   }
 
   /** Gives the place of its bytes. The engine compares short strings with their padding. */
-  private int clearString(int row, int length) {
-    int at = slot(row);
-    data.putLong(at, length).putLong(at + Long.BYTES, 0);
+  private long clearString(int row, int length) {
+    long at = slot(row);
+    RawMemory.putLong(at, length);
+    RawMemory.putLong(at + Long.BYTES, 0);
     return at + Integer.BYTES;
   }
 
@@ -356,25 +361,15 @@ public final class CallbackVector {
     return (long) WORDS.get(bytes, from) & ~(-1L << (4 * count) << (4 * count));
   }
 
-  private int slot(int row) {
-    return (row & rowMask) * width;
+  private long slot(int row) {
+    return data + (long) Objects.checkIndex(row & rowMask, rows) * width;
   }
 
-  private static int width(ValueType type) {
-    if (type instanceof ValueType.Nested) {
-      return type instanceof ValueType.Struct ? 0 : 2 * Long.BYTES;
-    }
-    if (type instanceof ValueType.Decimal decimal) {
-      return decimal.precision() <= ValueType.Decimal.MAX_LONG_PRECISION
-          ? Long.BYTES
-          : 2 * Long.BYTES;
-    }
-    return switch ((ValueType.Simple) type) {
-      case BOOLEAN, INT8 -> Byte.BYTES;
-      case INT16 -> Short.BYTES;
-      case INT32, FLOAT, DATE -> Integer.BYTES;
-      case INT64, DOUBLE, TIMESTAMP -> Long.BYTES;
-      case STRING, BINARY -> STRING_BYTES;
-    };
+  private long validityOf(int row) {
+    return validity + (Objects.checkIndex(row & rowMask, rows) >>> 3);
+  }
+
+  private static long addressOf(@Nullable ByteBuffer buffer) {
+    return buffer == null ? 0 : MemoryUtil.getByteBufferAddress(buffer);
   }
 }

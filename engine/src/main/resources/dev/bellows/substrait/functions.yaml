@@ -249,6 +249,14 @@ scalar_functions:
       - args: [{value: "string"}, {value: "string"}, {value: "string"}]
         nullability: DECLARED_OUTPUT
         return: "boolean?"
+  - name: "concat_ws"
+    description: >-
+      The others that are not null, with the first between them.
+    impls:
+      - args: [{value: "string"}]
+        variadic: {min: 1}
+        nullability: DECLARED_OUTPUT
+        return: "string?"
   - name: "make_struct"
     description: >-
       A struct of its arguments, null or not.

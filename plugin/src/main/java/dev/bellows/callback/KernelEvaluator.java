@@ -55,6 +55,10 @@ final class KernelEvaluator implements Evaluator {
         vectors[i] = arguments.get(input.ordinal());
       }
     }
+    if (kernel.computeAll(vectors, rows, result)) {
+      site.counts().addKernels(rows, System.nanoTime() - start);
+      return;
+    }
     CallbackVector[] nullable =
         Arrays.stream(vectors)
             .filter(vector -> !kernel.takesNulls() && vector.mayHaveNulls())

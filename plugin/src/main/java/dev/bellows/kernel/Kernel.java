@@ -17,6 +17,16 @@ public interface Kernel {
    */
   boolean compute(CallbackVector[] arguments, int row, CallbackVector result);
 
+  /**
+   * For a function so cheap that a call for each row would show: sets every row, null or not, or
+   * touches nothing.
+   *
+   * @return whether it has set the rows
+   */
+  default boolean computeAll(CallbackVector[] arguments, int rows, CallbackVector result) {
+    return false;
+  }
+
   /** If not, a row with a null argument is null, and the kernel does not see it. */
   default boolean takesNulls() {
     return false;

@@ -8,6 +8,7 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType.Simple;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Empty2Null;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Like;
@@ -26,6 +27,31 @@ final class Strings {
       throw new UnsupportedPlanException(call.prettyName() + " of anything but text");
     }
     return Scalar.call(function, Types.of(call.dataType()), arguments);
+  }
+
+  static Scalar concatWithSeparator(Expression call, Expressions scope) {
+    if (call.children().size() < 2) {
+      throw new UnsupportedPlanException("concat_ws of nothing");
+    }
+    return ofText(call, ScalarFunction.CONCAT_WS, scope);
+  }
+
+  /** Most values of a column have nothing to trim, and the engine passes those on with no copy. */
+  static Scalar trim(Expression call, boolean atStart, boolean atEnd, Expressions scope) {
+    Scalar trimmed = scope.callKernel(call);
+    Optional<Scalar> column = Extractions.reach(call.children().head(), scope);
+    if (call.children().size() > 1 || column.isEmpty()) {
+      return trimmed;
+    }
+    Scalar space = Scalar.of(new Constant(Simple.STRING, " "));
+    List<Scalar> tests = new ArrayList<>();
+    if (atStart) {
+      tests.add(Scalar.test(ScalarFunction.STARTS_WITH, column.get(), space));
+    }
+    if (atEnd) {
+      tests.add(Scalar.test(ScalarFunction.ENDS_WITH, column.get(), space));
+    }
+    return Scalar.choose(Conditions.any(tests), trimmed, column.get());
   }
 
   /** Spark applies it to the values by which a write is partitioned. */

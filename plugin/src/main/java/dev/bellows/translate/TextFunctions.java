@@ -100,6 +100,7 @@ final class TextFunctions {
         .example("length(s)");
     table
         .add(OctetLength.class)
+        .engine((call, scope) -> Strings.ofText(call, ScalarFunction.OCTET_LENGTH, scope))
         .kernel(call -> TextMeasures.length(1))
         .cannotFail()
         .signature("int: octet_length({$string;$binary})")
@@ -145,17 +146,20 @@ final class TextFunctions {
         .example("substring_index(url, '/', 3)", "substring_index(s, ' ', -1)");
     table
         .add(StringTrim.class)
+        .engine((call, scope) -> Strings.trim(call, true, true, scope))
         .kernel(call -> Slices.trim(true, true))
         .cannotFail()
         .signature("string: trim({;BOTH $string FROM }$string)")
         .example("trim(s)", "trim(BOTH 'ae ' FROM s)");
     table
         .add(StringTrimLeft.class)
+        .engine((call, scope) -> Strings.trim(call, true, false, scope))
         .kernel(call -> Slices.trim(true, false))
         .cannotFail()
         .signature("string: {ltrim(;trim(LEADING $string FROM }$string)");
     table
         .add(StringTrimRight.class)
+        .engine((call, scope) -> Strings.trim(call, false, true, scope))
         .kernel(call -> Slices.trim(false, true))
         .cannotFail()
         .signature("string: {rtrim(;trim(TRAILING $string FROM }$string)");
@@ -205,6 +209,7 @@ final class TextFunctions {
         .example("concat(s, '-', t)");
     table
         .add(ConcatWs.class)
+        .engine(Strings::concatWithSeparator)
         .kernel(call -> new JoinWithSeparator())
         .cannotFail()
         .signature("string: concat_ws({$string;'-'}, $string, {$string;$strings})")

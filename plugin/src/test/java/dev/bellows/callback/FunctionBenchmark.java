@@ -17,6 +17,8 @@ import dev.bellows.engine.OperatorProfile;
 import dev.bellows.engine.Request;
 import dev.bellows.engine.ResultStream;
 import dev.bellows.engine.plan.Input;
+import dev.bellows.engine.plan.Relation;
+import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.Tactic;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.task.SharedEngine;
@@ -82,18 +84,23 @@ class FunctionBenchmark {
             .filter(call -> !call.isBlank())
             .toList();
     int pairs = calls.stream().mapToInt(call -> sizes(call).size()).sum();
-    nanosPerFigure = Long.getLong("seconds", 170) * 1_000_000_000 / (2L * pairs);
-    System.out.println("| Call | Values | Spark, ns | Bellows, ns | Gain | Rows left to Spark |");
-    System.out.println("|---|---|--:|--:|--:|--:|");
-    for (String call : calls) {
-      for (Size size : sizes(call)) {
-        LocalSpark.with(Map.of("spark.sql.ansi.enabled", "false"), () -> report(call, size));
+    nanosPerFigure = Long.getLong("seconds", 120) * 1_000_000_000 / (4L * pairs);
+    System.out.println(
+        "| Call | Values | Spark, ns | Bellows, ns | Gain | Rows declined | Spark's as a callback, ns |");
+    System.out.println("|---|---|--:|--:|--:|--:|--:|");
+    // The compiler can lag behind a call's turn, so each has two, and the second one counts.
+    for (boolean counts : List.of(false, true)) {
+      for (String call : calls) {
+        for (Size size : sizes(call)) {
+          LocalSpark.with(
+              Map.of("spark.sql.ansi.enabled", "false"), () -> time(call, size, counts));
+        }
       }
     }
-    System.out.println("Not faster than Spark's code: " + losers);
+    System.out.println("Not faster than a call to Spark's code: " + losers);
   }
 
-  private boolean report(String call, Size size) {
+  private boolean time(String call, Size size, boolean isReported) {
     List<TypicalValues.Column> columns = columnsOf(call);
     StructType schema =
         StructType.fromDDL(
@@ -103,18 +110,27 @@ class FunctionBenchmark {
     List<InternalRow> rows = rows(columns, schema, size);
     CallCounts counts = new CallCounts();
     double spark = best(onSpark(KernelAssert.bound(call, schema), rows)) / size.rows();
-    double bellows = best(inEngine(call, schema, rows, counts)) / size.rows();
+    double bellows = best(inEngine(translated(call, schema), schema, rows, counts)) / size.rows();
+    if (!isReported) {
+      return true;
+    }
     CallCounts.Totals totals = counts.drain();
+    // Without its fast form, a function would be called from the engine, which costs a little more.
+    double called =
+        bellows < spark
+            ? Double.NaN
+            : best(inEngine(leftToSpark(call, schema), schema, rows, counts)) / size.rows();
     String length = size.equals(LONG) ? "long" : "short";
     System.out.printf(
-        "| `%s` | %s | %.0f | %.0f | %.1fx | %.0f%% |%n",
+        "| `%s` | %s | %.0f | %.0f | %.1fx | %.0f%% | %s |%n",
         (call.length() > 70 ? call.substring(0, 30) + "...)" : call).replace("|", "\\|"),
         length,
         spark,
         bellows,
         spark / bellows,
-        100.0 * totals.sparkRows() / Math.max(1, totals.sparkRows() + totals.kernelRows()));
-    return bellows < spark || losers.add(call + ", " + length);
+        100.0 * totals.sparkRows() / Math.max(1, totals.sparkRows() + totals.kernelRows()),
+        Double.isNaN(called) ? "" : Math.round(called));
+    return bellows < spark || bellows < called || losers.add(call + ", " + length);
   }
 
   private static List<TypicalValues.Column> columnsOf(String call) {
@@ -167,15 +183,27 @@ class FunctionBenchmark {
     };
   }
 
+  private static Translation translated(String call, StructType schema) {
+    SparkPlan plan = KernelAssert.query(call, schema).sparkPlan();
+    return Operators.translate(
+        plan, Operators.Order.ANY, node -> node.children().isEmpty(), Subqueries.UNKNOWN);
+  }
+
+  private static Translation leftToSpark(String call, StructType schema) {
+    Expression bound = KernelAssert.bound(call, schema);
+    ValueType type = Types.of(bound.dataType());
+    Relation input = Relation.read(0, Types.of(schema).parts());
+    return new Translation(
+        input.project(List.of(Scalar.callback(0, type, input.fields(), false))),
+        List.of(),
+        List.of(new SparkCall(bound, input.types(), type, false, "")));
+  }
+
   /** A pass gives the time of the engine's projections, with their kernels. */
   private static LongSupplier inEngine(
-      String call, StructType schema, List<InternalRow> rows, CallCounts counts) {
-    SparkPlan plan = KernelAssert.query(call, schema).sparkPlan();
-    Translation translation =
-        Operators.translate(
-            plan, Operators.Order.ANY, node -> node.children().isEmpty(), Subqueries.UNKNOWN);
+      Translation translation, StructType schema, List<InternalRow> rows, CallCounts counts) {
     Engine engine = SharedEngine.get().orElseThrow();
-    List<ValueType> types = Types.of(translation.leaves().get(0));
+    List<ValueType> types = Types.of(schema).parts();
     Batch batch = new RowBatches(rows.iterator(), types, rows.size()).next();
     int[] all = IntStream.range(0, batch.rows()).toArray();
     Block block = new Block(0, new BlockEncoder().encode(batch, all, 0, all.length));
@@ -203,7 +231,7 @@ class FunctionBenchmark {
         }
         return nanosOfProjections(result.profile()) - waited.getAndSet(0);
       } catch (EngineException e) {
-        throw new AssertionError(call, e);
+        throw new AssertionError(e);
       }
     };
   }

@@ -182,6 +182,14 @@ public final class KernelAssert {
       }
 
       @Override
+      public boolean computeAll(CallbackVector[] arguments, int rows, CallbackVector result) {
+        boolean tookAll = kernel.computeAll(arguments, rows, result);
+        offered += tookAll ? rows : 0;
+        taken += tookAll ? rows : 0;
+        return tookAll;
+      }
+
+      @Override
       public boolean takesNulls() {
         return kernel.takesNulls();
       }

@@ -39,6 +39,7 @@ split(s, '')
 split_part(s, t, 1)
 
 -- A term that can fail sees only the rows that the earlier ones leave.
+-- set: spark.sql.subexpressionElimination.enabled=false
 -- ansi: on
 -- expect: all fast
 s RLIKE ',' AND split(s, ',')[1] = 'b'

@@ -127,6 +127,10 @@ public enum ScalarFunction implements EngineFunction {
       standard("string:concat", "string... -> string", "null_handling=ACCEPT_NULLS")
           .sql("{all || }")),
   LENGTH(standard("string:char_length", "string -> i64").sql("length({0})")),
+  OCTET_LENGTH(standard("string:octet_length", "string -> i64").sql("strlen({0})")),
+  CONCAT_WS(
+      own("string... -> string", "The others that are not null, with the first between them.")
+          .sql("concat_ws({all})")),
 
   MAKE_STRUCT(own("any... -> T", "A struct of its arguments, null or not.").sqlByType(1)),
   MAKE_LIST(

@@ -17,4 +17,16 @@ public final class Checksum implements Kernel {
     result.setBits(row, checksum.getValue());
     return true;
   }
+
+  @Override
+  public boolean computeAll(CallbackVector[] arguments, int rows, CallbackVector result) {
+    for (int row = 0; row < rows; row++) {
+      if (arguments[0].isNull(row)) {
+        result.setNull(row);
+      } else {
+        compute(arguments, row, result);
+      }
+    }
+    return true;
+  }
 }

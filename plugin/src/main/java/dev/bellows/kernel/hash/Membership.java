@@ -17,6 +17,8 @@ import org.apache.spark.unsafe.types.UTF8String;
 
 /** {@code IN} with a long list of constants, by a hash table. */
 public final class Membership implements Kernel {
+  private static final int MIN_SLOTS = 2048;
+
   private final InSet call;
   private final ValueType type;
   private final boolean isBytes;
@@ -69,6 +71,21 @@ public final class Membership implements Kernel {
     return true;
   }
 
+  @Override
+  public boolean computeAll(CallbackVector[] arguments, int rows, CallbackVector result) {
+    if (isWide || type.isFloatingPoint()) {
+      return false;
+    }
+    for (int row = 0; row < rows; row++) {
+      if (arguments[0].isNull(row)) {
+        result.setNull(row);
+      } else {
+        compute(arguments, row, result);
+      }
+    }
+    return true;
+  }
+
   /** Whether these equal themselves depends on the kind of Spark's set. */
   private boolean isZeroOrNaN(long bits) {
     if (type == ValueType.Simple.DOUBLE) {
@@ -78,7 +95,9 @@ public final class Membership implements Kernel {
   }
 
   private void build() {
-    keys = new long[4 * Integer.highestOneBit(call.hset().size())];
+    // In a sparse table a miss is nearly always a free slot, which the processor predicts.
+    int options = call.hset().size();
+    keys = new long[Math.max(MIN_SLOTS, 4 * Integer.highestOneBit(options))];
     texts = new byte[keys.length][];
     byte[] none = {};
     for (Object value : Scala.stream(call.hset()).toArray()) {

@@ -3,6 +3,7 @@ package dev.bellows.kernel.hash;
 import dev.bellows.engine.CallbackVector;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.kernel.Kernel;
+import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.hash.Murmur3_x86_32;
@@ -15,6 +16,8 @@ public final class RowHash implements Kernel {
   private final boolean isMurmur;
   private final long seed;
   private final byte[] wide = new byte[2 * Long.BYTES];
+
+  private long[] hashes = {};
 
   private RowHash(boolean isMurmur, long seed) {
     this.isMurmur = isMurmur;
@@ -37,6 +40,38 @@ public final class RowHash implements Kernel {
     }
     result.setBits(row, hash);
     return true;
+  }
+
+  /** A column at a time. */
+  @Override
+  public boolean computeAll(CallbackVector[] arguments, int rows, CallbackVector result) {
+    if (hashes.length < rows) {
+      hashes = new long[rows];
+    }
+    Arrays.fill(hashes, 0, rows, seed);
+    for (CallbackVector argument : arguments) {
+      addColumn(argument, rows);
+    }
+    for (int row = 0; row < rows; row++) {
+      result.setBits(row, hashes[row]);
+    }
+    return true;
+  }
+
+  private void addColumn(CallbackVector values, int rows) {
+    boolean isText = values.type() == ValueType.Simple.STRING;
+    boolean isLong = values.type() == ValueType.Simple.INT64;
+    for (int row = 0; row < rows; row++) {
+      if (values.isNull(row)) {
+        continue;
+      }
+      if (isText) {
+        hashes[row] = addBytes(null, values.address(row), values.length(row), hashes[row]);
+      } else {
+        hashes[row] =
+            isLong ? addLong(values.bits(row), hashes[row]) : add(values, row, hashes[row]);
+      }
+    }
   }
 
   @Override

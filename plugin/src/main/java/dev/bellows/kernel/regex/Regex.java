@@ -1,9 +1,12 @@
 package dev.bellows.kernel.regex;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.bellows.engine.CallbackVector;
+import dev.bellows.engine.plan.ValueType;
 import dev.bellows.kernel.Bytes;
 import dev.bellows.kernel.Utf8;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -34,6 +37,12 @@ public final class Regex {
   /** Java can try such a pattern between the halves of a surrogate pair. */
   private final boolean needsBasicPlane;
 
+  /** The text with which every match starts, if there is one. */
+  private final @Nullable CallbackVector prefix;
+
+  private final int prefixLength;
+  private final boolean isLiteral;
+  private long address;
   private int nextStart;
 
   private Regex(Term pattern, int groups, Set<Integer> wantedGroups) {
@@ -50,6 +59,11 @@ public final class Regex {
                 && run.body() instanceof Term.OneOf character
             ? compiler.classOf(character)
             : null;
+    prefix = start instanceof Term.Text literal ? constant(literal.text()) : null;
+    prefixLength = prefix == null ? 0 : prefix.length(0);
+    isLiteral =
+        prefix != null
+            && (pattern.equals(start) || pattern.equals(new Term.Sequence(List.of(start))));
     needsAscii = compiler.hasWordBoundary();
     needsBasicPlane = compiler.looksAround() || (!isAnchored && Term.length(pattern, false) == 0);
   }
@@ -79,16 +93,17 @@ public final class Regex {
   /** Starts on a row's text, unless Java's answer for it is not certain. */
   boolean reset(CallbackVector texts, int row) {
     int length = texts.length(row);
-    byte[] text = buffer.load(texts, row);
-    text[length] = (byte) Search.END;
-    search.text = text;
+    address = texts.address(row);
+    if (!isLiteral) {
+      search.text = buffer.load(texts, row);
+      search.text[length] = (byte) Search.END;
+    }
     search.length = length;
     search.budget = 4096 + 64L * length;
     nextStart = 0;
     if (!needsAscii && !needsBasicPlane) {
       return true;
     }
-    long address = texts.address(row);
     return Utf8.isAscii(address, address + length) || (!needsAscii && isInBasicPlane(length));
   }
 
@@ -96,12 +111,15 @@ public final class Regex {
   boolean find() {
     byte[] text = search.text;
     int last = isAnchored ? 0 : search.length;
-    Arrays.fill(search.bounds, -1);
+    for (int i = 2; i < search.bounds.length; i++) {
+      search.bounds[i] = -1;
+    }
     for (int at = nextStart; at <= last && search.budget >= 0; ) {
-      while (!isAnchored && !stops[text[at] & 0xFF]) {
-        at++;
+      at = isAnchored ? at : candidate(at);
+      if (at < 0) {
+        return false;
       }
-      int end = root.tryAt(search, at);
+      int end = isLiteral ? at + prefixLength : root.tryAt(search, at);
       if (end >= 0) {
         search.bounds[0] = at;
         search.bounds[1] = end;
@@ -118,8 +136,9 @@ public final class Regex {
     return search.budget < 0;
   }
 
-  byte[] text() {
-    return search.text;
+  /** Of the text. */
+  long address() {
+    return address;
   }
 
   int length() {
@@ -138,11 +157,32 @@ public final class Regex {
   /** Whether the text has no character of four bytes before this position. */
   boolean isInBasicPlane(int end) {
     for (int at = 0; at < end; at++) {
-      if ((search.text[at] & 0xF0) == 0xF0) {
+      if ((Utf8.at(address + at) & 0xF0) == 0xF0) {
         return false;
       }
     }
     return true;
+  }
+
+  /** The first position from here at which a match may start, or -1. */
+  private int candidate(int from) {
+    if (prefix != null) {
+      long found =
+          Utf8.find(address + from, address + search.length, prefix.address(0), prefixLength);
+      return found < 0 ? -1 : (int) (found - address);
+    }
+    byte[] text = search.text;
+    int at = from;
+    while (!stops[text[at] & 0xFF]) {
+      at++;
+    }
+    return at;
+  }
+
+  private static CallbackVector constant(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return CallbackVector.constant(
+        ValueType.Simple.STRING, first -> first.setBytes(0, bytes, 0, bytes.length));
   }
 
   private static Term startOf(Term term) {

@@ -25,10 +25,11 @@ public final class RegexKernels {
       if (!regex.reset(arguments[0], row)) {
         return false;
       }
-      long text = arguments[0].address(row);
-      result.setBits(row, regex.find() ? 1 + Utf8.count(text, text + regex.start(0)) : 0);
+      boolean isFound = regex.find();
+      int start = isFound ? regex.start(0) : 0;
+      result.setBits(row, isFound ? 1 + Utf8.count(regex.address(), regex.address() + start) : 0);
       // Some versions of Spark count a surrogate pair as two.
-      return !regex.gaveUp() && regex.isInBasicPlane(regex.start(0));
+      return !regex.gaveUp() && regex.isInBasicPlane(start);
     };
   }
 
@@ -38,8 +39,12 @@ public final class RegexKernels {
       if (!regex.reset(arguments[0], row)) {
         return false;
       }
-      int length = regex.find() ? regex.end(group) - regex.start(group) : 0;
-      result.setBytes(row, arguments[0].address(row) + regex.start(group), length);
+      if (regex.find()) {
+        result.setBytes(
+            row, regex.address() + regex.start(group), regex.end(group) - regex.start(group));
+      } else {
+        result.setBytes(row, regex.address(), 0);
+      }
       return !regex.gaveUp();
     };
   }
@@ -50,7 +55,7 @@ public final class RegexKernels {
       if (!regex.reset(arguments[0], row)) {
         return false;
       }
-      long text = arguments[0].address(row);
+      long text = regex.address();
       result.addElements(row, 0);
       while (regex.find()) {
         int start = regex.start(group);

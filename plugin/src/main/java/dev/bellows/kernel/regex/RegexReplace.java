@@ -50,19 +50,19 @@ public final class RegexReplace implements Kernel {
     if (!regex.reset(arguments[0], row)) {
       return false;
     }
-    byte[] text = regex.text();
+    long text = regex.address();
     output.clear();
     int copied = 0;
     while (regex.find()) {
-      output.append(text, copied, regex.start(0) - copied);
+      output.append(text + copied, regex.start(0) - copied);
       for (int i = 0; i < groups.length; i++) {
         output.append(texts[i]);
-        output.append(text, regex.start(groups[i]), regex.end(groups[i]) - regex.start(groups[i]));
+        output.append(text + regex.start(groups[i]), regex.end(groups[i]) - regex.start(groups[i]));
       }
       output.append(texts[groups.length]);
       copied = regex.end(0);
     }
-    output.append(text, copied, regex.length() - copied);
+    output.append(text + copied, regex.length() - copied);
     output.writeTo(result, row);
     return !regex.gaveUp();
   }

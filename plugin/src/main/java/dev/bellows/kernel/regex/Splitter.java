@@ -33,7 +33,7 @@ public final class Splitter {
         return false;
       }
       int first = result.addElements(row, parts);
-      long text = arguments[0].address(row);
+      long text = delimiter.address();
       for (int part = 0; part < parts; part++) {
         write(text, part, result.elements(), first + part);
       }
@@ -49,9 +49,9 @@ public final class Splitter {
       }
       int part = position > 0 ? position - 1 : parts + position;
       if (part >= 0 && part < parts) {
-        write(arguments[0].address(row), part, result, row);
+        write(delimiter.address(), part, result, row);
       } else if (missing == Missing.EMPTY) {
-        result.setBytes(row, arguments[0].address(row), 0);
+        result.setBytes(row, delimiter.address(), 0);
       } else {
         result.setNull(row);
         return missing == Missing.NULL;
