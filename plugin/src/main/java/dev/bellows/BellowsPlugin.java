@@ -2,6 +2,7 @@ package dev.bellows;
 
 import dev.bellows.cache.BatchCacheSerializer;
 import dev.bellows.interop.Explainer;
+import dev.bellows.offload.EarlyExtensions;
 import dev.bellows.offload.FallbackExplainer;
 import dev.bellows.offload.OffloadExtensions;
 import dev.bellows.optimizer.store.CteMaterialization;
@@ -45,7 +46,9 @@ public final class BellowsPlugin implements SparkPlugin {
         Settings.check(conf);
         Capacity.reserve(conf);
         EarlySizes.refresh(context);
-        append(conf, "spark.sql.extensions", OffloadExtensions.class);
+        String extensions = "spark.sql.extensions";
+        conf.set(extensions, EarlyExtensions.class.getName() + "," + conf.get(extensions, ""));
+        append(conf, extensions, OffloadExtensions.class);
         append(conf, Explainer.SETTING, FallbackExplainer.class);
         conf.setIfMissing("spark.sql.cache.serializer", BatchCacheSerializer.class.getName());
         BellowsListener.addUnlessNamed(context);

@@ -2,7 +2,9 @@ package dev.bellows.scan;
 
 import dev.bellows.interop.DeltaClasses;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -28,6 +30,25 @@ final class DeltaTableFormat implements TableFormat {
     return leaf instanceof FileSourceScanExec scan && isDeltas(scan.relation())
         ? Optional.of(DeltaFileScan.of(scan))
         : Optional.empty();
+  }
+
+  @Override
+  public Optional<SparkPlan> plan(LogicalPlan read) {
+    LogicalPlan leaf = read;
+    while (leaf instanceof Project || leaf instanceof Filter) {
+      leaf = leaf.children().head();
+    }
+    try {
+      return leaf instanceof LogicalRelation table
+              && table.relation() instanceof HadoopFsRelation files
+              && isDeltas(files)
+              && DeltaClasses.is(files.location().getClass(), "stats.PreparedDeltaFileIndex")
+          ? DeltaPlanning.of(read, table, files)
+          : Optional.empty();
+    } catch (LinkageError e) {
+      // Another version of Delta plans for itself.
+      return Optional.empty();
+    }
   }
 
   @Override

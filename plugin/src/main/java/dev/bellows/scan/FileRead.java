@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.FileSourceScanExec;
-import org.apache.spark.sql.execution.datasources.FileFormat$;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
 import org.apache.spark.sql.types.StructField;
@@ -100,6 +100,13 @@ record FileRead(
     return !HadoopFile.isLocal(file.toPath().toUri()) || (deletes != null && deletes.areIn(file));
   }
 
+  private @Nullable Object metadata(String field, PartitionedFile file) {
+    return CatalystTypeConverters.convertToCatalyst(
+        extractors.contains(field)
+            ? extractors.apply(field).apply(file)
+            : Scala.optional(file.otherConstantMetadataColumnValues().get(field)).orElse(null));
+  }
+
   private Slice slice(FileRange<PartitionedFile> range, @Nullable RemoteAccess access) {
     PartitionedFile file = range.file();
     Map<Integer, VirtualColumn> virtual = new HashMap<>(generated);
@@ -110,9 +117,7 @@ record FileRead(
           new VirtualColumn.Fixed(
               i < storedColumns + partitionColumns
                   ? file.partitionValues().get(i - storedColumns, column.dataType())
-                  : FileFormat$.MODULE$
-                      .getFileConstantMetadataColumnValue(column.name(), file, extractors)
-                      .value()));
+                  : metadata(column.name(), file)));
     }
     URI location = file.toPath().toUri();
     return new Slice(

@@ -29,6 +29,15 @@ interface TableFormat {
   /** Empty unless the plan is a scan of such a table, though the engine may yet refuse it. */
   Optional<TableScan> scan(SparkPlan leaf);
 
+  /**
+   * For a table with the filters and projections above it, the scan that the format's own strategy
+   * would plan. Empty leaves it to that strategy. Unlike the other methods, it may run a job or
+   * throw where that strategy would.
+   */
+  default Optional<SparkPlan> plan(LogicalPlan read) {
+    return Optional.empty();
+  }
+
   /** Whether the plan reads the format's own bookkeeping, for a query that its library makes. */
   default boolean isLog(LogicalPlan leaf) {
     return false;

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SparkPlan;
 
 /** Every {@link TableFormat}. */
 public final class TableFormats {
@@ -16,6 +17,11 @@ public final class TableFormats {
   /** Whether the plan reads a table's log, and not its rows. */
   public static boolean isLog(LogicalPlan leaf) {
     return ALL.stream().anyMatch(format -> format.isLog(leaf));
+  }
+
+  /** See {@link TableFormat#plan}. */
+  public static Optional<SparkPlan> plan(LogicalPlan read) {
+    return first(format -> format.plan(read));
   }
 
   static <T> Optional<T> first(Function<TableFormat, Optional<T>> question) {

@@ -8,6 +8,7 @@ import static dev.bellows.QueryAssert.FUSED;
 import static dev.bellows.QueryAssert.STAGED;
 import static dev.bellows.QueryAssert.assertThatQuery;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.bellows.Bellows;
 import dev.bellows.LocalSpark;
@@ -207,6 +208,56 @@ class DeltaTest {
     PlanReport report = PlanReport.of(sizes.queryExecution().executedPlan());
     assertThat(report.fragments()).isZero();
     assertThat(report.fallbacks().toString()).contains("a table's log");
+  }
+
+  @Test
+  void looksAtTheLogOnlyToChooseTheFiles() {
+    for (Map<String, String> mode : List.of(FUSED, STAGED)) {
+      Dataset<Row> total =
+          spark().sql("SELECT shop, sum(id) FROM " + sales + " WHERE id > 5 GROUP BY 1");
+      LocalSpark.with(mode, total.queryExecution()::optimizedPlan);
+      String group = "after the choice, " + mode;
+      spark().sparkContext().setJobGroup(group, group, false);
+      LocalSpark.with(mode, total::collectAsList);
+      spark().sparkContext().clearJobGroup();
+
+      // One job reads the table, and one gives the result.
+      await()
+          .untilAsserted(
+              () ->
+                  assertThat(spark().sparkContext().statusTracker().getJobIdsForGroup(group))
+                      .hasSize(2));
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void skipsFilesByADynamicFilter() throws IOException {
+    Path table = newFolder().resolve("facts");
+    run(
+        "CREATE TABLE delta.`%s` USING delta AS SELECT id FROM range(0, 6400, 1, 64)"
+            .formatted(table));
+    LocalSpark.table("wanted", "SELECT id, int(id / 50) AS batch FROM range(0, 6400, 1, 1)");
+    try (Stream<Path> files = Files.list(table)) {
+      Files.delete(
+          files
+              .filter(file -> file.getFileName().toString().startsWith("part-00007"))
+              .findAny()
+              .orElseThrow());
+    }
+    Dataset<Row> total =
+        spark()
+            .sql(
+                "SELECT count(*) FROM delta.`%s` JOIN wanted USING (id) WHERE batch = 40"
+                    .formatted(table));
+    Map<String, String> settings =
+        Map.of(
+            "spark.bellows.fuse", "never",
+            "spark.bellows.optimizer.minRows", "1",
+            "spark.bellows.optimizer.executionPolicy", "phased",
+            "spark.sql.autoBroadcastJoinThreshold", "-1");
+    assertThat(LocalSpark.with(settings, total::collectAsList)).hasToString("[[50]]");
+    assertThat(PlanReport.of(total.queryExecution().executedPlan()).replays()).isZero();
   }
 
   @Test

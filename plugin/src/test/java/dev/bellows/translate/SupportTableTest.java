@@ -6,6 +6,7 @@ import dev.bellows.columnar.NestedTypes;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Scala;
+import dev.bellows.scan.DeltaFeatures;
 import dev.bellows.scan.FlatColumns;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,6 +64,24 @@ class SupportTableTest {
 
       %s
 
+      ## Tables
+
+      | Read natively | Parquet folders | [Iceberg](deploying.md#iceberg) | [Delta](deploying.md#delta) |
+      |---|---|---|---|
+      | Columns are found by | Name or field id | Field id or name mapping | Name, or column mapping by name or id |
+      | Files are skipped by | Partitions; a Bloom filter index | Partitions; statistics | Partitions; statistics |
+      | Dynamic filters skip | Partitions | Files, from 16 | Files, from 64 or from 256 MiB |
+      | Deleted rows | | Position deletes, deletion vectors, equality deletes | Deletion vectors |
+      | Widened types | yes | yes | yes |
+      | Default values | no | yes | Are stored in the files |
+      | A row's file and position | `_metadata`, `input_file_name()` | `_file`, `_pos`, `_spec_id`, `_partition`, `_deleted`, `input_file_name()` | `_metadata`, `input_file_name()` |
+      | Row ids | | `_row_id`, `_last_updated_sequence_number` | `_metadata.row_id`, `_metadata.row_commit_version` |
+      | Time travel | | yes | yes |
+
+      A Delta table may have any writer feature, and these reader features:
+
+      %s
+
       ## Types
 
       Every type here passes through joins, sorts, windows and shuffles. Where the engine does not compute with a type, Spark's code does.
@@ -102,6 +121,7 @@ class SupportTableTest {
     String page =
         TEMPLATE.formatted(
             list(Operators.KINDS.stream().map(kind -> kind.getSimpleName().replace("Exec", ""))),
+            list(DeltaFeatures.READ.stream()),
             TYPES.stream().map(SupportTableTest::row).collect(Collectors.joining("\n")),
             list(AggregateTable.entries().stream().flatMap(entry -> entry.names().stream())),
             functions(Windows.kinds()),
