@@ -1,6 +1,7 @@
 package dev.bellows.benchmarks.command;
 
 import dev.bellows.benchmarks.run.Resources;
+import dev.bellows.benchmarks.suite.DeltaStorage;
 import dev.bellows.benchmarks.suite.IcebergStorage;
 import dev.bellows.benchmarks.suite.Storage;
 import dev.bellows.command.Subcommand;
@@ -35,6 +36,14 @@ final class SetUpOptions {
   @Option(names = "--iceberg", description = "Read the data from Iceberg tables.")
   boolean iceberg;
 
+  @Option(names = "--delta", description = "Read the data from Delta tables.")
+  boolean delta;
+
+  @Option(
+      names = "--deletes",
+      description = "With --iceberg or --delta: deletion vectors delete 2%% of the tables' rows.")
+  boolean deletes;
+
   @Option(
       names = "--runs",
       paramLabel = "N",
@@ -51,12 +60,7 @@ final class SetUpOptions {
         heapMegabytes != null ? heapMegabytes : command.resources(megabytes).pluginHeapMegabytes();
     Resources resources =
         new Resources(
-            command.cores(),
-            megabytes,
-            heap,
-            shufflePartitions,
-            executors,
-            iceberg ? new IcebergStorage() : new Storage.Local());
+            command.cores(), megabytes, heap, shufflePartitions, executors, storage(command));
     command.require(shufflePartitions > 0, "--shuffle-partitions must be 1 or more");
     command.require(
         executors == 0 || (executors > 0 && resources.cores() % executors == 0),
@@ -68,5 +72,14 @@ final class SetUpOptions {
             + LEAST_HEAP_MEGABYTES
             + "m in each JVM; raise --heap or --memory");
     return resources;
+  }
+
+  private Storage storage(Subcommand command) {
+    command.require(!(iceberg && delta), "--iceberg and --delta exclude each other");
+    command.require(!deletes || iceberg || delta, "--deletes needs --iceberg or --delta");
+    if (delta) {
+      return new DeltaStorage(deletes);
+    }
+    return iceberg ? new IcebergStorage(deletes) : new Storage.Local();
   }
 }

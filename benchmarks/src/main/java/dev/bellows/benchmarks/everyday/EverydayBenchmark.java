@@ -44,9 +44,6 @@ public record EverydayBenchmark(
           "query_steps",
           "table_steps",
           "write_steps");
-  private static final List<String> DELTA_ARTIFACTS =
-      List.of("delta-spark_4.1_2.13", "delta-storage", "delta-kernel-api", "delta-kernel-defaults");
-  private static final String DELTA_VERSION = "4.4.1";
 
   public EverydayResult run(Path logs, Consumer<String> progress) throws IOException {
     Files.createDirectories(logs);
@@ -78,8 +75,8 @@ public record EverydayBenchmark(
 
   private static List<Path> fetchTableFormats(Path scratch, Path logs) throws IOException {
     List<Path> jars = new ArrayList<>();
-    for (String artifact : DELTA_ARTIFACTS) {
-      jars.add(new FetchedJar("io.delta", artifact, DELTA_VERSION).fetchInto(scratch, logs));
+    for (FetchedJar jar : FetchedJar.DELTA) {
+      jars.add(jar.fetchInto(scratch, logs));
     }
     jars.add(
         new FetchedJar(

@@ -105,6 +105,9 @@ public final class BenchmarkRunner {
       if (benchmark.engines().stream().anyMatch(Engine::isComet)) {
         FetchedJar.COMET.fetchInto(scratch, logs);
       }
+      for (FetchedJar jar : FetchedJar.of(benchmark.resources().storage())) {
+        jar.fetchInto(scratch, logs);
+      }
       WorkerLauncher launcher = new WorkerLauncher(scratch, logs.toAbsolutePath());
       BenchmarkRunner runner = new BenchmarkRunner(benchmark, launcher, progress);
       runner.generateData();

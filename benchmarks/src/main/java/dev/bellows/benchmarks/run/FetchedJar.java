@@ -1,12 +1,27 @@
 package dev.bellows.benchmarks.run;
 
+import dev.bellows.benchmarks.suite.DeltaStorage;
+import dev.bellows.benchmarks.suite.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** A jar that is no dependency of the build, as it is large: Maven fetches it when it is wanted. */
 public record FetchedJar(String group, String artifact, String version) {
   public static final FetchedJar COMET =
       new FetchedJar("org.apache.datafusion", "comet-spark-spark4.1_2.13", "1.2.0");
+
+  public static final List<FetchedJar> DELTA =
+      Stream.of(
+              "delta-spark_4.1_2.13", "delta-storage", "delta-kernel-api", "delta-kernel-defaults")
+          .map(artifact -> new FetchedJar("io.delta", artifact, "4.4.1"))
+          .toList();
+
+  /** What Spark needs to read the tables. */
+  static List<FetchedJar> of(Storage storage) {
+    return storage instanceof DeltaStorage ? DELTA : List.of();
+  }
 
   Path in(Path directory) {
     return directory.resolve(artifact + "-" + version + ".jar");

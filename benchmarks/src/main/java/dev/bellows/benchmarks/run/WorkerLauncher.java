@@ -96,14 +96,14 @@ record WorkerLauncher(Path scratch, Path logs) {
     command.addAll(List.of(JavaModuleOptions.defaultModuleOptionArray()));
     command.add("-XX:ErrorFile=" + logs.resolve("crash-%p.log"));
     command.add(LOG_OPTION);
-    command.addAll(List.of("-cp", classPath(job.engine())));
+    command.addAll(List.of("-cp", classPath(job)));
     command.addAll(List.of(Worker.class.getName(), jobFile.toString()));
     return command;
   }
 
-  private String classPath(Engine engine) {
+  private String classPath(Job job) {
     List<String> entries = new ArrayList<>();
-    if (engine.isComet()) {
+    if (job.engine().isComet()) {
       // First, because Comet has its own build of the Arrow C Data classes in bellows.jar.
       entries.add(FetchedJar.COMET.in(scratch).toString());
     }
@@ -113,6 +113,8 @@ record WorkerLauncher(Path scratch, Path logs) {
             .split(System.getProperty("java.class.path"))) {
       entries.add(Path.of(entry).toAbsolutePath().toString());
     }
+    FetchedJar.of(job.resources().storage())
+        .forEach(jar -> entries.add(jar.in(scratch).toString()));
     return String.join(File.pathSeparator, entries);
   }
 }

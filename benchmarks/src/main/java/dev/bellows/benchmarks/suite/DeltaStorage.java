@@ -1,0 +1,56 @@
+package dev.bellows.benchmarks.suite;
+
+import java.util.Map;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * Unpartitioned tables that Delta writes with its defaults, beside the generated files.
+ *
+ * @param deletes whether vectors delete 2% of their rows
+ */
+public record DeltaStorage(boolean deletes) implements Storage {
+  @Override
+  public String title() {
+    return "Delta tables" + (deletes ? " with deletion vectors" : "");
+  }
+
+  @Override
+  public Map<String, String> settings() {
+    return Map.of(
+        "spark.sql.extensions",
+        "io.delta.sql.DeltaSparkSessionExtension",
+        "spark.sql.catalog.spark_catalog",
+        "org.apache.spark.sql.delta.catalog.DeltaCatalog");
+  }
+
+  @Override
+  public void load(SparkSession spark, SuiteData data) {
+    data.registerViews(spark);
+    for (String table : data.suite().tableNames()) {
+      String name = name(data, table);
+      // Creating a table from a query is one commit, so one that exists is whole.
+      if (!spark.catalog().tableExists(name)) {
+        spark.sql(
+            "CREATE TABLE %s USING delta TBLPROPERTIES (delta.enableDeletionVectors = %b) AS %s"
+                .formatted(
+                    name, deletes, deletes ? DeletedRows.withCopies(table) : "TABLE " + table));
+      }
+      if (deletes) {
+        DeletedRows.deleteCopies(spark, name);
+      }
+    }
+  }
+
+  @Override
+  public void registerViews(SparkSession spark, SuiteData data) {
+    for (String table : data.suite().tableNames()) {
+      spark.table(name(data, table)).drop(DeletedRows.FLAG).createOrReplaceTempView(table);
+    }
+  }
+
+  private String name(SuiteData data, String table) {
+    String folder =
+        data.directory().resolve(deletes ? "delta-deletes" : "delta").resolve(table).toString();
+    return "delta.`" + folder.replace("`", "``") + "`";
+  }
+}
