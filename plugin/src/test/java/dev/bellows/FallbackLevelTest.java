@@ -153,5 +153,8 @@ class FallbackLevelTest {
     assertThatQuery(copy).onlyIn(FUSED).staysOnSpark("copying its rows to Spark would cost more");
     assertThatQuery(copy).with(LEVEL, "operator").onlyIn(FUSED).isNative();
     assertThatQuery(copy + " WHERE s < '1'").onlyIn(FUSED).isNative();
+    assertThatQuery("SELECT id, regexp_extract(s, '([a-c]+)1') FROM large")
+        .onlyIn(FUSED)
+        .isNative();
   }
 }

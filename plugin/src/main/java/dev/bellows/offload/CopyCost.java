@@ -26,7 +26,7 @@ final class CopyCost {
     if (consumer.takesBatches() || consumer.rowsWanted().isPresent() || !onlyPassesRowsOn(root)) {
       return false;
     }
-    return TableScan.bytesUnder(root) > FusionCost.ONE_CORE_BYTES;
+    return TableScan.bytesUnder(root) > FusionCost.ONE_CORE_BYTES && !KernelGain.paysForRows(root);
   }
 
   private static boolean onlyPassesRowsOn(SparkPlan plan) {

@@ -14,6 +14,7 @@ import org.apache.spark.sql.execution.joins.ShuffledJoin;
  * @param readsColumns some input is columnar already, so no rows are converted for it
  * @param readsAll it reads all its input before it gives a row
  * @param readsShuffle so that the order of its rows differs from run to run on Spark too
+ * @param onlyProjects it computes nothing that Spark's code would not do as well on batches
  * @param overread what the engine would run to its end, where Spark's operators read on demand
  */
 record Piece(
@@ -66,7 +67,9 @@ record Piece(
             || operator instanceof ShuffledJoin
             || operator instanceof TakeOrderedAndProjectExec,
         readsShuffle,
-        onlyProjects && operator instanceof ProjectExec,
+        onlyProjects
+            && operator instanceof ProjectExec
+            && !(conversion == Conversion.BATCHES && KernelGain.paysForBatches(operator)),
         Demand.blocks(operator) ? Overread.NOTHING : overread,
         conversion.beneath(operator));
   }
