@@ -30,8 +30,12 @@ final class Bytes {
     for (; at <= to - Long.BYTES; at += Long.BYTES) {
       all |= word(bytes, at);
     }
-    for (; at < to; at++) {
-      all |= bytes[at];
+    if (at <= bytes.length - Long.BYTES) {
+      all |= word(bytes, at) & ~(-1L << (Byte.SIZE * (to - at)));
+    } else {
+      for (; at < to; at++) {
+        all |= bytes[at];
+      }
     }
     return (all & HIGH_BITS) == 0;
   }

@@ -56,15 +56,21 @@ final class CsvLineParser implements LineParser {
             format.options(),
             "CSV file: " + file.urlEncodedPath(),
             file.start() == 0);
-    checker.checkHeaderColumnNames(
-        Scala.iterator(
-            new AbstractIterator<String>() {
-              @Override
-              protected @Nullable String computeNext() {
-                return lines.advance() ? decoded(lines.bytes, lines.from, lines.to) : endOfData();
-              }
-            }),
-        sparks.tokenizer());
+    // It takes the header at once, and the other lines only as its rows are read.
+    Iterator<InternalRow> unused =
+        UnivocityParser.parseIterator(
+            Scala.iterator(
+                new AbstractIterator<String>() {
+                  @Override
+                  protected @Nullable String computeNext() {
+                    return lines.advance()
+                        ? decoded(lines.bytes, lines.from, lines.to)
+                        : endOfData();
+                  }
+                }),
+            sparks,
+            checker,
+            schemas.required());
   }
 
   @Override

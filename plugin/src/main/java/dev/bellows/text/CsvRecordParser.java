@@ -27,7 +27,7 @@ final class CsvRecordParser {
   private final byte quote;
   private final byte escape;
   private final byte[] comment;
-  private final byte[] nullValue;
+
   private final byte[] emptyValue;
   private final boolean trimsStart;
   private final boolean trimsEnd;
@@ -44,7 +44,6 @@ final class CsvRecordParser {
   /** For each field of a line, its column. */
   private final int[] columnOf;
 
-  private final StructField[] parsed;
   private final CsvValue[] values;
   private byte[] unescaped = new byte[0];
   private boolean hasTakenLines;
@@ -56,7 +55,7 @@ final class CsvRecordParser {
     quote = (byte) options.quote();
     escape = (byte) options.escape();
     comment = (options.isCommentSet() ? String.valueOf(options.comment()) : "").getBytes(UTF_8);
-    nullValue = options.nullValue().getBytes(UTF_8);
+
     emptyValue = options.emptyValueInRead().getBytes(UTF_8);
     trimsStart = options.ignoreLeadingWhiteSpaceInRead();
     trimsEnd = options.ignoreTrailingWhiteSpaceInRead();
@@ -67,10 +66,10 @@ final class CsvRecordParser {
         options.maxCharsPerColumn() == -1 ? Integer.MAX_VALUE : options.maxCharsPerColumn() - 1;
 
     StructType stored = schemas.stored();
-    parsed = schemas.parsed().fields();
+    StructField[] parsed = schemas.parsed().fields();
     values =
         Stream.of(parsed)
-            .map(field -> CsvValue.of(field.dataType(), options))
+            .map(field -> new CsvValue(field.dataType(), options))
             .toArray(CsvValue[]::new);
     columnOf = new int[stored.size()];
     Arrays.fill(columnOf, UNREAD);
@@ -243,15 +242,10 @@ final class CsvRecordParser {
   }
 
   private boolean set(byte[] text, int from, int to, int column, ValueSink[] columns, int row) {
-    if (!CsvValue.is(nullValue, text, from, to)) {
-      if (values[column].set(text, from, to, columns[column], row)) {
-        return true;
-      } else if (!keepsPartialRows
-          || !CsvValue.isMisfit(parsed[column].dataType(), text, from, to)) {
-        return false;
-      }
+    if (values[column].set(text, from, to, columns[column], row)) {
+      return true;
     }
     columns[column].setNull(row);
-    return true;
+    return keepsPartialRows && values[column].isMisfit(text, from, to);
   }
 }

@@ -11,7 +11,6 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -29,7 +28,6 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.util.SerializableConfiguration;
 import scala.Function1;
 import scala.collection.Iterator;
 
@@ -125,22 +123,16 @@ public final class TextScans {
             Scala.list(scan.pushedDownFilters()),
             relation.partitionSchema(),
             options.ignoreCorruptFiles());
-    Broadcast<SerializableConfiguration> hadoop =
-        scan.sparkContext()
-            .broadcast(
-                new SerializableConfiguration(
-                    relation
-                        .sparkSession()
-                        .sessionState()
-                        .newHadoopConfWithOptions(relation.options())),
-                Scala.tag(SerializableConfiguration.class));
+    HadoopSettings hadoop =
+        new HadoopSettings(
+            relation.sparkSession().sessionState().newHadoopConfWithOptions(relation.options()),
+            scan.sparkContext());
     List<DataType> types =
         Stream.of(sparks.readSchema().fields()).map(StructField::dataType).toList();
     Function1<PartitionedFile, Iterator<?>> read =
         (Function1<PartitionedFile, Iterator<?>> & Serializable)
             file ->
-                Scala.iterator(reader.read(file, hadoop.value().value()))
-                    .map(batch -> batch.forSpark(types));
+                Scala.iterator(reader.read(file, hadoop.get())).map(batch -> batch.forSpark(types));
     RDD<?> files =
         new FileScanRDD(
             relation.sparkSession(),

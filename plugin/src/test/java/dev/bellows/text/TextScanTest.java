@@ -26,6 +26,7 @@ import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,6 +120,21 @@ class TextScanTest {
   }
 
   @Test
+  void runsKernelsOnItsBatches() {
+    assertThatScan(
+            () ->
+                spark()
+                    .table("csv_lines")
+                    .selectExpr("id", "md5(amount)")
+                    .repartition(2, functions.col("id")))
+        .succeeds(
+            outcome -> {
+              assertThat(outcome.report().isFullyNative()).isTrue();
+              assertThat(outcome.report().callsSpark()).isFalse();
+            });
+  }
+
+  @Test
   void feedsTheCacheAndWrites() {
     List<Row> expected =
         LocalSpark.with(LocalSpark.PLAIN, () -> spark().table("json_lines").collectAsList());
@@ -201,6 +217,39 @@ class TextScanTest {
         .with("spark.sql.files.maxPartitionBytes", 20_000)
         .isNative();
     assertThatScan(totals).failsToReadAFile();
+  }
+
+  @Test
+  void readsFromAFileSystemThatItsOptionsSetUp() {
+    Map<String, String> mount =
+        Map.of(
+            "fs.viewfs.mounttable.far.link./table",
+            FOLDER.resolve("csv").toUri().toString(),
+            "fs.viewfs.impl.disable.cache",
+            "true");
+    assertThatScan(
+            () ->
+                reader("csv", SCHEMA)
+                    .options(mount)
+                    .load("viewfs://far/table")
+                    .groupBy("kind")
+                    .count())
+        .with("spark.sql.files.maxPartitionBytes", 70_001)
+        .isNative();
+  }
+
+  @Test
+  void treatsAMissingFileAsSparkDoes() throws IOException {
+    Path folder = LocalSpark.newFolder();
+    Files.writeString(folder.resolve("kept.json"), "{\"id\": 1}");
+    Path gone = Files.writeString(folder.resolve("gone.json"), "{\"id\": 2}");
+    Dataset<Row> listed = reader("json", SCHEMA).load(folder.toString());
+    Files.delete(gone);
+    assertThatScan(() -> listed.select("id"))
+        .agrees(outcome -> assertThat(outcome.error()).isNotEmpty());
+    assertThatScan(() -> listed.selectExpr("sum(id)"))
+        .with("spark.sql.files.ignoreMissingFiles", true)
+        .isNative();
   }
 
   @Test
