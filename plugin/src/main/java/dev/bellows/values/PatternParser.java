@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parses text by one of Spark's datetime patterns, as {@code TimestampFormatter.parse} does in the
@@ -18,6 +19,7 @@ public final class PatternParser {
   private final byte[][] literals;
   private final ZoneOffsets zone;
   private final boolean isLegacy;
+  private final @Nullable FixedLayout layout;
   private final AsciiSet required;
   private final AsciiSet possible;
 
@@ -26,6 +28,7 @@ public final class PatternParser {
     this.zone = zone;
     this.isLegacy = isLegacy;
     literals = parts.stream().map(PatternPart::bytes).toArray(byte[][]::new);
+    layout = FixedLayout.of(parts).orElse(null);
     required =
         AsciiSet.of(
             parts.stream()
@@ -68,6 +71,14 @@ public final class PatternParser {
 
   /** The microseconds, or {@link Digits#DECLINED}. */
   public long parse(byte[] text, int from, int to) {
+    long local = layout == null ? DECLINED : layout.parse(text, from, to);
+    long instant = local == DECLINED ? parseParts(text, from, to) : zone.toInstant(local);
+    return !isLegacy || (LegacyTimes.covers(instant) && LegacyTimes.isSteadyAround(instant, zone))
+        ? instant
+        : DECLINED;
+  }
+
+  private long parseParts(byte[] text, int from, int to) {
     int year = 1970;
     int month = 1;
     int day = 1;
@@ -118,10 +129,7 @@ public final class PatternParser {
     if (at < to || local == DECLINED) {
       return DECLINED;
     }
-    long instant = offset == DECLINED ? zone.toInstant(local + micros) : local + micros - offset;
-    return !isLegacy || (LegacyTimes.covers(instant) && LegacyTimes.isSteadyAround(instant, zone))
-        ? instant
-        : DECLINED;
+    return offset == DECLINED ? zone.toInstant(local + micros) : local + micros - offset;
   }
 
   /** Where the text of a part ends, or -1 if it is not there. */

@@ -1,0 +1,91 @@
+package dev.bellows.values;
+
+import static dev.bellows.values.Digits.DECLINED;
+
+import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A pattern of numbers and literals, with each number at its full width. Most texts are so, and
+ * their fields are then at known places.
+ */
+final class FixedLayout {
+  private static final String FIELDS = "yMdHmsS";
+  private static final int ABSENT = -1;
+
+  /** The text with a zero for each digit, and by how much each byte may exceed that. */
+  private final byte[] least;
+
+  private final byte[] spread;
+  private final int[] starts;
+  private final int fractionDigits;
+
+  private FixedLayout(byte[] least, int[] starts, int fractionDigits) {
+    this.least = least;
+    this.starts = starts;
+    this.fractionDigits = fractionDigits;
+    spread = new byte[least.length];
+    for (int i = 0; i < least.length; i++) {
+      spread[i] = (byte) (least[i] == '0' ? 9 : 0);
+    }
+  }
+
+  /** The parts have each field once, and no digit in a literal. */
+  static Optional<FixedLayout> of(List<PatternPart> parts) {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    int[] starts = new int[FIELDS.length()];
+    Arrays.fill(starts, ABSENT);
+    int fractionDigits = 0;
+    for (PatternPart part : parts) {
+      int field = FIELDS.indexOf(part.letter());
+      if (part.letter() == PatternPart.LITERAL) {
+        text.writeBytes(part.bytes());
+      } else if (field < 0 || !part.isNumber() || part.text().equals("yy")) {
+        return Optional.empty();
+      } else {
+        starts[field] = text.size();
+        boolean isFraction = part.letter() == 'S';
+        fractionDigits += isFraction ? part.count() : 0;
+        for (int i = 0; i < Math.max(part.count(), isFraction ? 1 : 2); i++) {
+          text.write('0');
+        }
+      }
+    }
+    return Optional.of(new FixedLayout(text.toByteArray(), starts, fractionDigits));
+  }
+
+  /** The local time, or {@link Digits#DECLINED}. */
+  long parse(byte[] text, int from, int to) {
+    if (to - from != least.length) {
+      return DECLINED;
+    }
+    int outside = 0;
+    for (int i = 0; i < least.length; i++) {
+      int excess = text[from + i] - least[i];
+      outside |= excess | (spread[i] - excess);
+    }
+    if (outside < 0) {
+      return DECLINED;
+    }
+    int year =
+        starts[0] == ABSENT
+            ? 1970
+            : 100 * pair(text, from + starts[0]) + pair(text, from + starts[0] + 2);
+    long days = Days.of(year, field(1, 1, text, from), field(2, 1, text, from));
+    long time =
+        Days.at(days, field(3, 0, text, from), field(4, 0, text, from), field(5, 0, text, from));
+    return time == DECLINED || fractionDigits == 0
+        ? time
+        : time + Digits.readMicros(text, from + starts[6], from + starts[6] + fractionDigits);
+  }
+
+  private int field(int field, int otherwise, byte[] text, int from) {
+    return starts[field] == ABSENT ? otherwise : pair(text, from + starts[field]);
+  }
+
+  private static int pair(byte[] text, int at) {
+    return 10 * (text[at] - '0') + text[at + 1] - '0';
+  }
+}
