@@ -47,6 +47,20 @@ dt + n * INTERVAL 2 DAYS
 from_utc_timestamp(ts, 'Europe/Berlin')
 to_utc_timestamp(ts, if(z, 'Asia/Tokyo', 'EST'))
 
+-- Times of every magnitude, on both sides of 1970.
+-- ansi: off
+-- zones: +05:45
+-- from: SELECT id, shiftright(xxhash64(id), int(2 + id % 50)) AS micros FROM range(3000)
+-- expect: all fast
+hour(timestamp_micros(micros))
+second(timestamp_micros(micros))
+date_trunc('week', timestamp_micros(micros))
+date_trunc('hour', timestamp_micros(micros))
+dayofweek(timestamp_micros(micros))
+unix_millis(timestamp_micros(micros))
+CAST(to_date(timestamp_micros(micros)) AS TIMESTAMP)
+window(timestamp_micros(micros), '7 minutes', '7 minutes', '1 second')
+
 -- This cast saturates, and the engine takes the greatest timestamp for infinity.
 -- ansi: off
 unix_micros(CAST(l AS TIMESTAMP))

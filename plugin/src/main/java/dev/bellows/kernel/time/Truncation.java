@@ -51,7 +51,10 @@ public final class Truncation {
     long offset = zone.offsetAt(instant);
     long local = instant + offset;
     if (unit.spansDays()) {
-      return zone.startOfDay(firstDay(Days.ofMicros(local), unit));
+      long day = firstDay(Days.ofMicros(local), unit);
+      long start = zone.startOfDay(day);
+      // Of a midnight that came twice Spark 4.3 may take the second, and older ones the first.
+      return start == zone.toInstant(day * Days.DAY, offset) ? start : DECLINED;
     }
     long rest = Math.floorMod(local, unit.micros());
     return unit.micros() <= Days.SECOND ? instant - rest : zone.toInstant(local - rest, offset);
