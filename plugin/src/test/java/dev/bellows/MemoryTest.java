@@ -48,6 +48,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.assertj.core.api.InstanceOfAssertFactories;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -59,6 +60,20 @@ class MemoryTest {
 
   private static volatile CompletableFuture<Void> reached;
   private static volatile CompletableFuture<Void> released;
+
+  @Test
+  @Tag("long")
+  void aggregatesManyMoreValuesThanFit() {
+    inApplication(
+        conf().set("spark.bellows.memory", "128m"),
+        () -> {
+          table("t", "SELECT * FROM range(0, 30000, 1, 1)");
+          table("u", "SELECT id step FROM range(0, 1000, 1, 1)");
+          assertThatQuery(
+                  "SELECT approx_count_distinct(id * 1000 + step), median(step), mode(step % 999) FROM t, u")
+              .isNative();
+        });
+  }
 
   @Test
   void reservesEachRunsMemoryWithSpark() {

@@ -13,6 +13,7 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.Window;
 import dev.bellows.interop.Shim;
+import dev.bellows.interop.Trees;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,6 +64,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.StddevSamp;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.expressions.aggregate.VariancePop;
 import org.apache.spark.sql.catalyst.expressions.aggregate.VarianceSamp;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.IntegralType;
@@ -182,7 +184,7 @@ public final class AggregateTable {
         .named("percentile_disc")
         .isExact()
         .signature(
-            "double: percentile_{cont;disc}({0;0.4;1}) WITHIN GROUP (ORDER BY $number {;DESC}) + 0D");
+            "double: percentile_{cont;disc}({0;0.4;1}) WITHIN GROUP (ORDER BY $number {;DESC})@ + 0D");
     add(ApproximatePercentile.class, Quantiles::new)
         .named("percentile_approx", "approx_percentile")
         .inOrder()
@@ -205,7 +207,7 @@ public final class AggregateTable {
     add(Skewness.class, Moments::of)
         .named("skewness")
         .rounds()
-        .signature("double: round({skewness;kurtosis}($int % 100)@ + 1.23e-7, 4) + 0D");
+        .signature(ifVarying("var_pop($int1 % 100)@", "{skewness;kurtosis}($int1 % 100)@"));
     add(Kurtosis.class, Moments::of).named("kurtosis").rounds();
     add(Corr.class, Moments::of).named("corr").rounds().signature(ofPair("{corr;regr_r2}"));
     add(RegrR2.class, Moments::of).named("regr_r2").rounds();
@@ -241,8 +243,18 @@ public final class AggregateTable {
 
   static Aggregator of(Expression function, Scopes scopes) {
     return find(function)
-        .orElseThrow(() -> new UnsupportedPlanException("the aggregate " + nameOf(function)))
+        .orElseThrow(() -> new UnsupportedPlanException(nameOf(function)))
         .translate(function, scopes);
+  }
+
+  /** Names the first aggregate of an operator that has no entry, such as a pandas function. */
+  static Optional<String> missingIn(SparkPlan operator) {
+    return Trees.expressions(operator).stream()
+        .filter(AggregateExpression.class::isInstance)
+        .map(call -> ((AggregateExpression) call).aggregateFunction())
+        .filter(function -> find(function).isEmpty())
+        .map(AggregateTable::nameOf)
+        .findFirst();
   }
 
   static OrderSensitivity sensitivity(Expression function) {
@@ -263,7 +275,8 @@ public final class AggregateTable {
 
   /** A user's aggregate goes by the name that it was registered under, or by its class. */
   private static String nameOf(Expression function) {
-    return function instanceof UserDefinedExpression users ? users.name() : function.prettyName();
+    return "the aggregate "
+        + (function instanceof UserDefinedExpression users ? users.name() : function.prettyName());
   }
 
   static Scalar argument(Expression function, Expressions scope) {
@@ -336,7 +349,13 @@ public final class AggregateTable {
   }
 
   private static String ofPair(String function) {
-    return "double: round(" + function + "($int % 100, $int % 100)@ + 1.23e-7, 4) + 0D";
+    String pair = "($int1 % 100, $int2 % 100)@";
+    return ifVarying("least(regr_sxx" + pair + ", regr_syy" + pair + ")", function + pair);
+  }
+
+  /** Spark's merge can leave equal values a trace of spread, and a ratio of traces is anything. */
+  private static String ifVarying(String spread, String call) {
+    return "double: if(" + spread + " < 1e-9, NULL, round(" + call + " + 1.23e-7, 4) + 0D)";
   }
 
   private static <E extends Expression> AggregateEntry<E> folding(

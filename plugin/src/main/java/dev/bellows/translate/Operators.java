@@ -130,7 +130,7 @@ public final class Operators {
       throw new UnsupportedPlanException("this source");
     }
     if (!KINDS.contains(plan.getClass())) {
-      throw new UnsupportedPlanException("this operator");
+      throw new UnsupportedPlanException(AggregateTable.missingIn(plan).orElse("this operator"));
     }
     Relation rows =
         operator(plan instanceof ProjectExec ? UserCalls.withRepeatsBeneath(plan) : plan, order);

@@ -5,6 +5,7 @@ import dev.bellows.translate.AggregateTable;
 import dev.bellows.translate.FunctionTable;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -14,7 +15,7 @@ import java.util.regex.Pattern;
 /** A list of typed SQL templates. operators.txt explains their form. */
 record Templates(Map<Kind, List<String>> byResult) {
   private static final Pattern OPTIONS = Pattern.compile("\\{([^{}]*;[^{}]*)}");
-  private static final Pattern OPERAND = Pattern.compile("\\$([A-Za-z]+)");
+  private static final Pattern OPERAND = Pattern.compile("\\$([A-Za-z]+)(\\d?)");
 
   static Templates read(String file) {
     return of(Resources.lines(Templates.class, file));
@@ -55,6 +56,7 @@ record Templates(Map<Kind, List<String>> byResult) {
             .replaceAll(
                 options -> Matcher.quoteReplacement(choices.of(options.group(1).split(";", -1))));
     Kind ordered = Kind.draw(choices, Kind.ORDERED);
+    Map<String, String> numbered = new HashMap<>();
     return OPERAND
         .matcher(template)
         .replaceAll(
@@ -69,7 +71,11 @@ record Templates(Map<Kind, List<String>> byResult) {
                     case "X" -> ordered;
                     default -> Kind.draw(choices, kinds(slot.group(1)));
                   };
-              return Matcher.quoteReplacement(operand.apply(kind, choices.branch()));
+              String drawn = operand.apply(kind, choices.branch());
+              return Matcher.quoteReplacement(
+                  slot.group(2).isEmpty()
+                      ? drawn
+                      : numbered.computeIfAbsent(slot.group(), first -> drawn));
             });
   }
 
