@@ -10,6 +10,9 @@ import java.util.TreeMap;
 
 /** A generated query and the settings that it runs under. */
 record Query(Shape shape, String sql, Map<String, String> settings) {
+  static final Map<String, String> ONE_TASK =
+      Map.of("spark.sql.files.minPartitionNum", "1", "spark.sql.files.openCostInBytes", "0");
+
   enum Shape {
     /** Expressions over one table in one task: every value is needed, and one error is first. */
     EXPRESSIONS,
@@ -21,8 +24,7 @@ record Query(Shape shape, String sql, Map<String, String> settings) {
     Map<String, String> settings = settings(choices);
     int first = choices.below(tables.size());
     if (shape == Shape.EXPRESSIONS) {
-      settings.put("spark.sql.files.minPartitionNum", "1");
-      settings.put("spark.sql.files.openCostInBytes", "0");
+      settings.putAll(ONE_TASK);
       return new Query(shape, expressions(tables.get(first), choices.branch()), settings);
     }
     Relation rows = Relation.of(tables.get(first));
@@ -32,7 +34,7 @@ record Query(Shape shape, String sql, Map<String, String> settings) {
     return new Query(shape, result(rows, choices.branch()), settings);
   }
 
-  private static Map<String, String> settings(Choices choices) {
+  static Map<String, String> settings(Choices choices) {
     Map<String, String> settings = new TreeMap<>(Sessions.EAGER);
     settings.put("spark.sql.ansi.enabled", choices.branch().of("false", "true"));
     settings.put("spark.sql.shuffle.partitions", choices.branch().of("2", "3"));

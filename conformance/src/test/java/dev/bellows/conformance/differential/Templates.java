@@ -36,7 +36,7 @@ record Templates(Map<Kind, List<String>> byResult) {
     return byResult.containsKey(result);
   }
 
-  private static Templates of(List<String> lines) {
+  static Templates of(List<String> lines) {
     Map<Kind, List<String>> byResult = new EnumMap<>(Kind.class);
     for (String line : lines) {
       String[] parts = line.split(": +", 2);
@@ -50,11 +50,15 @@ record Templates(Map<Kind, List<String>> byResult) {
   }
 
   String fill(Kind result, Choices choices, BiFunction<Kind, Choices, String> operand) {
-    String template =
-        OPTIONS
-            .matcher(choices.of(byResult.get(result)))
-            .replaceAll(
-                options -> Matcher.quoteReplacement(choices.of(options.group(1).split(";", -1))));
+    String template = choices.of(byResult.get(result));
+    // Options may hold options, and the innermost are chosen first.
+    while (OPTIONS.matcher(template).find()) {
+      template =
+          OPTIONS
+              .matcher(template)
+              .replaceAll(
+                  options -> Matcher.quoteReplacement(choices.of(options.group(1).split(";", -1))));
+    }
     Kind ordered = Kind.draw(choices, Kind.ORDERED);
     Map<String, String> numbered = new HashMap<>();
     return OPERAND
