@@ -15,6 +15,7 @@ import org.apache.spark.sql.execution.datasources.PartitionDirectory;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import scala.collection.Seq;
 
 /**
  * A scan of a Delta table. Delta has put a filter on a column of its own above it, which the engine
@@ -43,7 +44,7 @@ final class DeltaFileScan extends FileScan {
       DeltaFeatures.check(Scala.list(format.protocol().readerFeatureNames()));
       // An older Delta lacks one of these calls.
       Stream.of(storedSchema().fields()).forEach(this::generated);
-      pushedFilters();
+      stored(Scala.seq(List.of()));
       deletes();
     } catch (LinkageError e) {
       throw new UnsupportedPlanException("this version of Delta (" + e + ")");
@@ -56,11 +57,8 @@ final class DeltaFileScan extends FileScan {
   }
 
   @Override
-  @SuppressWarnings("unchecked")
   List<Filter> pushedFilters() {
-    return Scala.list(
-        (scala.collection.Iterable<Filter>)
-            Members.call(format, List.of("prepareFiltersForRead"), scan.pushedDownFilters()));
+    return stored(scan.pushedDownFilters());
   }
 
   @Override
@@ -118,6 +116,12 @@ final class DeltaFileScan extends FileScan {
             || DeltaFiles.addFiles(scan.relation().location())
                 .filter(files -> files.size() >= MIN_FILES_TO_SKIP)
                 .isPresent());
+  }
+
+  @SuppressWarnings("unchecked")
+  private List<Filter> stored(Seq<Filter> filters) {
+    return Scala.list(
+        (Seq<Filter>) Members.call(format, List.of("prepareFiltersForRead"), filters));
   }
 
   private static boolean isDeletionFlag(String column) {

@@ -1,5 +1,6 @@
 package dev.bellows.scan;
 
+import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Logic;
 import dev.bellows.interop.Members;
 import dev.bellows.interop.Scala;
@@ -33,8 +34,13 @@ final class DeltaFiles {
   /** Those in the partitions that the filters keep. Empty if none have been chosen yet. */
   static Optional<List<PartitionDirectory>> chosen(
       FileIndex index, List<Expression> partitionFilters) {
-    return addFiles(index)
-        .map(files -> partitions((TahoeFileIndex) index, files, partitionFilters));
+    try {
+      return addFiles(index)
+          .map(files -> partitions((TahoeFileIndex) index, files, partitionFilters));
+    } catch (LinkageError | UnsupportedPlanException e) {
+      // Another version of Delta is asked through its listing.
+      return Optional.empty();
+    }
   }
 
   static Optional<List<AddFile>> addFiles(FileIndex index) {

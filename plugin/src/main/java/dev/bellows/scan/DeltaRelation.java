@@ -30,7 +30,7 @@ final class DeltaRelation extends FolderRelation {
   public Optional<Listing> list(List<Expression> partitionFilters) {
     StructType columns = files.dataSchema();
     Map<String, String> storedNames = new HashMap<>();
-    String[] stored = format().prepareSchemaForRead(columns).fieldNames();
+    String[] stored = stored(columns).orElse(columns).fieldNames();
     for (int i = 0; i < stored.length; i++) {
       storedNames.put(columns.fields()[i].name(), stored[i]);
     }
@@ -53,7 +53,7 @@ final class DeltaRelation extends FolderRelation {
       throw unknownVersion();
     }
     List<String> texts = new ArrayList<>(definition());
-    texts.add(format().prepareSchemaForRead(files.schema()).json());
+    texts.add(stored(files.schema()).orElseThrow(this::unknownVersion).json());
     Scala.stream(index.preparedScan().files())
         .sorted(Comparator.comparing(AddFile::path))
         .forEach(
@@ -66,7 +66,13 @@ final class DeltaRelation extends FolderRelation {
     return texts;
   }
 
-  private DeltaParquetFileFormat format() {
-    return (DeltaParquetFileFormat) files.fileFormat();
+  /** With the names and ids of the files. Empty for an older Delta. */
+  private Optional<StructType> stored(StructType columns) {
+    try {
+      return Optional.of(
+          ((DeltaParquetFileFormat) files.fileFormat()).prepareSchemaForRead(columns));
+    } catch (LinkageError e) {
+      return Optional.empty();
+    }
   }
 }

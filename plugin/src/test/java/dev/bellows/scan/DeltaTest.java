@@ -85,6 +85,14 @@ class DeltaTest {
   }
 
   @Test
+  void filtersByASubquery() {
+    assertThatQuery(
+            "SELECT count(*) FROM %s WHERE id > (SELECT min(id) FROM %<s WHERE shop = 1 AND id > 6)"
+                .formatted(sales))
+        .isNative();
+  }
+
+  @Test
   void travelsInTime() {
     assertThatQuery(
             """
