@@ -251,6 +251,17 @@ class AggregatesTest {
   }
 
   @Test
+  void aggregatesAboveAJoinAreSparks() {
+    table("sizes_of_groups", "SELECT int(id) g, id % 3 size FROM range(0, 20, 1, 1)");
+    String sql = "SELECT size, %s FROM measured JOIN sizes_of_groups USING (g) GROUP BY size";
+    assertThatQuery(sql.formatted(rounded("stddev(d)", "corr(d, id)", "kurtosis(d)"))).isNative();
+    assertThatQuery(
+            sql.formatted("median(d), approx_count_distinct(s), count(*)")
+                + " HAVING median(i) < 99")
+        .isNative();
+  }
+
+  @Test
   void anotherAggregateLeavesTheJoinBeneathItInTheEngine() {
     spark().udf().register("longest", functions.udaf(new Longest(), Encoders.STRING()));
     String sql = "SELECT a.g, %s FROM measured a JOIN measured b ON a.id = b.id + 1 GROUP BY a.g";

@@ -43,7 +43,8 @@ final class DistinctEstimate extends Summarizing {
       throw new UnsupportedPlanException("approx_count_distinct with an error under 1%");
     }
     // Spark's sketch and its function do not hash these alike.
-    if (type.existsRecursively(part -> part instanceof StringType && !Types.isPlain(part))) {
+    if (Types.holdsOpaque(type)
+        || type.existsRecursively(part -> part instanceof StringType && !Types.isPlain(part))) {
       throw new UnsupportedPlanException("approx_count_distinct of " + type.simpleString());
     }
   }
