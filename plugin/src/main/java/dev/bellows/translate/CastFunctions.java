@@ -16,7 +16,7 @@ final class CastFunctions {
             cast ->
                 cast.child().dataType() instanceof DayTimeIntervalType
                     && cast.dataType() instanceof IntegralType)
-        .kernel(CastKernels::of)
+        .engine(Casts::countUnits)
         .forAnyType()
         .signature("long: CAST({$timestamp - $timestamp;$date - $date} AS BIGINT)")
         .example("CAST(dt - DATE '2020-01-01' AS INT)");

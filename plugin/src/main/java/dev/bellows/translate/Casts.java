@@ -8,13 +8,16 @@ import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Decimal;
 import dev.bellows.engine.plan.ValueType.Simple;
 import dev.bellows.kernel.cast.CastKernels;
+import dev.bellows.kernel.time.Unit;
 import dev.bellows.values.Days;
 import java.math.BigDecimal;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
@@ -24,7 +27,21 @@ final class Casts {
   /** A kernel rounds a double to so many places, and the engine's way through text is slower. */
   private static final int MAX_KERNEL_SCALE = 6;
 
+  /** By Spark's numbers for the fields of an interval. */
+  private static final List<Unit> INTERVAL_FIELDS =
+      List.of(Unit.DAY, Unit.HOUR, Unit.MINUTE, Unit.SECOND);
+
   private Casts() {}
+
+  /** Of a day-time interval to an integer, which counts its last field. */
+  static Scalar countUnits(Cast cast, Expressions scope) {
+    if (cast.evalMode().equals(EvalMode.TRY())) {
+      throw CastKernels.unsupported(cast);
+    }
+    Unit unit = INTERVAL_FIELDS.get(((DayTimeIntervalType) cast.child().dataType()).endField());
+    return Epoch.apply(ScalarFunction.QUOTIENT, scope.translate(cast.child()), unit.micros())
+        .cast(Types.of(cast.dataType()));
+  }
 
   static Scalar translate(Cast cast, Expressions scope) {
     if (Arithmetic.isNull(cast)) {

@@ -10,6 +10,7 @@ import dev.bellows.kernel.time.DateKernels;
 import dev.bellows.kernel.time.Intervals;
 import dev.bellows.kernel.time.Zones;
 import dev.bellows.values.Days;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.DateAddInterval;
 import org.apache.spark.sql.catalyst.expressions.DateAddYMInterval;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -51,12 +52,13 @@ final class IntervalFunctions {
     withIntervals(table.add(ExtractANSIIntervalDays.class))
         .kernel(call -> Formulas.unary(call, micros -> micros / Days.DAY))
         .cannotFail()
-        .signature("date: $date {+;-} $int * INTERVAL 1 DAY");
+        .signature("date: $date {+;-} ($date - $date)");
     withIntervals(table.add(MultiplyYMInterval.class)).kernel(Intervals::multiply);
     withIntervals(table.add(SubtractTimestamps.class))
+        .engine(IntervalFunctions::subtractInFixedZone)
         .kernel(Intervals::subtract)
         .example("ts - TIMESTAMP '2024-01-01'");
-    withIntervals(table.add(SubtractDates.class)).kernel(DateKernels::subtract);
+    withIntervals(table.add(SubtractDates.class)).engine(IntervalFunctions::subtractDates);
     table
         .add(TimestampAdd.class)
         .named("timestampadd")
@@ -103,5 +105,18 @@ final class IntervalFunctions {
     Scalar micros = Epoch.micros(scope.translate(start));
     return Epoch.timestamp(
         Scalar.call(ScalarFunction.ADD, Simple.INT64, micros, scope.translate(interval)));
+  }
+
+  private static Scalar subtractInFixedZone(SubtractTimestamps call, Expressions scope) {
+    if (!Zones.of(call, call.left()).isFixed()) {
+      throw new UnsupportedPlanException("subtracting times of more than one offset");
+    }
+    List<Scalar> micros = scope.arguments(call).stream().map(Epoch::micros).toList();
+    return Scalar.call(ScalarFunction.SUBTRACT, Simple.INT64, micros);
+  }
+
+  private static Scalar subtractDates(SubtractDates call, Expressions scope) {
+    return Epoch.times(
+        Scalar.call(ScalarFunction.DAYS_BETWEEN, Simple.INT32, scope.arguments(call)), Days.DAY);
   }
 }

@@ -90,6 +90,18 @@ public final class Digits {
     return at + count;
   }
 
+  /** Of a number below 100. */
+  static int writePair(int value, byte[] out, int at) {
+    out[at] = (byte) ('0' + value / 10);
+    out[at + 1] = (byte) ('0' + value % 10);
+    return at + 2;
+  }
+
+  /** Writes the first digits, at most nine, of a time's fraction of a second. */
+  static int writeFraction(long micros, int count, byte[] out, int at) {
+    return write(micros % Days.SECOND * 1000 / POWERS[9 - count], count, out, at);
+  }
+
   /** Whether the text is this word, whatever the case of its ASCII letters. */
   public static boolean isWord(byte[] text, int from, int to, byte[] word) {
     return to - from == word.length && hasWord(text, from, to, word);

@@ -3,6 +3,7 @@ package dev.bellows.values;
 import static dev.bellows.values.Digits.DECLINED;
 
 import java.io.ByteArrayOutputStream;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +33,6 @@ final class FixedLayout {
     }
   }
 
-  /** The parts have each field once, and no digit in a literal. */
   static Optional<FixedLayout> of(List<PatternPart> parts) {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     int[] starts = new int[FIELDS.length()];
@@ -42,7 +42,10 @@ final class FixedLayout {
       int field = FIELDS.indexOf(part.letter());
       if (part.letter() == PatternPart.LITERAL) {
         text.writeBytes(part.bytes());
-      } else if (field < 0 || !part.isNumber() || part.text().equals("yy")) {
+      } else if (field < 0
+          || starts[field] != ABSENT
+          || !part.isNumber()
+          || part.text().equals("yy")) {
         return Optional.empty();
       } else {
         starts[field] = text.size();
@@ -56,7 +59,7 @@ final class FixedLayout {
     return Optional.of(new FixedLayout(text.toByteArray(), starts, fractionDigits));
   }
 
-  /** The local time, or {@link Digits#DECLINED}. */
+  /** The local time, or {@link Digits#DECLINED}. No literal may have a digit. */
   long parse(byte[] text, int from, int to) {
     if (to - from != least.length) {
       return DECLINED;
@@ -79,6 +82,31 @@ final class FixedLayout {
     return time == DECLINED || fractionDigits == 0
         ? time
         : time + Digits.readMicros(text, from + starts[6], from + starts[6] + fractionDigits);
+  }
+
+  /** Tells where the text ends. */
+  int print(LocalDate date, long microsOfDay, byte[] out, int at) {
+    System.arraycopy(least, 0, out, at, least.length);
+    if (starts[0] != ABSENT) {
+      Digits.writePair(date.getYear() / 100, out, at + starts[0]);
+      Digits.writePair(date.getYear() % 100, out, at + starts[0] + 2);
+    }
+    int seconds = (int) (microsOfDay / Days.SECOND);
+    printField(1, date.getMonthValue(), out, at);
+    printField(2, date.getDayOfMonth(), out, at);
+    printField(3, seconds / 3600, out, at);
+    printField(4, seconds / 60 % 60, out, at);
+    printField(5, seconds % 60, out, at);
+    if (fractionDigits > 0) {
+      Digits.writeFraction(microsOfDay, fractionDigits, out, at + starts[6]);
+    }
+    return at + least.length;
+  }
+
+  private void printField(int field, int value, byte[] out, int at) {
+    if (starts[field] != ABSENT) {
+      Digits.writePair(value, out, at + starts[field]);
+    }
   }
 
   private int field(int field, int otherwise, byte[] text, int from) {

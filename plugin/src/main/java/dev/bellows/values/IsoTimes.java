@@ -42,7 +42,8 @@ public final class IsoTimes {
       return -1;
     }
     LocalDate date = LocalDate.ofEpochDay(days);
-    Digits.write(date.getYear(), 4, out, at);
+    Digits.writePair(date.getYear() / 100, out, at);
+    Digits.writePair(date.getYear() % 100, out, at + 2);
     printPart('-', date.getMonthValue(), out, at + 4);
     return printPart('-', date.getDayOfMonth(), out, at + 7);
   }
@@ -164,8 +165,6 @@ public final class IsoTimes {
 
   private static int printPart(char separator, int value, byte[] out, int at) {
     out[at] = (byte) separator;
-    out[at + 1] = (byte) ('0' + value / 10);
-    out[at + 2] = (byte) ('0' + value % 10);
-    return at + 3;
+    return Digits.writePair(value, out, at + 1);
   }
 }

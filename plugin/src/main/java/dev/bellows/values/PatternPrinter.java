@@ -4,6 +4,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Prints by one of Spark's datetime patterns, as {@code TimestampFormatter.format} does in the US
@@ -17,12 +18,15 @@ public final class PatternPrinter {
   private final byte[][] literals;
   private final ZoneOffsets zone;
   private final boolean isLegacy;
+  private final @Nullable FixedLayout layout;
 
   private PatternPrinter(List<PatternPart> parts, ZoneOffsets zone, boolean isLegacy) {
     this.parts = parts.stream().filter(part -> !part.isBracket()).toArray(PatternPart[]::new);
     this.zone = zone;
     this.isLegacy = isLegacy;
     literals = Stream.of(this.parts).map(PatternPart::bytes).toArray(byte[][]::new);
+    boolean isPadded = parts.stream().noneMatch(part -> part.isNumber() && part.count() == 1);
+    layout = isPadded ? FixedLayout.of(parts).orElse(null) : null;
   }
 
   /**
@@ -65,6 +69,12 @@ public final class PatternPrinter {
     }
     LocalDate date = LocalDate.ofEpochDay(days);
     long time = instant + offset - days * Days.DAY;
+    return layout == null
+        ? printParts(date, time, offset, out, start)
+        : layout.print(date, time, out, start);
+  }
+
+  private int printParts(LocalDate date, long time, long offset, byte[] out, int start) {
     int seconds = (int) (time / Days.SECOND);
     int at = start;
     for (int i = 0; i < parts.length && at >= 0; i++) {
@@ -82,9 +92,7 @@ public final class PatternPrinter {
             case 'a' -> copy(PatternPart.HALVES[seconds / (12 * 3600)], out, at);
             case 'm' -> number(seconds / 60 % 60, count, out, at);
             case 's' -> number(seconds % 60, count, out, at);
-            case 'S' ->
-                Digits.write(
-                    time % Days.SECOND * 1000 / Digits.powerOfTen(9 - count), count, out, at);
+            case 'S' -> Digits.writeFraction(time, count, out, at);
             case 'X', 'x', 'Z' -> offset(offset, parts[i], out, at);
             default -> copy(literals[i], out, at);
           };

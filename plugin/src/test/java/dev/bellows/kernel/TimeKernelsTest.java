@@ -27,7 +27,6 @@ class TimeKernelsTest {
       next_day(dt, 'tue')
       add_months(dt, n)
       dt + make_interval(0, 1, 0, -3)
-      dt - DATE '2000-01-01'
       trunc(dt, 'week')
       trunc(dt, 'MM')
       trunc(dt, 'quarter')
@@ -36,7 +35,6 @@ class TimeKernelsTest {
       CAST(dt AS STRING)
       CAST(iso AS DATE)
       CAST(iso AS TIMESTAMP_NTZ)
-      CAST(span AS BIGINT)
       CAST(ts AS DOUBLE)
       CAST(ts AS INT)
       CAST(l AS TIMESTAMP)

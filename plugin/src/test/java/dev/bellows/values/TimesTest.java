@@ -34,6 +34,7 @@ class TimesTest {
           "yyyy-MM-dd",
           "dd/MM/yyyy HH:mm:ss",
           "yyyyMMddHHmmss",
+          "yyyy-MM-dd HH:mm:ss.SS",
           "M/d/yyyy h:mm a",
           "dd-MMM-yy",
           "MMMM d, yyyy",

@@ -42,8 +42,10 @@ timestamp_seconds(i)
 timestamp_millis(i)
 timestamp_micros(i)
 dt + INTERVAL 1 YEAR
+CAST(dt - DATE '2000-01-01' AS INT)
+CAST(n * INTERVAL '1:30' HOUR TO MINUTE AS INT)
 dt - n * INTERVAL 1 MONTH
-dt + n * INTERVAL 2 DAYS
+dt - (dt - DATE '2000-01-01')
 from_utc_timestamp(ts, 'Europe/Berlin')
 to_utc_timestamp(ts, if(z, 'Asia/Tokyo', 'EST'))
 

@@ -5,18 +5,15 @@ import dev.bellows.kernel.Formulas;
 import dev.bellows.kernel.Kernel;
 import dev.bellows.kernel.number.Numbers;
 import dev.bellows.kernel.time.TimeKernels;
-import dev.bellows.kernel.time.Unit;
 import dev.bellows.kernel.time.Zones;
 import dev.bellows.values.Days;
 import dev.bellows.values.Rounding;
 import dev.bellows.values.ZoneOffsets;
 import java.math.RoundingMode;
-import java.util.List;
 import java.util.function.LongUnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
@@ -29,10 +26,6 @@ import org.apache.spark.sql.types.TimestampType;
  * Casts. A value that does not fit is left to Spark's code, which knows what the mode makes of it.
  */
 public final class CastKernels {
-  /** By Spark's numbers for the fields of an interval. */
-  private static final List<Unit> INTERVAL_FIELDS =
-      List.of(Unit.DAY, Unit.HOUR, Unit.MINUTE, Unit.SECOND);
-
   private CastKernels() {}
 
   public static Kernel of(Cast cast) {
@@ -88,10 +81,7 @@ public final class CastKernels {
   }
 
   private static LongUnaryOperator fromTime(Cast cast, DataType from, DataType to) {
-    if (from instanceof DayTimeIntervalType interval && to instanceof IntegralType) {
-      long unit = INTERVAL_FIELDS.get(interval.endField()).micros();
-      return micros -> micros / unit;
-    } else if (from instanceof TimestampType && to instanceof IntegralType) {
+    if (from instanceof TimestampType && to instanceof IntegralType) {
       return instant -> Math.floorDiv(instant, Days.SECOND);
     } else if (from instanceof TimestampType && to instanceof DoubleType) {
       return instant -> Double.doubleToRawLongBits((double) instant / (double) Days.SECOND);

@@ -5,12 +5,10 @@ import dev.bellows.kernel.Constants;
 import dev.bellows.kernel.Formulas;
 import dev.bellows.kernel.Kernel;
 import dev.bellows.values.Days;
-import dev.bellows.values.Rounding;
 import java.time.LocalDate;
 import org.apache.spark.sql.catalyst.expressions.DateAddInterval;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NextDay;
-import org.apache.spark.sql.catalyst.expressions.SubtractDates;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.unsafe.types.CalendarInterval;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -65,10 +63,6 @@ public final class DateKernels {
       throw new UnsupportedPlanException(reason);
     }
     return Formulas.unary(call, days -> plusMonths(days, interval.months) + interval.days);
-  }
-
-  public static Kernel subtract(SubtractDates call) {
-    return Formulas.binary(call, (end, start) -> Rounding.multiply(end - start, Days.DAY));
   }
 
   public static Kernel make(Expression call) {
