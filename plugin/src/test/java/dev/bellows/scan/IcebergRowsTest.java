@@ -164,6 +164,19 @@ class IcebergRowsTest {
     }
   }
 
+  /** Spark reads the table twice for it, through one scan of Iceberg's. */
+  @Test
+  void losesNoRowInAnUpdateWithASubquery() {
+    LocalSpark.table("chosen", "SELECT int(id * 3) AS id FROM range(5)");
+    run("CREATE TABLE lake.db.updated USING iceberg PARTITIONED BY (shop) AS " + ROWS);
+    spark().sql("UPDATE lake.db.updated SET text = 'changed' WHERE id IN (SELECT id FROM chosen)");
+
+    assertThat(
+            plain(
+                "SELECT count(*), count(DISTINCT id), count_if(text = 'changed') FROM lake.db.updated"))
+        .hasToString("[[6000,6000,5]]");
+  }
+
   @Test
   void skipsFilesByADynamicFilter() throws IOException {
     run(
