@@ -1,6 +1,7 @@
 package dev.bellows.benchmarks.suite;
 
 import java.util.Map;
+import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -27,16 +28,15 @@ public record DeltaStorage(boolean deletes) implements Storage {
   public void load(SparkSession spark, SuiteData data) {
     data.registerViews(spark);
     for (String table : data.suite().tableNames()) {
-      String name = name(data, table);
       // Creating a table from a query is one commit, so one that exists is whole.
-      if (!spark.catalog().tableExists(name)) {
-        spark.sql(
-            "CREATE TABLE %s USING delta TBLPROPERTIES (delta.enableDeletionVectors = %b) AS %s"
-                .formatted(
-                    name, deletes, deletes ? DeletedRows.withCopies(table) : "TABLE " + table));
-      }
+      (deletes ? spark.sql(DeletedRows.withCopies(table)) : spark.table(table))
+          .write()
+          .format("delta")
+          .option("delta.enableDeletionVectors", deletes)
+          .mode(SaveMode.Ignore)
+          .save(folder(data, table));
       if (deletes) {
-        DeletedRows.deleteCopies(spark, name);
+        DeletedRows.deleteCopies(spark, name(data, table));
       }
     }
   }
@@ -49,8 +49,10 @@ public record DeltaStorage(boolean deletes) implements Storage {
   }
 
   private String name(SuiteData data, String table) {
-    String folder =
-        data.directory().resolve(deletes ? "delta-deletes" : "delta").resolve(table).toString();
-    return "delta.`" + folder.replace("`", "``") + "`";
+    return "delta.`" + folder(data, table).replace("`", "``") + "`";
+  }
+
+  private String folder(SuiteData data, String table) {
+    return data.directory().resolve(deletes ? "delta-deletes" : "delta").resolve(table).toString();
   }
 }
