@@ -99,7 +99,11 @@ final class DateFunctions {
                 Epoch.plus(weekday(scope.translate(call.child()), 4), 1).cast(Simple.INT32))
         .cannotFail()
         .example("dayofweek(dt)");
-    table.add(DayOfYear.class).kernel(DateKernels::dayOfYear).cannotFail().example("dayofyear(dt)");
+    table
+        .add(DayOfYear.class)
+        .direct(ScalarFunction.DAY_OF_YEAR)
+        .cannotFail()
+        .example("dayofyear(dt)");
     table
         .add(WeekOfYear.class)
         .kernel(DateKernels::weekOfYear)

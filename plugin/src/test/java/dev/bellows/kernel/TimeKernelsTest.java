@@ -20,7 +20,6 @@ class TimeKernelsTest {
 
   private static final List<String> OF_DATES =
       """
-      dayofyear(dt)
       weekofyear(dt)
       extract(YEAROFWEEK FROM dt)
       last_day(dt)

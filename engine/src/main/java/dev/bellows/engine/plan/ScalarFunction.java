@@ -95,6 +95,9 @@ public enum ScalarFunction implements EngineFunction {
   MONTH(
       standard("datetime:extract", "MONTH, ONE, date -> i64").sql("month(" + finite("{0}") + ")")),
   DAY(standard("datetime:extract", "DAY, ONE, date -> i64").sql("day(" + finite("{0}") + ")")),
+  DAY_OF_YEAR(
+      standard("datetime:extract", "DAY_OF_YEAR, ONE, date -> i64")
+          .sql("dayofyear(" + finite("{0}") + ")")),
   QUARTER(
       standard("datetime:extract", "QUARTER, ONE, date -> i64")
           .sql("quarter(" + finite("{0}") + ")")),

@@ -17,10 +17,6 @@ import org.apache.spark.unsafe.types.UTF8String;
 public final class DateKernels {
   private DateKernels() {}
 
-  public static Kernel dayOfYear(Expression call) {
-    return Formulas.unary(call, days -> LocalDate.ofEpochDay(days).getDayOfYear());
-  }
-
   public static Kernel weekOfYear(Expression call) {
     return Formulas.unary(call, days -> (thursdayOfWeek(days).getDayOfYear() + 6) / 7);
   }
