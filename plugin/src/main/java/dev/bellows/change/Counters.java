@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
+import org.apache.spark.sql.catalyst.expressions.CreateArray;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
@@ -16,6 +18,10 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 /** Delta's {@code IncrementMetric}, which gives its argument and counts each time that it does. */
 final class Counters {
   private static final String CLASS = "org.apache.spark.sql.delta.metric.IncrementMetric";
+
+  /** These compute all their arguments. The change feed of a merge is an array of structs. */
+  private static final List<Class<?>> EAGER =
+      List.of(Alias.class, Not.class, CreateArray.class, CreateNamedStruct.class);
 
   private Counters() {}
 
@@ -29,7 +35,7 @@ final class Counters {
       return value.deterministic();
     }
     // A condition is computed again for each counter that it leads to.
-    return (isCounter(value) || isChoice(value) || value instanceof Alias || value instanceof Not)
+    return (isCounter(value) || isChoice(value) || Trees.isAny(EAGER, value))
         && !UserCode.isIn(value)
         && value.children().forall(Counters::canBeTakenOut);
   }
@@ -59,7 +65,7 @@ final class Counters {
       find(parts.get(next + 1), both(undecided, holds), found);
       undecided = both(undecided, new Not(holds));
     }
-    if (next < parts.size()) {
+    for (; next < parts.size(); next++) {
       find(parts.get(next), undecided, found);
     }
   }

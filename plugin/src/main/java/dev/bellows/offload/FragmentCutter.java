@@ -145,12 +145,21 @@ final class FragmentCutter extends Rule<SparkPlan> {
         return RowChanges.mapInput(
             plan, input -> rewrite(input, consumer.through(plan).takingBatches()));
       }
-      if (eligibility.mayStartFragment(plan, consumer)) {
+      if (!picksFromAShuffle(plan, consumer) && eligibility.mayStartFragment(plan, consumer)) {
         return new FragmentBuilder(eligibility, this::rewrite).build(plan, consumer);
       }
       return eligibility.mayPassBatches(plan, consumer)
           ? overBatches(plan, consumer)
           : withChildrenRewritten(plan, consumer);
+    }
+
+    /** A write needs no engine for that, which would refuse the bytes of Delta's Z-order key. */
+    private boolean picksFromAShuffle(SparkPlan plan, Consumer consumer) {
+      return consumer.equals(Consumer.BATCHES)
+          && BatchOperators.onlyPicksColumns(plan)
+          && plan.children().head().collectLeaves().forall(ShuffleQueryStageExec.class::isInstance)
+          && Eligibility.isBoundary(Eligibility.withoutTransition(plan.children().head()))
+          && eligibility.mayPassBatches(plan, consumer);
     }
 
     private SparkPlan overBatches(SparkPlan operator, Consumer consumer) {

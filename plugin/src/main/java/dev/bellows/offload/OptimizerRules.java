@@ -1,5 +1,6 @@
 package dev.bellows.offload;
 
+import dev.bellows.change.MergeBroadcast;
 import dev.bellows.optimizer.ExactPartitioning;
 import dev.bellows.optimizer.LogicalRule;
 import dev.bellows.optimizer.filter.Hold;
@@ -28,6 +29,7 @@ public final class OptimizerRules {
     extensions.injectPreCBORule(session -> new LogicalRule(Switch.SCAN_ONCE, ScanOnce::apply));
     extensions.injectPreCBORule(session -> new LogicalRule(Switch.CTE_REUSE, CteReuse::apply));
     extensions.injectPreCBORule(session -> new LogicalRule(Switch.JOIN_ORDER, JoinOrder::apply));
+    extensions.injectPreCBORule(session -> new MergeBroadcast(session));
     // Each time that AQE plans.
     extensions.injectRuntimeOptimizerRule(
         session -> new LogicalRule(Switch.HASH_JOIN, HashJoins::apply));

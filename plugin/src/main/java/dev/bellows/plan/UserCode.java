@@ -15,9 +15,12 @@ import org.apache.spark.sql.execution.SparkPlan;
  * accumulator each time, so each must be called as Spark would call it.
  */
 public final class UserCode {
-  /** Spark's own functions, and the dynamic filters. */
+  /** Spark's own functions, Iceberg's partition transforms, and the dynamic filters. */
   private static final List<String> KNOWN_PACKAGES =
-      List.of("org.apache.spark.", "dev.bellows.optimizer.filter.");
+      List.of(
+          "org.apache.spark.",
+          "org.apache.iceberg.spark.functions.",
+          "dev.bellows.optimizer.filter.");
 
   private UserCode() {}
 

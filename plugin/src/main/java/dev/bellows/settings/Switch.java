@@ -9,6 +9,7 @@ public enum Switch {
   CTE_REUSE("cteReuse", "CTE reuse", true),
   ADAPTIVE_AGGREGATION("adaptiveAggregation", "Adaptive partial aggregation", true),
   EXACT_PARTITIONING("exactPartitioning", "Exact partitioning", false),
+  MERGE_BROADCAST("mergeBroadcast", "Merge broadcast", true),
   BLOOM_INDEX("bloomIndex", "Bloom index", true);
 
   private final String key;

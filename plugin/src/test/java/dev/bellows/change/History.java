@@ -107,7 +107,7 @@ final class History {
               .formatted(random.nextInt(10), any("DELETE", "UPDATE SET n = old.n + 1")));
     }
     return "MERGE INTO %s old USING ("
-        + rows("k", "k % " + (2 + random.nextInt(5)) + " = 0")
+        + rows("k", "k % " + any("2", "3", "41", "5", "67") + " = 0")
         + ") c ON old.id = c.id "
         + String.join(" ", clauses);
   }

@@ -2,6 +2,7 @@ package dev.bellows.change;
 
 import static dev.bellows.LocalSpark.spark;
 
+import dev.bellows.exchange.NativeExec;
 import dev.bellows.offload.PlanReport;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -15,6 +16,15 @@ final class Queries implements QueryExecutionListener {
   record Query(String name, SparkPlan plan) {
     PlanReport report() {
       return PlanReport.of(plan);
+    }
+
+    @Override
+    public String toString() {
+      return name + ": " + report();
+    }
+
+    boolean ranNatively() {
+      return has(NativeExec.class);
     }
 
     boolean has(Class<?> operator) {
@@ -47,7 +57,7 @@ final class Queries implements QueryExecutionListener {
   @Override
   public void onFailure(String name, QueryExecution execution, Exception error) {}
 
-  private static void awaitListeners() {
+  static void awaitListeners() {
     try {
       spark().sparkContext().listenerBus().waitUntilEmpty();
     } catch (TimeoutException e) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -22,7 +23,7 @@ import org.apache.spark.sql.Row;
 
 /**
  * Two tables that get the same commands, one with Bellows and one without. After each, plain Spark
- * must find them equal. A table needs a column {@code id} that tells its rows apart.
+ * must find them equal. A table needs a column {@code id}.
  */
 final class Twins {
   /** With these, each query has one task, and so both tables get the same files. */
@@ -125,11 +126,15 @@ final class Twins {
     Map<Object, Object> ids = new HashMap<>();
     List<String> rows = new ArrayList<>();
     for (Row row : spark().sql(query).collectAsList()) {
-      ids.put(row.get(1), row.get(2));
-      rows.add(row.get(0) + " " + row.get(2).equals(before.get(row.get(1))) + " " + row.get(3));
+      ids.put(row.get(2), row.get(1));
+      boolean keptItsId =
+          !lineage.isEmpty()
+              && before.containsKey(row.get(2))
+              && Objects.equals(before.get(row.get(2)), row.get(1));
+      rows.add(row.get(0) + " " + keptItsId + " " + row.get(3));
     }
     if (!lineage.isEmpty()) {
-      assertThat(ids.values()).doesNotHaveDuplicates();
+      assertThat(ids.size()).as("distinct row ids").isEqualTo(rows.size());
     }
     rowIds.put(table, ids);
     return rows.stream().sorted().toList();
