@@ -15,6 +15,7 @@ import dev.bellows.exchange.NativeExec;
 import dev.bellows.offload.PlanReport;
 import dev.bellows.task.FragmentMetrics;
 import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -26,6 +27,8 @@ import org.apache.spark.sql.execution.SimpleMode$;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.Timeout.ThreadMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -103,6 +106,13 @@ class FallbackTest {
     assertThatQuery("SELECT " + deep + " FROM items")
         .onlyIn(STAGED)
         .isPartlyNative("an expression nested more than");
+  }
+
+  @Test
+  @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = ThreadMode.SEPARATE_THREAD)
+  void triesARefusedArgumentOnce() {
+    String deep = "substr(".repeat(40) + "soundex(string(id))" + ", 1, 9)".repeat(40);
+    assertThatQuery("SELECT soundex(" + deep + ") FROM items").onlyIn(STAGED).isNative();
   }
 
   @Test

@@ -39,11 +39,17 @@ final class Expressions {
   /** It is valid while the fragment keeps the calls that it had then. */
   private record Translated(Scalar value, int sparkCalls, int kernelCalls, int callCount) {}
 
+  /** It holds again at that depth or below, and with as little freedom to call Spark. */
+  private record Refused(UnsupportedPlanException reason, int depth, boolean mayCallSpark) {}
+
   private final Map<ExprId, Scalar> scope = new HashMap<>();
   private final Scopes shared;
 
   /** A kernel needs the same arguments as the engine's rule that gave up before it. */
   private final IdentityHashMap<Expression, Translated> translated = new IdentityHashMap<>();
+
+  /** Without this, each function above one that is refused would double the attempts. */
+  private final IdentityHashMap<Expression, Refused> refused = new IdentityHashMap<>();
 
   private final Set<Expression> termsOfFilter = Trees.identitySet(List.of());
   private int depth;
@@ -75,7 +81,7 @@ final class Expressions {
     }
     int earlierCalls = callsMade;
     int earlierKernels = kernelsCalled;
-    Scalar value = SignedZeros.guard(expression, compute(shared.bind(expression)), shared);
+    Scalar value = SignedZeros.guard(expression, computeUnlessRefused(expression), shared);
     translated.put(
         expression,
         new Translated(
@@ -94,6 +100,24 @@ final class Expressions {
     callsMade += inner.callsMade;
     kernelsCalled += inner.kernelsCalled;
     return value;
+  }
+
+  /** A subquery's value, or else the expression. */
+  Expression bind(Expression expression) {
+    return shared.bind(expression);
+  }
+
+  private Scalar computeUnlessRefused(Expression expression) {
+    Refused before = refused.get(expression);
+    if (before != null && depth >= before.depth() && (before.mayCallSpark() || !mayCallSpark)) {
+      throw before.reason();
+    }
+    try {
+      return compute(bind(expression));
+    } catch (UnsupportedPlanException reason) {
+      refused.put(expression, new Refused(reason, depth, mayCallSpark));
+      throw reason;
+    }
   }
 
   private Scalar compute(Expression bound) {
