@@ -79,7 +79,10 @@ class UserFunctionTest {
         "SELECT counted(id) % 7, counted(id) + 1 FROM items",
         "SELECT sqrt(counted(7L)) FROM items",
         "SELECT IF(k = 0, counted(id) / 3, 0) FROM items",
-        "SELECT count(*) FROM items WHERE counted(id) > 9000 OR k = 7"
+        "SELECT count(*) FROM items WHERE counted(id) > 9000 OR k = 7",
+        "SELECT count(*) FROM items WHERE nullif(k, 1) > 0 AND counted(id) > 9000",
+        "SELECT count(*) FROM items WHERE md5(string(nullif(k, 1))) > '0' AND counted(id) > 9000",
+        "SELECT nullif(k, 1) > 0 AND counted(id) > 9000 FROM items"
       })
   void anAccumulatorCountsSparksCalls(String query) {
     assertThatQuery(query).isNative();

@@ -23,18 +23,24 @@ import org.apache.spark.sql.catalyst.expressions.GetStructField;
  */
 final class Chains {
   private final ScalarFunction function;
+
+  /** Whether a term that is null drops the row, as one that is false does. */
+  private final boolean isFilter;
+
   private final List<Scalar> own = new ArrayList<>();
   private final List<Scalar> safeKernels = new ArrayList<>();
   private final List<Scalar> inOrder = new ArrayList<>();
   private final List<Expression> sparkTerms = new ArrayList<>();
 
-  private Chains(ScalarFunction function) {
+  private Chains(ScalarFunction function, boolean isFilter) {
     this.function = function;
+    this.isFilter = isFilter;
   }
 
   static Scalar translate(BinaryOperator root, ScalarFunction function, Expressions scope) {
-    Chains chain = new Chains(function);
-    links(root).forEach(term -> chain.add(term, scope));
+    List<Expression> terms = links(root);
+    Chains chain = new Chains(function, terms.stream().allMatch(scope::isTermOfFilter));
+    terms.forEach(term -> chain.add(term, scope));
     if (chain.sparkTerms.size() == 1) {
       chain.inOrder.add(scope.translate(chain.sparkTerms.get(0)));
     } else if (!chain.sparkTerms.isEmpty()) {
@@ -83,10 +89,16 @@ final class Chains {
     boolean isOr = function == ScalarFunction.OR;
     List<Scalar.Branch> decided =
         guards.stream()
-            .map(guard -> isOr ? guard : Scalar.test(ScalarFunction.NOT, guard))
+            .map(guard -> isOr ? guard : rulesOut(guard))
             .map(decides -> new Scalar.Branch(decides, Conditions.truth(isOr)))
             .toList();
     return decided.isEmpty() ? rest : Scalar.choose(decided, rest);
+  }
+
+  private Scalar rulesOut(Scalar term) {
+    return Scalar.test(
+        ScalarFunction.NOT,
+        isFilter ? Scalar.test(ScalarFunction.COALESCE, term, Conditions.truth(false)) : term);
   }
 
   private static boolean mayFail(Expression term) {
