@@ -1,7 +1,8 @@
 package dev.bellows.translate;
 
+import static dev.bellows.translate.Conditions.bigint;
+
 import dev.bellows.columnar.Types;
-import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.UnsupportedPlanException;
@@ -41,6 +42,8 @@ import org.apache.spark.sql.catalyst.expressions.StringSpace;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
@@ -86,6 +89,18 @@ final class Captures {
     return captures;
   }
 
+  /** Throws if the array may be a long constant, whose elements each row would get anew. */
+  static void checkArray(Expression array, Expressions scope) {
+    if (constantBytes(scope.bind(array)) > MAX_COPIED_BYTES) {
+      throw new UnsupportedPlanException("a lambda over a long constant array or map");
+    }
+    for (Expression part : Trees.children(array)) {
+      if (part.dataType() instanceof ArrayType || part.dataType() instanceof MapType) {
+        checkArray(part, scope);
+      }
+    }
+  }
+
   /** The lambda's body, for these values of its first parameters. */
   Scalar body(List<Scalar> values) {
     int earlierCalls = scope.callsMade();
@@ -104,20 +119,20 @@ final class Captures {
 
   /** For a row with this list. It is never true of a null one. */
   Scalar exceedBound(Scalar list) {
-    Scalar bytes = number(0);
+    Scalar bytes = bigint(0);
     for (Scalar value : copied) {
       Scalar own =
           value.type() == Simple.STRING
               ? Scalar.call(ScalarFunction.LENGTH, Simple.INT64, value)
               : Scalar.call(
-                  ScalarFunction.MULTIPLY, Simple.INT64, size(value), number(ELEMENT_BYTES));
-      Scalar known = Scalar.call(ScalarFunction.COALESCE, Simple.INT64, own, number(0));
+                  ScalarFunction.MULTIPLY, Simple.INT64, size(value), bigint(ELEMENT_BYTES));
+      Scalar known = Scalar.call(ScalarFunction.COALESCE, Simple.INT64, own, bigint(0));
       bytes = Scalar.call(ScalarFunction.ADD, Simple.INT64, bytes, known);
     }
     return Scalar.test(
         ScalarFunction.GREATER,
         Scalar.call(ScalarFunction.MULTIPLY, Simple.INT64, size(list), bytes),
-        number(MAX_COPIED_BYTES));
+        bigint(MAX_COPIED_BYTES));
   }
 
   Scalar leaveToSpark(Expression call) {
@@ -143,7 +158,8 @@ final class Captures {
           "a lambda that chooses between arrays, or makes an array of them");
     }
     boolean mayPileUp = !UnsafeRow.isMutable(lambda.dataType());
-    if (mayPileUp && (Trees.isAny(GROWING, part) || (isLongConstant(part) && !isLookUp(parent)))) {
+    boolean isLongConstant = constantBytes(part) > MAX_CONSTANT_BYTES;
+    if (mayPileUp && (Trees.isAny(GROWING, part) || (isLongConstant && !isLookUp(parent)))) {
       throw new UnsupportedPlanException("a lambda that makes long values");
     }
     Trees.children(part).forEach(child -> visit(child, part));
@@ -177,7 +193,7 @@ final class Captures {
     return call instanceof GetMapValue || call instanceof ElementAt || call instanceof GetArrayItem;
   }
 
-  private static boolean isLongConstant(Expression part) {
+  private static long constantBytes(Expression part) {
     Object value = part instanceof Literal constant ? constant.value() : null;
     long bytes = 0;
     if (value instanceof UTF8String text) {
@@ -189,7 +205,7 @@ final class Captures {
     } else if (value instanceof MapData map) {
       bytes = map.numElements() * ELEMENT_BYTES;
     }
-    return bytes > MAX_CONSTANT_BYTES;
+    return bytes;
   }
 
   static boolean holdsSequence(ValueType type) {
@@ -206,9 +222,5 @@ final class Captures {
 
   private static Scalar size(Scalar sequence) {
     return Scalar.call(ScalarFunction.SIZE, Simple.INT64, sequence);
-  }
-
-  private static Scalar number(long value) {
-    return Scalar.of(new Constant(Simple.INT64, value));
   }
 }

@@ -22,6 +22,10 @@ final class Conditions {
     return Scalar.of(new Constant(ValueType.Simple.INT32, value));
   }
 
+  static Scalar bigint(long value) {
+    return Scalar.of(new Constant(ValueType.Simple.INT64, value));
+  }
+
   static Scalar all(List<Scalar> terms) {
     return terms.isEmpty() ? truth(true) : join(ScalarFunction.AND, terms);
   }

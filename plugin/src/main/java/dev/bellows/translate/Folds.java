@@ -39,6 +39,7 @@ final class Folds {
   }
 
   static Scalar translate(ArrayAggregate call, Expressions scope) {
+    Captures.checkArray(call.argument(), scope);
     Optional<Expression> term = term(call);
     if (term.isPresent() && isIdentity(call.finish())) {
       return sum(call, term.get(), scope);

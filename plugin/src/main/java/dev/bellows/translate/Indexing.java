@@ -1,6 +1,7 @@
 package dev.bellows.translate;
 
-import dev.bellows.engine.plan.Constant;
+import static dev.bellows.translate.Conditions.bigint;
+
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.UnsupportedPlanException;
@@ -25,9 +26,9 @@ final class Indexing {
       index = Scalar.call(ScalarFunction.WRAPPING_CAST, Simple.INT32, index);
     }
     Scalar position =
-        Scalar.call(ScalarFunction.ADD, Simple.INT64, index.cast(Simple.INT64), number(1));
+        Scalar.call(ScalarFunction.ADD, Simple.INT64, index.cast(Simple.INT64), bigint(1));
     // There is nothing at position 0.
-    position = Scalar.choose(isLess(position, number(0)), number(0), position);
+    position = Scalar.choose(isLess(position, bigint(0)), bigint(0), position);
     return call.failOnError() ? checked(list, position, true) : at(list, position);
   }
 
@@ -42,7 +43,7 @@ final class Indexing {
   /** Fails at position 0, and beyond the ends if asked to, unless the array is null. */
   private static Scalar checked(Scalar list, Scalar position, boolean failsBeyond) {
     List<Scalar> faults = new ArrayList<>();
-    faults.add(Scalar.test(ScalarFunction.EQUAL, position, number(0)));
+    faults.add(Scalar.test(ScalarFunction.EQUAL, position, bigint(0)));
     if (failsBeyond) {
       faults.add(
           isLess(
@@ -66,9 +67,5 @@ final class Indexing {
 
   private static Scalar isLess(Scalar left, Scalar right) {
     return Scalar.test(ScalarFunction.LESS, left, right);
-  }
-
-  private static Scalar number(long value) {
-    return Scalar.of(new Constant(Simple.INT64, value));
   }
 }

@@ -89,6 +89,7 @@ final class Lambdas {
     Expression array = call.children().head();
     LambdaFunction lambda = (LambdaFunction) call.children().last();
     Captures captures = Captures.of(lambda, scope);
+    Captures.checkArray(array, scope);
     if (captures.mustBeBounded() && Extractions.reach(array, scope).isEmpty()) {
       return withArrayComputedOnce(call, scope);
     }

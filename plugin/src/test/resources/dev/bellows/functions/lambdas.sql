@@ -65,3 +65,19 @@ aggregate(array(l, l), 0L, (total, x) -> total + x)
 -- from: SELECT 1L id, 1 n, array(2147483647, -2147483648, 0) ints
 aggregate(ints, n, (total, x) -> total + x)
 transform(ints, x -> x + n)
+
+-- So does one before a null.
+-- ansi: on
+-- expect: error ARITHMETIC_OVERFLOW
+aggregate(array(i, 1, NULL), 0, (total, x) -> total + x)
+
+-- The engine would hold the elements of a long constant for each of 2,048 rows.
+-- ansi: on
+-- expect: spark
+-- where: id < 9
+aggregate(sequence(1, 9000), 0L, (total, x) -> total + x * id)
+
+-- ansi: on
+-- expect: spark
+-- where: id < 9
+exists(if(z, sequence(1, 9000), ints), x -> x = n)

@@ -16,31 +16,33 @@ public final class Folding {
   /** Adds the elements to the second argument from left to right, and declines an overflow. */
   public static Kernel sum(ValueType type) {
     return (arguments, row, result) -> {
-      if (Values.holdsNull(arguments[0], row)) {
-        result.setNull(row);
-        return true;
-      }
       CallbackVector elements = arguments[0].elements();
       int first = first(arguments[0], row);
       int end = first + count(arguments[0], row);
+      // The sum is null from the first null on, but may overflow before it.
+      int known = Values.firstNull(arguments[0], row);
       long total = arguments[1].bits(row);
       if (type == Simple.DOUBLE) {
         double sum = Double.longBitsToDouble(total);
-        for (int i = first; i < end; i++) {
+        for (int i = first; i < known; i++) {
           sum += Double.longBitsToDouble(elements.bits(i));
         }
-        result.setBits(row, Double.doubleToLongBits(sum));
-        return true;
-      }
-      for (int i = first; i < end; i++) {
-        long term = elements.bits(i);
-        long sum = total + term;
-        if (type == Simple.INT32 ? sum != (int) sum : ((total ^ sum) & (term ^ sum)) < 0) {
-          return false;
+        total = Double.doubleToLongBits(sum);
+      } else {
+        for (int i = first; i < known; i++) {
+          long term = elements.bits(i);
+          long sum = total + term;
+          if (type == Simple.INT32 ? sum != (int) sum : ((total ^ sum) & (term ^ sum)) < 0) {
+            return false;
+          }
+          total = sum;
         }
-        total = sum;
       }
-      result.setBits(row, total);
+      if (known < end) {
+        result.setNull(row);
+      } else {
+        result.setBits(row, total);
+      }
       return true;
     };
   }

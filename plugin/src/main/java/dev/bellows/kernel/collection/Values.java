@@ -50,15 +50,19 @@ final class Values {
   }
 
   static boolean holdsNull(CallbackVector list, int row) {
+    return firstNull(list, row) < first(list, row) + count(list, row);
+  }
+
+  /** Where a row's first null element is, or else where its elements end. */
+  static int firstNull(CallbackVector list, int row) {
     CallbackVector elements = list.elements();
-    for (int i = first(list, row), end = i + count(list, row);
-        elements.mayHaveNulls() && i < end;
-        i++) {
+    int end = first(list, row) + count(list, row);
+    for (int i = first(list, row); elements.mayHaveNulls() && i < end; i++) {
       if (elements.isNull(i)) {
-        return true;
+        return i;
       }
     }
-    return false;
+    return end;
   }
 
   void copy(CallbackVector from, int index, CallbackVector to, int target) {
