@@ -28,6 +28,10 @@ public final class CallbackVector {
   private final VectorMemory memory;
   private final ValueType type;
   private final int width;
+
+  /** With the fields of a struct. */
+  private final int rowBytes;
+
   private final boolean isList;
   private final CallbackVector[] parts;
   private final ResultSize size;
@@ -58,6 +62,11 @@ public final class CallbackVector {
           new CallbackVector(
               isList ? memory.elements() : memory.field(i), type.parts().get(i), size);
     }
+    int bytes = width;
+    for (int i = 0; !isList && i < parts.length; i++) {
+      bytes += parts[i].rowBytes;
+    }
+    rowBytes = bytes;
   }
 
   static CallbackVector argument(VectorMemory memory, ValueType type, int rows) {
@@ -301,7 +310,7 @@ public final class CallbackVector {
   }
 
   private void growElements(int count) {
-    size.add((long) count * Math.max(Long.BYTES, elements().width));
+    size.add((long) count * Math.max(Long.BYTES, elements().rowBytes));
     elementCount += count;
     if (elementCount > elements().rows) {
       int capacity = Math.max(MIN_ELEMENTS, 2 * Integer.highestOneBit(elementCount - 1));
