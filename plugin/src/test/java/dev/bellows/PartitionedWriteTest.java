@@ -42,6 +42,37 @@ class PartitionedWriteTest {
     assertThat(places(written.actual())).isEqualTo(places(written.expected()));
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "INSERT OVERWRITE t PARTITION (A = 1, B) SELECT id, text, pmod(h, 3) FROM visits WHERE id < 9000",
+        "INSERT OVERWRITE t PARTITION (a = 1, b) SELECT id, text, pmod(h, 3) b FROM visits WHERE id < 9000 SORT BY b, h",
+        "INSERT INTO t SELECT * FROM (SELECT id, text, id % 2 a, pmod(h, 3) FROM visits WHERE id < 9000) SORT BY a DESC",
+        "INSERT OVERWRITE t SELECT id, string(unhex(hex(h))), 1, pmod(h, 3) FROM visits WHERE id < 9000"
+      })
+  void fillsATablesPartitionsAsSparkDoes(String insert) throws Exception {
+    Written written =
+        Written.into(
+            Map.of(
+                "spark.sql.sources.partitionOverwriteMode", "dynamic",
+                "spark.sql.files.maxRecordsPerFile", "1200"),
+            folder -> {
+              spark()
+                  .sql(
+                      "CREATE TABLE t (id LONG, text STRING, a INT, b STRING) USING parquet PARTITIONED BY (a, b) LOCATION '%s'"
+                          .formatted(folder));
+              try {
+                spark().sql(insert);
+              } finally {
+                spark().sql("DROP TABLE t");
+              }
+            });
+
+    assertThat(written.plan().toString()).contains("BellowsWriteFiles");
+    written.assertSameFiles();
+    assertThat(places(written.actual())).isEqualTo(places(written.expected()));
+  }
+
   private static List<Row> places(Path folder) {
     return LocalSpark.with(
         LocalSpark.PLAIN,

@@ -20,7 +20,6 @@ public final class PageCompressor implements AutoCloseable {
    * @param settings Hadoop's and Parquet's for the codec, such as its level
    */
   public PageCompressor(CompressionCodecName codec, Configuration settings) {
-
     codecs =
         new CodecFactory(settings, FIRST_BUFFER_BYTES) {
           /** Parquet's own would share the settings of the first codec that the JVM made. */
@@ -55,6 +54,9 @@ public final class PageCompressor implements AutoCloseable {
 
   @Override
   public void close() {
+    if (compressor instanceof SnappyPages) {
+      compressor.release();
+    }
     codecs.release();
   }
 }

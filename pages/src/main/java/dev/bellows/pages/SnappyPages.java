@@ -15,7 +15,7 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
  */
 @SuppressWarnings("deprecation") // Spark 3.5's Parquet takes only the deprecated compressor.
 final class SnappyPages extends CodecFactory.BytesCompressor {
-  private final Compressor snappy = new SnappyCompressor();
+  private Compressor snappy = new SnappyCompressor();
   private byte[] page = new byte[64 << 10];
 
   private final OutputStream input =
@@ -54,5 +54,7 @@ final class SnappyPages extends CodecFactory.BytesCompressor {
   @Override
   public void release() {
     snappy.end();
+    // One that has ended would write to the memory that it freed.
+    snappy = new SnappyCompressor();
   }
 }
