@@ -83,6 +83,10 @@ public final class FieldLookup {
     long head = json.textWord(0);
     long tail = length > Long.BYTES ? json.textWord(length - Long.BYTES) : 0;
     long hash = (head + Long.rotateLeft(tail, 29)) * SPREAD;
+    // Such names as question_17_response differ only in the middle.
+    for (int at = Long.BYTES; at < length - Long.BYTES; at += Long.BYTES) {
+      hash = (Long.rotateLeft(hash, 29) + json.textWord(at)) * SPREAD;
+    }
     int slot = (int) (hash >>> Long.numberOfLeadingZeros(slots.length - 1L));
     for (Spelling seen = slots[slot]; seen != null; seen = slots[slot]) {
       if (seen.head == head && seen.length == length && seen.hasRestOf(json)) {

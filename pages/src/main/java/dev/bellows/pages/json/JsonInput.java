@@ -162,7 +162,7 @@ public final class JsonInput {
                   | ((word ^ '"' * ONES) - ONES)
                   | ((word ^ '\\' * ONES) - ONES))
               & HIGH_BITS;
-      if (flags == 0) {
+      if (flags == 0 && end < limit) {
         end += Long.BYTES;
         continue;
       }
