@@ -16,6 +16,7 @@ import dev.bellows.values.NumberParser;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Locale;
+import java.util.function.IntPredicate;
 import org.apache.spark.sql.catalyst.json.JSONOptions;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
@@ -36,6 +37,8 @@ public final class JsonRecordParser {
      * null. Spark calls the record corrupt, and the other fields are its partial result.
      */
     PARTIAL,
+    /** A filter refused one of its fields. Like Spark, it has not looked at the rest. */
+    DROPPED,
     DECLINED
   }
 
@@ -53,7 +56,9 @@ public final class JsonRecordParser {
 
   private final boolean hasPlainDecimals;
   private final boolean refusesEmptyStrings;
+  private IntPredicate drops = field -> false;
   private boolean isPartial;
+  private boolean isDropped;
 
   private JsonRecordParser(DataType schema, JSONOptions options, boolean isFromBytes) {
     root = JsonTarget.ofRecord(schema, options);
@@ -90,22 +95,39 @@ public final class JsonRecordParser {
 
   /** The bytes must stay as they are until the record is written. */
   public Outcome read(byte[] bytes, int from, int to) {
+    return read(bytes, from, to, field -> false);
+  }
+
+  /**
+   * The same, but asks a filter whether to drop the record, after each field of the record itself
+   * that fits its type.
+   */
+  public Outcome read(byte[] bytes, int from, int to, IntPredicate filter) {
     json.reset(bytes, from, to);
     if (to - from > maxBytes || json.isAtEnd() || isMisfit(root)) {
       return Outcome.DECLINED;
     }
     slots.reset(bytes);
+    drops = filter;
     isPartial = false;
+    isDropped = false;
     try {
       require(json.peek() != 'n');
       readValue(root, slots.add(1));
     } catch (JsonInput.Unusual e) {
       return Outcome.DECLINED;
     }
-    if (!json.isAtEnd() || json.hasOddName()) {
+    if (json.hasOddName() || !(isDropped || json.isAtEnd())) {
       return Outcome.DECLINED;
     }
-    return isPartial ? Outcome.PARTIAL : Outcome.TAKEN;
+    return isDropped ? Outcome.DROPPED : isPartial ? Outcome.PARTIAL : Outcome.TAKEN;
+  }
+
+  /** Gives a filter the field that it is asked about. It is not written again with the others. */
+  public void writeEarly(int field, ValueSink column, int row) {
+    int slot = slots.firstOf(ROOT) + field;
+    slots.write(slot, root.parts[field], column, row);
+    slots.setWritten(slot);
   }
 
   /** Gives each field of the last record to its column. */
@@ -186,6 +208,11 @@ public final class JsonRecordParser {
         require(slot == ROOT && refusesEmptyStrings);
         slots.setNull(first + field);
         isPartial = true;
+      } else if (slot == ROOT && drops.test(field)) {
+        // Jackson looks at what follows a word.
+        require(json.peek() == ',' || json.peek() == '}');
+        isDropped = true;
+        return;
       }
     }
   }

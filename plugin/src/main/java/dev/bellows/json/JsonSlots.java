@@ -20,6 +20,7 @@ final class JsonSlots {
   private static final byte IN_RECORD = 4;
   private static final byte IN_BUFFER = 5;
   private static final byte NESTED = 6;
+  private static final byte WRITTEN = 7;
 
   /** For text that the record does not spell as it is. */
   final JsonOutput buffer = new JsonOutput();
@@ -53,6 +54,10 @@ final class JsonSlots {
 
   void setNull(int slot) {
     states[slot] = NULL;
+  }
+
+  void setWritten(int slot) {
+    states[slot] = WRITTEN;
   }
 
   void setBits(int slot, long bits) {
@@ -93,6 +98,7 @@ final class JsonSlots {
       case IN_RECORD -> column.setBytes(row, record, firstOf(slot), (int) value);
       case IN_BUFFER -> column.setBytes(row, buffer.bytes(), firstOf(slot), (int) value);
       case NESTED -> writeNested(firstOf(slot), (int) value, type, column, row);
+      case WRITTEN -> {}
       default -> column.setNull(row);
     }
   }

@@ -6,6 +6,9 @@ import com.univocity.parsers.csv.UnescapedQuoteHandling;
 import dev.bellows.interop.Scala;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.NoopFilters;
+import org.apache.spark.sql.catalyst.OrderedFilters;
+import org.apache.spark.sql.catalyst.StructFilters;
 import org.apache.spark.sql.catalyst.csv.CSVOptions;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.internal.SQLConf;
@@ -85,13 +88,15 @@ record CsvFormat(Schemas schemas, CSVOptions options, boolean prunesColumns) imp
   }
 
   @Override
-  public boolean appliesFilters() {
-    return SQLConf.get().csvFilterPushDown();
+  public StructFilters filters(List<Filter> pushed) {
+    return SQLConf.get().csvFilterPushDown()
+        ? new OrderedFilters(Scala.seq(pushed), schemas.parsed())
+        : new NoopFilters();
   }
 
   @Override
-  public LineParser open(PartitionedFile file, Lines lines, List<Filter> filters) {
-    CsvLineParser parser = new CsvLineParser(this, Scala.seq(filters));
+  public LineParser open(PartitionedFile file, Lines lines, RowFilter filter) {
+    CsvLineParser parser = new CsvLineParser(this, filter);
     parser.takeHeader(file, lines);
     return parser;
   }

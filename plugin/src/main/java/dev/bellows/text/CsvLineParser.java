@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import com.univocity.parsers.common.ParsingContext;
+import dev.bellows.columnar.ColumnBuilder;
 import dev.bellows.columnar.ValueSink;
 import dev.bellows.interop.Scala;
 import java.nio.charset.Charset;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.csv.CSVExprUtils;
 import org.apache.spark.sql.catalyst.csv.CSVHeaderChecker;
@@ -15,15 +17,15 @@ import org.apache.spark.sql.catalyst.csv.CSVOptions;
 import org.apache.spark.sql.catalyst.csv.UnivocityParser;
 import org.apache.spark.sql.catalyst.util.FailureSafeParser;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.sources.Filter;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
-import scala.collection.immutable.Seq;
 
 /** The two parsers of one split of a CSV file. */
 final class CsvLineParser implements LineParser {
   private final CsvFormat format;
   private final Charset charset;
+  private final RowFilter filter;
+  private final int[] tested;
 
   private final UnivocityParser sparks;
   private final FailureSafeParser<String> byMode;
@@ -32,13 +34,17 @@ final class CsvLineParser implements LineParser {
   /** Null if all further lines are Spark's. */
   private @Nullable CsvRecordParser records;
 
-  CsvLineParser(CsvFormat format, Seq<Filter> filters) {
+  CsvLineParser(CsvFormat format, RowFilter filter) {
+    this.filter = filter;
+    tested = IntStream.range(0, format.schemas().parsed().size()).filter(filter::tests).toArray();
     this.format = format;
     CSVOptions options = format.options();
     Schemas schemas = format.schemas();
     charset = Charset.forName(options.charset());
     records = Examined.inTask(format::recordParser);
-    sparks = new UnivocityParser(schemas.stored(), schemas.parsed(), options, filters);
+    sparks =
+        new UnivocityParser(
+            schemas.stored(), schemas.parsed(), options, Scala.seq(filter.pushed()));
     byMode =
         new FailureSafeParser<>(
             line -> sparks.parse().apply(line).toList(),
@@ -74,10 +80,23 @@ final class CsvLineParser implements LineParser {
   }
 
   @Override
-  public boolean parse(byte[] line, int from, int to, ValueSink[] columns, int row) {
-    if (records == null) {
-      return false;
-    } else if (!isPastFirstRecord) {
+  public Verdict parse(byte[] line, int from, int to, ColumnBuilder[] columns, int row) {
+    if (records == null || !takes(records, line, from, to, columns, row)) {
+      return Verdict.DECLINED;
+    }
+    for (int column : tested) {
+      if (records.hasFailed(column)) {
+        filter.passOver(column);
+      } else if (filter.drops(column, columns[column])) {
+        return Verdict.NO_ROW;
+      }
+    }
+    return Verdict.ROW;
+  }
+
+  private boolean takes(
+      CsvRecordParser records, byte[] line, int from, int to, ValueSink[] columns, int row) {
+    if (!isPastFirstRecord) {
       // The tokenizer reads its first record by other rules, so that must be the split's first.
       ParsingContext seen = sparks.tokenizer().getContext();
       isPastFirstRecord = records.onlyCounts() || (seen != null && seen.currentRecord() > 0);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bellows.columnar.ValueSink;
 import dev.bellows.interop.Scala;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.csv.CSVOptions;
@@ -35,6 +36,10 @@ final class CsvRecordParser {
   private final byte separator;
   private final int longestField;
   private final boolean keepsPartialRows;
+
+  /** With some columns left out, the tokenizer makes a line of any length fit. */
+  private final boolean isPruned;
+
   private final boolean padsLines;
   private final int mostFields;
 
@@ -45,6 +50,7 @@ final class CsvRecordParser {
   private final int[] columnOf;
 
   private final CsvValue[] values;
+  private final BitSet failed = new BitSet();
   private byte[] unescaped = new byte[0];
   private boolean hasTakenLines;
   private boolean lastEndedQuoted;
@@ -78,8 +84,8 @@ final class CsvRecordParser {
       columnOf[stored.fieldIndex(parsed[column].name())] = column;
     }
     keepsPartialRows = schemas.keepsPartialRows(options.parseMode());
-    // With some columns left out, Spark takes a line with any number of fields.
-    padsLines = keepsPartialRows || (prunesColumns && parsed.length < stored.size());
+    isPruned = prunesColumns && parsed.length < stored.size();
+    padsLines = keepsPartialRows || isPruned;
     mostFields = Math.min(options.maxColumns() - 1, padsLines ? Integer.MAX_VALUE : stored.size());
     onlyCounts = prunesColumns && parsed.length == 0;
   }
@@ -99,8 +105,14 @@ final class CsvRecordParser {
     return matters ? Optional.of(mark + Character.toString(delimiter) + mark) : Optional.empty();
   }
 
-  /** As {@link LineParser#parse}. */
+  /** Whether the last line's column is null because Spark fails on its field, or finds none. */
+  boolean hasFailed(int column) {
+    return failed.get(column);
+  }
+
+  /** Sets one row of each column. If it declines the line, it may have set some of them. */
   boolean parse(byte[] line, int from, int to, ValueSink[] columns, int row) {
+    failed.clear();
     if (!isRecord(line, from, to)) {
       return false;
     } else if (onlyCounts) {
@@ -139,6 +151,7 @@ final class CsvRecordParser {
     for (int field = fields; field < columnOf.length; field++) {
       if (columnOf[field] != UNREAD) {
         columns[columnOf[field]].setNull(row);
+        failed.set(columnOf[field], !isPruned);
       }
     }
     return padsLines || fields == columnOf.length;
@@ -246,6 +259,7 @@ final class CsvRecordParser {
       return true;
     }
     columns[column].setNull(row);
+    failed.set(column);
     return keepsPartialRows && values[column].isMisfit(text, from, to);
   }
 }

@@ -7,8 +7,11 @@ import dev.bellows.interop.Scala;
 import dev.bellows.json.JsonRecordParser;
 import java.nio.charset.Charset;
 import java.util.List;
+import org.apache.spark.sql.catalyst.NoopFilters;
+import org.apache.spark.sql.catalyst.StructFilters;
 import org.apache.spark.sql.catalyst.json.JSONOptions;
 import org.apache.spark.sql.catalyst.json.JSONOptionsInRead;
+import org.apache.spark.sql.catalyst.json.JsonFilters;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.Filter;
@@ -46,12 +49,14 @@ record JsonFormat(Schemas schemas, JSONOptions options) implements TextFormat {
   }
 
   @Override
-  public boolean appliesFilters() {
-    return SQLConf.get().jsonFilterPushDown();
+  public StructFilters filters(List<Filter> pushed) {
+    return SQLConf.get().jsonFilterPushDown()
+        ? new JsonFilters(Scala.seq(pushed), schemas.parsed())
+        : new NoopFilters();
   }
 
   @Override
-  public LineParser open(PartitionedFile file, Lines lines, List<Filter> filters) {
-    return new JsonLineParser(schemas, options, Scala.seq(filters));
+  public LineParser open(PartitionedFile file, Lines lines, RowFilter filter) {
+    return new JsonLineParser(schemas, options, filter);
   }
 }

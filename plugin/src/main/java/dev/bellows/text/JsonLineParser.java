@@ -3,7 +3,9 @@ package dev.bellows.text;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.google.common.base.Suppliers;
-import dev.bellows.columnar.ValueSink;
+import com.google.common.base.Utf8;
+import dev.bellows.columnar.ColumnBuilder;
+import dev.bellows.interop.Scala;
 import dev.bellows.json.JsonRecordParser;
 import dev.bellows.json.JsonRecordParser.Outcome;
 import java.util.function.Supplier;
@@ -24,13 +26,22 @@ import scala.collection.immutable.Seq;
 final class JsonLineParser implements LineParser {
   private final @Nullable JsonRecordParser records;
   private final boolean keepsPartialRows;
+  private final RowFilter filter;
+  private final boolean isFiltered;
+
+  /** Whether Spark may fail on bytes that come after the field by which it would drop the line. */
+  private final boolean decodesAhead;
+
   private final Supplier<FailureSafeParser<Text>> sparks;
   private final Text text = new Text();
 
-  JsonLineParser(Schemas schemas, JSONOptions options, Seq<Filter> filters) {
+  JsonLineParser(Schemas schemas, JSONOptions options, RowFilter filter) {
+    this.filter = filter;
+    isFiltered = !filter.pushed().isEmpty();
+    decodesAhead = options.encoding().isDefined();
     records = Examined.inTask(() -> JsonRecordParser.ofLines(schemas.parsed(), options));
     keepsPartialRows = schemas.keepsPartialRows(options.parseMode());
-    sparks = Suppliers.memoize(() -> sparksParser(schemas, options, filters));
+    sparks = Suppliers.memoize(() -> sparksParser(schemas, options, Scala.seq(filter.pushed())));
   }
 
   private static FailureSafeParser<Text> sparksParser(
@@ -51,16 +62,35 @@ final class JsonLineParser implements LineParser {
   }
 
   @Override
-  public boolean parse(byte[] line, int from, int to, ValueSink[] columns, int row) {
-    if (records == null) {
-      return false;
+  public Verdict parse(byte[] line, int from, int to, ColumnBuilder[] columns, int row) {
+    JsonRecordParser parser = records;
+    if (parser == null) {
+      return Verdict.DECLINED;
     }
-    Outcome outcome = records.read(line, from, to);
-    boolean isTaken = outcome == Outcome.TAKEN || (outcome == Outcome.PARTIAL && keepsPartialRows);
-    if (isTaken) {
-      records.write(columns, row);
+    Outcome outcome;
+    if (isFiltered) {
+      filter.startRow();
+      outcome =
+          parser.read(
+              line,
+              from,
+              to,
+              field -> filter.tests(field) && drops(parser, field, columns[field], row));
+    } else {
+      outcome = parser.read(line, from, to);
     }
-    return isTaken;
+    if (outcome == Outcome.TAKEN || (outcome == Outcome.PARTIAL && keepsPartialRows)) {
+      parser.write(columns, row);
+      return Verdict.ROW;
+    }
+    return outcome == Outcome.DROPPED && (!decodesAhead || Utf8.isWellFormed(line, from, to - from))
+        ? Verdict.NO_ROW
+        : Verdict.DECLINED;
+  }
+
+  private boolean drops(JsonRecordParser parser, int field, ColumnBuilder column, int row) {
+    parser.writeEarly(field, column, row);
+    return filter.drops(field, column);
   }
 
   @Override

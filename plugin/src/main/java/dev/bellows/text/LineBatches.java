@@ -5,6 +5,7 @@ import dev.bellows.columnar.Batch;
 import dev.bellows.columnar.ColumnBuilder;
 import dev.bellows.columnar.Types;
 import dev.bellows.interop.Scala;
+import dev.bellows.text.LineParser.Verdict;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
@@ -12,16 +13,14 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
-import scala.Function1;
 
 /**
  * The rows of one split as batches, in the order of its lines, whichever parser took them. An error
- * is thrown only after the rows before it have been given.
+ * is thrown only after the rows before it have been given. Only a killed task gets an empty batch.
  */
 final class LineBatches extends AbstractIterator<Batch> {
   static final int MOST_ROWS = 4096;
@@ -36,8 +35,6 @@ final class LineBatches extends AbstractIterator<Batch> {
 
   private final Lines lines;
   private final LineParser parser;
-  private final RowFilter filter;
-  private final Function1<InternalRow, UnsafeRow> pack;
   private final ColumnBuilder[] columns;
   private final ColumnBuilder[] parsed;
   private final @Nullable ColumnBuilder corruptRecords;
@@ -48,25 +45,20 @@ final class LineBatches extends AbstractIterator<Batch> {
   private final long rowBytes;
 
   private Iterator<InternalRow> sparksRows = Collections.emptyIterator();
-  private @Nullable Exception failure;
+  private @Nullable Throwable failure;
   private int rows;
   private int partitionRows;
   private long uncheckedBytes;
   private long declined;
 
-  /** {@code pack} gives a row of the required schema the format that Spark's own scan would. */
   LineBatches(
       Lines lines,
       LineParser parser,
       Schemas schemas,
-      RowFilter filter,
-      Function1<InternalRow, UnsafeRow> pack,
       List<DataType> partitionTypes,
       InternalRow partitionValues) {
     this.lines = lines;
     this.parser = parser;
-    this.filter = filter;
-    this.pack = pack;
     this.partitionValues = partitionValues;
     columns = builders(Stream.of(schemas.required().fields()).map(StructField::dataType));
     parsed =
@@ -87,18 +79,20 @@ final class LineBatches extends AbstractIterator<Batch> {
   protected @Nullable Batch computeNext() {
     Stream.of(columns).forEach(ColumnBuilder::clear);
     rows = 0;
+    boolean hasMore = failure == null;
     try {
-      boolean hasMore = failure == null;
       while (hasMore && !isFull()) {
         hasMore = addMore();
       }
-    } catch (Exception e) { // Spark throws checked exceptions without declaring them.
+    } catch (Exception | AssertionError e) {
+      // Spark throws checked exceptions undeclared, and its JSON filters assert that no field
+      // repeats.
       failure = e;
     }
     if (rows == 0 && failure != null) {
       Platform.throwException(failure);
     }
-    return rows == 0 ? endOfData() : batch();
+    return rows == 0 && !hasMore ? endOfData() : batch();
   }
 
   private boolean isFull() {
@@ -106,12 +100,12 @@ final class LineBatches extends AbstractIterator<Batch> {
       return rows == MOST_ROWS;
     }
     uncheckedBytes = 0;
-    // A filter may keep a batch from ever filling.
+    // A filter may keep a batch from ever filling. Spark's scan sees the kill after this batch,
+    // and would take an exception from here for a corrupt file.
     TaskContext task = TaskContext.get();
-    if (task != null) {
-      task.killTaskIfInterrupted();
-    }
-    return rows == MOST_ROWS || (rows > 0 && batch().bytes() >= FULL_BYTES);
+    return rows == MOST_ROWS
+        || (task != null && task.isInterrupted())
+        || (rows > 0 && batch().bytes() >= FULL_BYTES);
   }
 
   /** Adds at most one row. False at the end of the split. */
@@ -124,14 +118,18 @@ final class LineBatches extends AbstractIterator<Batch> {
     }
     uncheckedBytes += rowBytes + lines.to - lines.from;
     boolean isWorthTrying = declined < PATIENCE || declined % PATIENCE == 0;
-    if (!isWorthTrying || !parser.parse(lines.bytes, lines.from, lines.to, parsed, rows)) {
+    Verdict verdict =
+        isWorthTrying
+            ? parser.parse(lines.bytes, lines.from, lines.to, parsed, rows)
+            : Verdict.DECLINED;
+    if (verdict == Verdict.DECLINED) {
       declined++;
       takeBackRow();
       sparksRows = Scala.iterator(parser.parseWithSpark(lines.bytes, lines.from, lines.to));
       return true;
     }
     declined = 0;
-    if (filter.dropsLastRow(parsed)) {
+    if (verdict == Verdict.NO_ROW) {
       takeBackRow();
       return true;
     } else if (corruptRecords != null) {
@@ -142,11 +140,11 @@ final class LineBatches extends AbstractIterator<Batch> {
   }
 
   private void addSparksRow() {
-    UnsafeRow row = pack.apply(sparksRows.next());
+    InternalRow row = sparksRows.next();
     for (int i = 0; i < columns.length; i++) {
-      columns[i].add(row, i);
+      uncheckedBytes += columns[i].add(row, i);
     }
-    uncheckedBytes += rowBytes + row.getSizeInBytes();
+    uncheckedBytes += rowBytes;
     rows++;
   }
 

@@ -1,42 +1,55 @@
 package dev.bellows.text;
 
 import dev.bellows.columnar.ColumnBuilder;
-import dev.bellows.interop.Scala;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.OrderedFilters;
+import org.apache.spark.sql.catalyst.StructFilters;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Drops the rows that Spark's parser would drop by the scan's filters. The filter above the scan
- * tests them again, but its other terms may fail on a row that Spark would never show them.
+ * Drops the rows that Spark's parser would drop by the scan's filters, and no others. The filter
+ * above the scan tests them again, but its other terms may fail on a row that Spark would never
+ * show them. And it may keep more, since a date in October 1582 changes when it is pushed down.
  */
 final class RowFilter {
-  private final OrderedFilters filters;
+  private final StructFilters filters;
   private final StructField[] fields;
-  private final int[] tested;
+  private final boolean[] isTested;
   private final GenericInternalRow row;
 
-  RowFilter(List<Filter> pushed, StructType schema) {
-    filters = new OrderedFilters(Scala.seq(pushed), schema);
+  RowFilter(StructFilters filters, StructType schema) {
+    this.filters = filters;
     fields = schema.fields();
-    List<String> names = pushed.stream().flatMap(filter -> Stream.of(filter.references())).toList();
-    tested =
-        IntStream.range(0, fields.length).filter(i -> names.contains(fields[i].name())).toArray();
+    isTested = new boolean[fields.length];
+    Stream.of(filters.filters())
+        .flatMap(filter -> Stream.of(filter.references()))
+        .forEach(name -> isTested[schema.fieldIndex(name)] = true);
     row = new GenericInternalRow(fields.length);
   }
 
-  boolean dropsLastRow(ColumnBuilder[] columns) {
-    for (int column : tested) {
-      row.update(column, columns[column].last(fields[column].dataType()));
-      if (filters.skipRow(row, column)) {
-        return true;
-      }
-    }
-    return false;
+  List<Filter> pushed() {
+    return List.of(filters.filters());
+  }
+
+  boolean tests(int column) {
+    return isTested[column];
+  }
+
+  void startRow() {
+    filters.reset();
+  }
+
+  /** For each tested column that the line has a value of, once that is the builder's last. */
+  boolean drops(int column, ColumnBuilder values) {
+    row.update(column, values.last(fields[column].dataType()));
+    return filters.skipRow(row, column);
+  }
+
+  /** For a tested column whose text Spark cannot convert. Later columns' filters see a null. */
+  void passOver(int column) {
+    row.setNullAt(column);
   }
 }

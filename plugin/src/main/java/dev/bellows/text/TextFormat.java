@@ -2,6 +2,7 @@ package dev.bellows.text;
 
 import java.io.Serializable;
 import java.util.List;
+import org.apache.spark.sql.catalyst.StructFilters;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.sources.Filter;
 import scala.Option;
@@ -13,9 +14,9 @@ interface TextFormat extends Serializable {
   /** Empty for LF, CR and CRLF alike. */
   Option<byte[]> lineSeparator();
 
-  /** Whether Spark's parser drops the rows that fail the scan's filters. */
-  boolean appliesFilters();
+  /** What Spark's parser drops rows by. Each filter is of the {@link Schemas#parsed} schema. */
+  StructFilters filters(List<Filter> pushed);
 
   /** Takes any header from the lines. */
-  LineParser open(PartitionedFile file, Lines lines, List<Filter> filters);
+  LineParser open(PartitionedFile file, Lines lines, RowFilter filter);
 }

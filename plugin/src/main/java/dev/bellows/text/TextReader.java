@@ -10,7 +10,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.StructFilters;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataType;
@@ -30,7 +29,6 @@ final class TextReader implements Serializable {
 
   // Generated code, which is not made again for each of many small files.
   private transient @Nullable RowFilter filter;
-  private transient @Nullable UnsafeProjection pack;
 
   TextReader(
       TextFormat format, List<Filter> pushed, StructType partition, boolean ignoresCorruptFiles) {
@@ -48,22 +46,14 @@ final class TextReader implements Serializable {
     if (task != null) {
       task.addTaskCompletionListener((TaskCompletionListener) ended -> lines.close());
     }
-    return batches(file, lines, format.open(file, lines, List.of(filters)));
-  }
-
-  private Iterator<Batch> batches(PartitionedFile file, Lines lines, LineParser parser) {
     Schemas schemas = format.schemas();
-    if (filter == null || pack == null) {
-      filter =
-          new RowFilter(format.appliesFilters() ? List.of(filters) : List.of(), schemas.parsed());
-      pack = UnsafeProjection.create(schemas.required());
+    if (filter == null) {
+      filter = new RowFilter(format.filters(List.of(filters)), schemas.parsed());
     }
     return new LineBatches(
         lines,
-        parser,
+        format.open(file, lines, filter),
         schemas,
-        filter,
-        pack::apply,
         List.of(partitionTypes),
         file.partitionValues());
   }

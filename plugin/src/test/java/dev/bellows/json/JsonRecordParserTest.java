@@ -58,7 +58,7 @@ class JsonRecordParserTest {
     assertThat(compare(schema, Map.of(), random -> JsonSamples.clean(schema, random)))
         .containsOnlyKeys(Outcome.TAKEN);
     assertThat(compare(schema, Map.of(), random -> JsonSamples.mixed(schema, random)))
-        .containsOnlyKeys(Outcome.values());
+        .containsOnlyKeys(Outcome.TAKEN, Outcome.PARTIAL, Outcome.DECLINED);
   }
 
   @ParameterizedTest

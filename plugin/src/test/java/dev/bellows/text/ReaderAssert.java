@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bellows.LocalSpark;
 import dev.bellows.TypedText;
 import dev.bellows.columnar.Batch;
+import dev.bellows.columnar.ColumnBuilder;
 import dev.bellows.columnar.SparkRows;
-import dev.bellows.columnar.ValueSink;
 import dev.bellows.interop.Scala;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,6 +21,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.paths.SparkPath;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.StructFilters;
 import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.csv.CSVFileFormat;
@@ -123,7 +124,7 @@ final class ReaderAssert {
     List<Object> outcome = new ArrayList<>();
     try {
       read.accept(row -> outcome.add(row.copy()));
-    } catch (Exception e) {
+    } catch (Exception | AssertionError e) {
       // The tokenizer's message counts the lines that it has seen.
       outcome.add(e.getClass() + ": " + String.valueOf(e.getMessage()).lines().findFirst());
     }
@@ -156,19 +157,19 @@ final class ReaderAssert {
     }
 
     @Override
-    public boolean appliesFilters() {
-      return format.appliesFilters();
+    public StructFilters filters(List<Filter> pushed) {
+      return format.filters(pushed);
     }
 
     @Override
-    public LineParser open(PartitionedFile split, Lines lines, List<Filter> filters) {
-      LineParser parser = format.open(split, lines, filters);
+    public LineParser open(PartitionedFile split, Lines lines, RowFilter filter) {
+      LineParser parser = format.open(split, lines, filter);
       return new LineParser() {
         @Override
-        public boolean parse(byte[] line, int from, int to, ValueSink[] columns, int row) {
-          boolean isTaken = parser.parse(line, from, to, columns, row);
-          fastLines += isTaken ? 1 : 0;
-          return isTaken;
+        public Verdict parse(byte[] line, int from, int to, ColumnBuilder[] columns, int row) {
+          Verdict verdict = parser.parse(line, from, to, columns, row);
+          fastLines += verdict == Verdict.DECLINED ? 0 : 1;
+          return verdict;
         }
 
         @Override

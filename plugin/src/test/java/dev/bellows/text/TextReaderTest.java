@@ -3,6 +3,7 @@ package dev.bellows.text;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.bellows.LocalSpark;
 import dev.bellows.json.JsonSamples;
@@ -51,6 +52,19 @@ class TextReaderTest {
           "s STRING, a ARRAY<STRUCT<x: BIGINT, y: ARRAY<STRING>>>, w DECIMAL(30, 4), day DATE",
           "m MAP<STRING, ARRAY<INT>>, r STRUCT<f: FLOAT, q: STRUCT<b: BOOLEAN>>, s STRING");
 
+  /** Each changes Spark's parsers. */
+  private static final List<Map.Entry<String, String>> SETTINGS =
+      List.of(
+          Map.entry("spark.sql.csv.parser.columnPruning.enabled", "false"),
+          Map.entry("spark.sql.csv.filterPushdown.enabled", "false"),
+          Map.entry("spark.sql.json.filterPushdown.enabled", "false"),
+          Map.entry("spark.sql.json.enableExactStringParsing", "false"),
+          Map.entry("spark.sql.json.enablePartialResults", "false"),
+          Map.entry("spark.sql.legacy.json.allowEmptyString.enabled", "true"),
+          Map.entry("spark.sql.legacy.csv.enableDateTimeParsingFallback", "false"),
+          Map.entry("spark.sql.legacy.json.enableDateTimeParsingFallback", "false"),
+          Map.entry("spark.sql.legacy.timeParserPolicy", "EXCEPTION"));
+
   @BeforeAll
   static void session() {
     LocalSpark.spark();
@@ -61,7 +75,7 @@ class TextReaderTest {
   }
 
   @Test
-  void readsDirtyCsvAsSparkDoes() throws IOException {
+  void readsDirtyCsvAsSparkDoes() {
     ReaderAssert reader = new ReaderAssert(true);
     for (long seed = SEED; seed < SEED + FILES; seed++) {
       Random random = new Random(seed * 0x9E3779B97F4A7C15L);
@@ -69,13 +83,13 @@ class TextReaderTest {
       StructType stored = CSV.get(random.nextInt(CSV.size()));
       StructType table = stored.add(CORRUPT, DataTypes.StringType);
       byte[] file = samples.file(stored, 300, 4 << random.nextInt(5));
-      reader.readsAsSpark(file, table, some(table, random), samples.options, List.of());
+      readsAsSpark(reader, file, table, samples.options, random);
     }
     assertThat(reader.fastLines).isGreaterThan(reader.sparksLines);
   }
 
   @Test
-  void readsDirtyJsonAsSparkDoes() throws IOException {
+  void readsDirtyJsonAsSparkDoes() {
     ReaderAssert reader = new ReaderAssert(false);
     for (long seed = SEED; seed < SEED + FILES / 3; seed++) {
       Random random = new Random(seed * 0x9E3779B97F4A7C15L);
@@ -101,9 +115,44 @@ class TextReaderTest {
       for (int broken = 0; broken < 5; broken++) {
         file[random.nextInt(file.length)] = (byte) random.nextInt();
       }
-      reader.readsAsSpark(file, table, some(table, random), options, List.of());
+      readsAsSpark(reader, file, table, options, random);
     }
     assertThat(reader.fastLines).isGreaterThan(reader.sparksLines / 2);
+  }
+
+  /** With some of the columns, and perhaps with filters and other settings. */
+  private static void readsAsSpark(
+      ReaderAssert reader,
+      byte[] file,
+      StructType table,
+      Map<String, String> options,
+      Random random) {
+    StructType required = some(table, random);
+    List<Filter> filters =
+        Stream.generate(() -> filter(required, random))
+            .limit(required.isEmpty() ? 0 : random.nextInt(3))
+            .toList();
+    Map<String, String> settings =
+        SETTINGS.stream()
+            .filter(setting -> random.nextInt(4) == 0)
+            .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    LocalSpark.with(
+        settings,
+        () -> {
+          assertThatCode(() -> reader.readsAsSpark(file, table, required, options, filters))
+              .as("with %s", settings)
+              .doesNotThrowAnyException();
+          return null;
+        });
+  }
+
+  private static Filter filter(StructType schema, Random random) {
+    String column = schema.fieldNames()[random.nextInt(schema.size())];
+    return switch (random.nextInt(4)) {
+      case 0 -> new IsNull(column);
+      case 1 -> new Or(new IsNull(column), filter(schema, random));
+      default -> column.equals("s") ? new GreaterThan(column, "a") : new IsNotNull(column);
+    };
   }
 
   /** All of the columns, or any but the corrupt records alone, which Spark refuses. */
@@ -137,6 +186,25 @@ class TextReaderTest {
     reader.readsAsSpark(
         lines.getBytes(UTF_8), json, json, Map.of(), List.of(filters.get(0), new IsNotNull("a")));
     assertThat(reader.sparksLines).isLessThan(90);
+  }
+
+  @Test
+  void stopsReadingAJsonRecordWhereSparksFilterDoes() throws IOException {
+    StructType schema = JSON.get(0);
+    List<Filter> filters = List.of(new IsNull("b"));
+    byte[] lines =
+        """
+        {"b": true, "n": not JSON
+        {"n": "misfit", "b": false}
+        {"b": truest}
+        {"b": true, "s": "caf\u00e9"}
+        {"n": 1}
+        """
+            .getBytes(ISO_8859_1);
+    ReaderAssert reader = new ReaderAssert(false);
+    reader.readsAsSpark(lines, schema, schema, Map.of(), filters);
+    assertThat(reader.sparksLines).isEqualTo(1);
+    reader.readsAsSpark(lines, schema, schema, Map.of("encoding", "UTF-8"), filters);
   }
 
   @Test

@@ -18,10 +18,15 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.spark.TaskContext;
+import org.apache.spark.TaskContextImpl;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -166,6 +171,27 @@ class TextScanTest {
         .succeeds(TextScanTest::isInBatches);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"csv | 1582-10-10,n/a", "json | {\"day\": \"1582-10-10\"}"})
+  void keepsTheRowsThatSparksParserDoesNotTest(String format, String line) throws IOException {
+    Path file = Files.writeString(LocalSpark.newFolder().resolve("old"), (line + "\n").repeat(4));
+    // Spark pushes this date down as the 15th.
+    assertThatScan(
+            () ->
+                reader(format, "day DATE, id INT")
+                    .option("header", false)
+                    .load(file.toString())
+                    .where("day = DATE '1582-10-10' OR id = 5")
+                    .select("id"))
+        .succeeds(
+            outcome -> {
+              isInBatches(outcome);
+              assertThat(outcome.rows()).hasSize(4);
+            });
+  }
+
   @Test
   void prunesPartitionsByAJoin() {
     assertThatQuery(
@@ -217,6 +243,42 @@ class TextScanTest {
         .with("spark.sql.files.maxPartitionBytes", 20_000)
         .isNative();
     assertThatScan(totals).failsToReadAFile();
+  }
+
+  /** Kills the first task that opens a file. */
+  public static final class KillingFileSystem extends LocalFileSystem {
+    private static final AtomicBoolean HAS_KILLED = new AtomicBoolean();
+
+    @Override
+    public FSDataInputStream open(org.apache.hadoop.fs.Path file, int bufferSize)
+        throws IOException {
+      if (TaskContext.get() instanceof TaskContextImpl task && !HAS_KILLED.getAndSet(true)) {
+        task.markInterrupted("by the test");
+      }
+      return super.open(file, bufferSize);
+    }
+  }
+
+  @Test
+  void doesNotTakeAKillForACorruptFile() throws IOException {
+    Path file =
+        Files.writeString(
+            LocalSpark.newFolder().resolve("late.csv"), "malformed\n".repeat(9000) + "1\n2\n");
+    Dataset<Row> cached =
+        reader("csv", "id INT")
+            .option("mode", "DROPMALFORMED")
+            .option("ignoreCorruptFiles", true)
+            .option("fs.file.impl", KillingFileSystem.class.getName())
+            .option("fs.file.impl.disable.cache", true)
+            .load(file.toString())
+            .cache();
+    try {
+      // The second attempt would find what the first had cached.
+      assertThat(cached.collectAsList()).extracting(row -> row.getInt(0)).containsExactly(1, 2);
+      assertThat(KillingFileSystem.HAS_KILLED).isTrue();
+    } finally {
+      cached.unpersist(true);
+    }
   }
 
   @Test
