@@ -115,6 +115,7 @@ final class Eligibility {
   /** The engine saves nothing on a function that it lacks, so a reason of cost names that first. */
   private static String withMissingFunction(SparkPlan operator, String cost) {
     return Operators.calls(operator, Trees.identitySet(Trees.children(operator))::contains).stream()
+        .filter(call -> !call.hasKernel())
         .map(SparkCall::reason)
         .findFirst()
         .map(missing -> "the engine does not support " + missing + ", and " + cost)

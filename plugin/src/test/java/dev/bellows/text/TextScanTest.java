@@ -140,6 +140,12 @@ class TextScanTest {
   }
 
   @Test
+  void doesNotCallAFunctionWithAKernelUnsupported() {
+    assertThatScan(() -> spark().table("csv_lines").where("kind RLIKE '^[m-o]'"))
+        .staysOnSpark("Filter: copying its input to the engine would cost more");
+  }
+
+  @Test
   void feedsTheCacheAndWrites() {
     List<Row> expected =
         LocalSpark.with(LocalSpark.PLAIN, () -> spark().table("json_lines").collectAsList());
