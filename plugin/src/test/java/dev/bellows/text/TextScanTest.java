@@ -331,6 +331,19 @@ class TextScanTest {
         .succeeds(TextScanTest::isInBatches);
   }
 
+  @Test
+  void leavesLargeStructsToSparkIfTheyAreRead() {
+    String fields =
+        IntStream.range(0, 129).mapToObj(i -> "f" + i + ": INT").collect(Collectors.joining(","));
+    Supplier<Dataset<Row>> events =
+        () ->
+            reader("json", "id BIGINT, payload STRUCT<" + fields + ">")
+                .load(FOLDER.resolve("json").toString());
+    assertThatScan(() -> events.get().selectExpr("sum(id)")).isNative();
+    assertThatScan(() -> events.get().selectExpr("count(payload.f7)"))
+        .staysOnSpark("over 128 nested fields");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "json, multiLine, true, the option multiLine",
