@@ -151,6 +151,16 @@ class NestedTest {
   }
 
   @Test
+  void replaysALambdaOverALongArrayThatRowsShare() {
+    LocalSpark.table(
+        "shared", "SELECT sequence(id, 9000) AS many, array(id, 7) AS few FROM range(1)");
+    String sql =
+        "SELECT id, size(filter(%s, x -> x > id)) FROM carts CROSS JOIN shared WHERE id < 9";
+    assertThatQuery(sql.formatted("few")).isNative();
+    assertThatQuery(sql.formatted("many")).isReplayed();
+  }
+
+  @Test
   void replaysTextThatIsNotValidAtAnyDepth() {
     String broken = "named_struct('a', array(string(unhex('ff' || k))))";
     assertThatQuery(

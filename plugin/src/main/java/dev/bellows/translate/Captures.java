@@ -91,14 +91,42 @@ final class Captures {
 
   /** Throws if the array may be a long constant, whose elements each row would get anew. */
   static void checkArray(Expression array, Expressions scope) {
-    if (constantBytes(scope.bind(array)) > MAX_COPIED_BYTES) {
+    if (sources(array).stream()
+        .anyMatch(source -> constantBytes(scope.bind(source)) > MAX_COPIED_BYTES)) {
       throw new UnsupportedPlanException("a lambda over a long constant array or map");
     }
-    for (Expression part : Trees.children(array)) {
-      if (part.dataType() instanceof ArrayType || part.dataType() instanceof MapType) {
-        checkArray(part, scope);
+  }
+
+  /** The array of a lambda. It fails the run if it is long, and all rows may have the same one. */
+  static Scalar array(Expression array, Expressions scope) {
+    checkArray(array, scope);
+    Scalar list = scope.translate(array);
+    if (!scope.repeatsValues()) {
+      return list;
+    }
+    Scalar most = bigint(MAX_COPIED_BYTES / Long.BYTES);
+    List<Scalar> tooLong =
+        sources(array).stream()
+            .filter(Captures::isPath)
+            .map(source -> Scalar.test(ScalarFunction.GREATER, size(scope.translate(source)), most))
+            .toList();
+    return tooLong.isEmpty()
+        ? list
+        : Scalar.call(ScalarFunction.FAIL_IF, list.type(), Conditions.any(tooLong), list);
+  }
+
+  /** It, and the arrays and maps of which it is made. */
+  private static List<Expression> sources(Expression array) {
+    List<Expression> sources = new ArrayList<>(List.of(array));
+    for (int i = 0; i < sources.size(); i++) {
+      for (Expression part : Trees.children(sources.get(i))) {
+        if (!(part instanceof LambdaFunction)
+            && (part.dataType() instanceof ArrayType || part.dataType() instanceof MapType)) {
+          sources.add(part);
+        }
       }
     }
+    return sources;
   }
 
   /** The lambda's body, for these values of its first parameters. */

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -44,6 +45,7 @@ final class Expressions {
 
   private final Map<ExprId, Scalar> scope = new HashMap<>();
   private final Scopes shared;
+  private final BooleanSupplier repeatsValues;
 
   /** A kernel needs the same arguments as the engine's rule that gave up before it. */
   private final IdentityHashMap<Expression, Translated> translated = new IdentityHashMap<>();
@@ -57,7 +59,12 @@ final class Expressions {
   private int kernelsCalled;
   private boolean mayCallSpark = true;
 
-  Expressions(List<? extends NamedExpression> names, List<Scalar> values, Scopes shared) {
+  Expressions(
+      List<? extends NamedExpression> names,
+      List<Scalar> values,
+      Scopes shared,
+      BooleanSupplier repeatsValues) {
+    this.repeatsValues = repeatsValues;
     this.shared = shared;
     for (int i = 0; i < names.size(); i++) {
       scope.putIfAbsent(names.get(i).exprId(), values.get(i));
@@ -92,7 +99,7 @@ final class Expressions {
   /** For the body of a lambda, which has these names besides the columns. */
   Scalar translateWith(
       List<? extends NamedExpression> names, List<Scalar> values, Expression body) {
-    Expressions inner = new Expressions(names, values, shared);
+    Expressions inner = new Expressions(names, values, shared, repeatsValues);
     scope.forEach(inner.scope::putIfAbsent);
     inner.depth = depth;
     inner.mayCallSpark = mayCallSpark;
@@ -100,6 +107,11 @@ final class Expressions {
     callsMade += inner.callsMade;
     kernelsCalled += inner.kernelsCalled;
     return value;
+  }
+
+  /** Whether many rows may share one value, which the engine then holds once. */
+  boolean repeatsValues() {
+    return repeatsValues.getAsBoolean();
   }
 
   /** A subquery's value, or else the expression. */

@@ -58,7 +58,7 @@ final class Joins {
           Scalar.test(ScalarFunction.EQUAL, leftKeys.get(i), rightScope.joinKey(rightKeys.get(i))));
     }
     Expressions both =
-        scopes.over(concat(leftNames, rightNames), concat(left.fields(), rightFields));
+        scopes.overPairs(concat(leftNames, rightNames), concat(left.fields(), rightFields));
     Scala.optional(join.condition()).map(both::translate).ifPresent(terms::add);
     return left.join(type(join.joinType()), right, Conditions.all(terms));
   }

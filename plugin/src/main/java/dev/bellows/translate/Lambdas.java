@@ -61,7 +61,7 @@ final class Lambdas {
   static Scalar withArrayComputedOnce(Expression call, Expressions scope) {
     List<Expression> children = new ArrayList<>(Trees.children(call));
     Attribute name = Columns.fresh(children.get(0).dataType());
-    Scalar list = scope.translate(children.set(0, name));
+    Scalar list = Captures.array(children.set(0, name), scope);
     Expression named = call.withNewChildren(Scala.seq(children));
     return let(list, value -> scope.translateWith(List.of(name), List.of(value), named));
   }
@@ -89,11 +89,10 @@ final class Lambdas {
     Expression array = call.children().head();
     LambdaFunction lambda = (LambdaFunction) call.children().last();
     Captures captures = Captures.of(lambda, scope);
-    Captures.checkArray(array, scope);
     if (captures.mustBeBounded() && Extractions.reach(array, scope).isEmpty()) {
       return withArrayComputedOnce(call, scope);
     }
-    Scalar list = scope.translate(array);
+    Scalar list = Captures.array(array, scope);
     boolean usesIndex =
         lambda.arguments().size() == 2
             && Trees.any(lambda.function(), part -> isSame(part, parameter(lambda, 1)));

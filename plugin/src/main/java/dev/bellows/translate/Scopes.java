@@ -7,6 +7,7 @@ import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Trees;
 import dev.bellows.plan.UserCode;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,11 @@ import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.window.WindowExec;
 
 /** What all expressions of one fragment share: its subqueries, and its calls to Spark's code. */
 final class Scopes {
@@ -28,12 +33,26 @@ final class Scopes {
   }
 
   Expressions over(List<? extends NamedExpression> names, List<Scalar> values) {
-    return new Expressions(names, values, this);
+    return new Expressions(names, values, this, () -> false);
+  }
+
+  /** For a join's condition, which sees each row beside many others. */
+  Expressions overPairs(List<? extends NamedExpression> names, List<Scalar> values) {
+    return new Expressions(names, values, this, () -> true);
   }
 
   /** For expressions over the output of a plan, of which this is the translation. */
   Expressions over(SparkPlan plan, Relation relation) {
-    return over(Scala.list(plan.output()), relation.fields());
+    return new Expressions(
+        Scala.list(plan.output()), relation.fields(), this, () -> repeatsValues(plan));
+  }
+
+  private static boolean repeatsValues(SparkPlan plan) {
+    return plan instanceof BaseJoinExec
+        || plan instanceof GenerateExec
+        || plan instanceof WindowExec
+        || (!(plan instanceof BaseAggregateExec)
+            && Trees.children(plan).stream().anyMatch(Scopes::repeatsValues));
   }
 
   Expression bind(Expression expression) {
