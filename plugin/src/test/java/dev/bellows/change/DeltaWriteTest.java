@@ -61,6 +61,7 @@ class DeltaWriteTest {
     assertThat(reportOfWrite(write.queries()).isFullyNative()).isTrue();
   }
 
+  @Tag("long")
   @Test
   void checksConstraintsAndComputesGeneratedColumns() {
     Twins twins = new Twins(new DeltaTables(), "(id BIGINT) USING %s", true);

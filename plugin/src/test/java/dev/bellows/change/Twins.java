@@ -28,7 +28,13 @@ import org.apache.spark.sql.Row;
 final class Twins {
   /** With these, each query has one task, and so both tables get the same files. */
   static final Map<String, String> ONE_TASK =
-      Map.of("spark.sql.shuffle.partitions", "1", "spark.sql.files.minPartitionNum", "1");
+      Map.of(
+          "spark.sql.shuffle.partitions",
+          "1",
+          "spark.sql.files.minPartitionNum",
+          "1",
+          "spark.bellows.optimizer.mergeBroadcast",
+          "false");
 
   /** The metrics that depend on which rows share a file. */
   private static final String OF_FILES =
