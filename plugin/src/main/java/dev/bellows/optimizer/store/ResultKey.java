@@ -2,6 +2,7 @@ package dev.bellows.optimizer.store;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import dev.bellows.cache.BatchCacheSerializer;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Shim;
 import dev.bellows.scan.TableRelation;
@@ -44,6 +45,11 @@ final class ResultKey {
       Pattern.compile(
           "spark\\.sql\\.(adaptive|shuffle|autoBroadcast|cbo|ui|warehouse|extensions|extendedExplain|files\\.(max|min|open)).*");
 
+  /** Bellows sets this one itself. Keys of version 1 hold the name that its class had then. */
+  private static final String CACHE_SETTING = "spark.sql.cache.serializer";
+
+  private static final String OWN_CACHE = "dev.bellows.cache.CacheEncoder";
+
   private static final List<Class<?>> UNREPEATABLE =
       List.of(CollectMetrics.class, UserDefinedExpression.class, OuterReference.class);
 
@@ -55,6 +61,11 @@ final class ResultKey {
    * Throws {@link Unstorable} if a second run might give other rows. The plan must be optimized.
    */
   static String of(LogicalPlan plan, SQLConf conf) throws IOException {
+    return of(plan, conf, SparkBuildInfo.spark_version(), ZoneId.systemDefault());
+  }
+
+  static String of(LogicalPlan plan, SQLConf conf, String sparkVersion, ZoneId systemZone)
+      throws IOException {
     if (!plan.deterministic() || conf.ignoreCorruptFiles() || conf.ignoreMissingFiles()) {
       throw new Unstorable("its result is not deterministic");
     }
@@ -65,10 +76,11 @@ final class ResultKey {
         .keySet()
         .removeIf(
             name -> !name.startsWith("spark.sql.") || HARMLESS_SETTINGS.matcher(name).matches());
+    settings.replace(CACHE_SETTING, BatchCacheSerializer.class.getName(), OWN_CACHE);
     settings.forEach((name, value) -> key.text(name).text(value));
-    key.text(SparkBuildInfo.spark_version())
+    key.text(sparkVersion)
         .text(conf.sessionLocalTimeZone())
-        .text(ZoneId.systemDefault().getId())
+        .text(systemZone.getId())
         .text("ansi " + conf.ansiEnabled());
     return key.hasher.hash().toString();
   }
