@@ -21,6 +21,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.FileSourceMetadataAttribute;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -84,6 +85,10 @@ public final class IndexLookup {
       return indexed;
     }
     Attribute column = (Attribute) condition.references().head();
+    // A scan has the fields of _metadata as columns, whose names a stored column may have too.
+    if (FileSourceMetadataAttribute.isValid(column.metadata())) {
+      return indexed;
+    }
     List<String> names =
         manifest.columns().stream()
             .filter(known -> known.type().equals(column.dataType().json()))

@@ -217,8 +217,10 @@ class FileScan implements TableScan {
         && scan.partitionFilters().exists(DynamicPruningExpression.class::isInstance);
   }
 
-  private boolean isPartition(Attribute column) {
-    return scan.relation().partitionSchema().exists(field -> field.name().equals(column.name()));
+  /** A field of {@code _metadata} may have the name of one. */
+  final boolean isPartition(Attribute column) {
+    return !FileSourceMetadataAttribute.isValid(column.metadata())
+        && scan.relation().partitionSchema().exists(field -> field.name().equals(column.name()));
   }
 
   private boolean isNative() {

@@ -4,9 +4,15 @@ import static dev.bellows.LocalSpark.newFolder;
 import static dev.bellows.LocalSpark.spark;
 import static dev.bellows.QueryAssert.STAGED;
 import static dev.bellows.QueryAssert.assertThatQuery;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bellows.Bellows;
+import dev.bellows.LocalSpark;
 import dev.bellows.replay.ForcedReplay;
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
+import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -81,5 +87,36 @@ class FileMetadataTest {
             "SELECT id, input_file_name(), monotonically_increasing_id() > -1 FROM " + table)
         .onlyIn(STAGED)
         .succeeds(outcome -> {});
+  }
+
+  @Test
+  void doesNotTakeAFieldForTheIndexedColumnOfItsName() throws IOException {
+    Path folder =
+        LocalSpark.table("uploads", "SELECT id, 'f' || id AS file_name FROM range(0, 9, 1, 1)");
+    Bellows.buildIndex(spark(), folder.toString(), "file_name");
+    String name = new File(spark().table("uploads").inputFiles()[0]).getName();
+    String query = "SELECT sum(id) FROM parquet.`%s` WHERE _metadata.file_name = '%s'";
+    assertThatQuery(query.formatted(folder, name))
+        .succeeds(outcome -> assertThat(outcome.rows()).containsExactly("(Long 36)"));
+  }
+
+  @Test
+  void doesNotTakeAFieldForThePartitionColumnOfItsName() {
+    Path folder = newFolder().resolve("sized");
+    spark()
+        .sql("SELECT id, id % 2 AS file_size FROM range(0, 2, 1, 1)")
+        .write()
+        .partitionBy("file_size")
+        .parquet(folder.toString());
+    FileSourceScanExec scan =
+        (FileSourceScanExec)
+            spark()
+                .sql("SELECT _metadata.file_size FROM parquet.`%s`".formatted(folder))
+                .queryExecution()
+                .sparkPlan()
+                .collectLeaves()
+                .head();
+    assertThat(TableScan.of(scan).gainsFromBoundsOf(scan.fileConstantMetadataColumns().head()))
+        .isFalse();
   }
 }
