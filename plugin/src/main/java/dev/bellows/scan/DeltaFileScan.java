@@ -15,6 +15,7 @@ import org.apache.spark.sql.execution.datasources.PartitionDirectory;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampType;
 import scala.collection.Seq;
 
 /**
@@ -109,9 +110,11 @@ final class DeltaFileScan extends FileScan {
     return maySkipBy(column) && !isPrunedAlready(column);
   }
 
+  /** Before Spark 4.1 the bounds of instants lost the seconds of an offset such as -07:52:58. */
   @Override
   boolean maySkipBy(Attribute column) {
     return super.maySkipBy(column)
+        && (isPartition(column) || !(column.dataType() instanceof TimestampType))
         && (bytes() >= MIN_BYTES_TO_SKIP
             || DeltaFiles.addFiles(scan.relation().location())
                 .filter(files -> files.size() >= MIN_FILES_TO_SKIP)

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.delta.DeltaLog;
+import org.apache.spark.sql.execution.ExplainMode;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -36,6 +37,13 @@ class DeltaTest {
         CAST(id / 7 AS DECIMAL(9,2)) AS amount, date_from_unix_date(int(id % 900)) AS day,
         named_struct('a', int(id % 3), 'b', array(named_struct('x', id))) AS extra
       FROM range(0, 9000, 1, 1)""";
+
+  private static final Map<String, String> DYNAMIC_FILTERS =
+      Map.of(
+          "spark.bellows.fuse", "never",
+          "spark.bellows.optimizer.minRows", "1",
+          "spark.bellows.optimizer.executionPolicy", "phased",
+          "spark.sql.autoBroadcastJoinThreshold", "-1");
 
   private static Path folder;
   private static String sales;
@@ -258,14 +266,40 @@ class DeltaTest {
             .sql(
                 "SELECT count(*) FROM delta.`%s` JOIN wanted USING (id) WHERE batch = 40"
                     .formatted(table));
-    Map<String, String> settings =
-        Map.of(
-            "spark.bellows.fuse", "never",
-            "spark.bellows.optimizer.minRows", "1",
-            "spark.bellows.optimizer.executionPolicy", "phased",
-            "spark.sql.autoBroadcastJoinThreshold", "-1");
-    assertThat(LocalSpark.with(settings, total::collectAsList)).hasToString("[[50]]");
+    assertThat(LocalSpark.with(DYNAMIC_FILTERS, total::collectAsList)).hasToString("[[50]]");
     assertThat(PlanReport.of(total.queryExecution().executedPlan()).replays()).isZero();
+  }
+
+  /** Before Spark 4.1, bounds lost the seconds of an old offset such as -07:52:58. */
+  @Test
+  @Tag("from-4.0")
+  @Tag("long")
+  void skipsNoFileByTheBoundsOfAnInstant() {
+    Path table = newFolder().resolve("history");
+    String rows =
+        "SELECT id, make_timestamp(1800 + int(id / 100), 1, 1, 0, 0, 0) AS since FROM range(0, 6400, 1, %d)";
+    Map<String, String> older =
+        Map.of(
+            "spark.sql.files.supportSecondOffsetFormat",
+            "false",
+            "spark.sql.parquet.outputTimestampType",
+            "TIMESTAMP_MICROS");
+    LocalSpark.with(
+        older,
+        () ->
+            spark()
+                .sql(
+                    "CREATE TABLE delta.`%s` USING delta AS %s"
+                        .formatted(table, rows.formatted(64))));
+    LocalSpark.with(older, () -> LocalSpark.table("starts", rows.formatted(1)));
+    Dataset<Row> total =
+        spark()
+            .sql(
+                "SELECT count(*) FROM delta.`%s` JOIN starts s USING (since) WHERE s.id = 40"
+                    .formatted(table));
+    assertThat(LocalSpark.with(DYNAMIC_FILTERS, total::collectAsList)).hasToString("[[100]]");
+    assertThat(total.queryExecution().explainString(ExplainMode.fromString("extended")))
+        .contains("is cut by");
   }
 
   @Test
