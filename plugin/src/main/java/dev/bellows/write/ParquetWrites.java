@@ -85,10 +85,10 @@ public final class ParquetWrites {
   }
 
   public static RDD<WriterCommitMessage> execute(SparkPlan child, WriteFilesSpec spec) {
-    return execute(child, spec, new FileWriteTask(spec.description(), spec.committer()));
+    return executeWith(child, spec, new FileWriteTask(spec.description(), spec.committer()));
   }
 
-  static RDD<WriterCommitMessage> execute(
+  static RDD<WriterCommitMessage> executeWith(
       SparkPlan child, WriteFilesSpec spec, FileWriteTask task) {
     RDD<Batch> batches = clustered(child, spec.description());
     if (batches.partitions().length == 0) {

@@ -44,7 +44,7 @@ final class DeltaWriteTask extends FileWriteTask {
 
   static RDD<WriterCommitMessage> over(
       SparkPlan query, Seq<Constraint> constraints, WriteFilesSpec spec) {
-    return ParquetWrites.execute(
+    return ParquetWrites.executeWith(
         WriteInput.withoutTransition(query),
         spec,
         new DeltaWriteTask(spec, new DeltaConstraints(query, constraints)));
