@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * several threads.
  */
 public final class Regex {
+  /** Up to this length of a match, trying a few starts in vain costs less than counting. */
+  private static final int SHORT_MATCH = 32;
+
   private final Node root;
   private final Search search;
   private final Bytes buffer = new Bytes();
@@ -26,6 +29,7 @@ public final class Regex {
   private final boolean[] stops;
 
   private final boolean isAnchored;
+  private final long leastCharacters;
 
   /**
    * If the pattern starts with any number of these, one failure rules out the rest of their run.
@@ -44,6 +48,7 @@ public final class Regex {
   private final boolean isLiteral;
   private long address;
   private int nextStart;
+  private int lastStart;
 
   private Regex(Term pattern, int groups, Set<Integer> wantedGroups) {
     Compiler compiler = new Compiler(wantedGroups);
@@ -53,6 +58,7 @@ public final class Regex {
     stops[Search.END] = true;
     Term start = startOf(pattern);
     isAnchored = start == Term.Anchor.START;
+    leastCharacters = Term.length(pattern, false);
     leadingRun =
         start instanceof Term.Repeat run
                 && run.most() == Term.UNBOUNDED
@@ -65,7 +71,7 @@ public final class Regex {
         prefix != null
             && (pattern.equals(start) || pattern.equals(new Term.Sequence(List.of(start))));
     needsAscii = compiler.hasWordBoundary();
-    needsBasicPlane = compiler.looksAround() || (!isAnchored && Term.length(pattern, false) == 0);
+    needsBasicPlane = compiler.looksAround() || (!isAnchored && leastCharacters == 0);
   }
 
   /** Throws the reason if Java refuses the pattern or the groups, or they are not in the subset. */
@@ -101,6 +107,7 @@ public final class Regex {
     search.length = length;
     search.budget = 4096 + 64L * length;
     nextStart = 0;
+    lastStart = isAnchored ? 0 : lastWithRoom(length);
     if (!needsAscii && !needsBasicPlane) {
       return true;
     }
@@ -110,11 +117,10 @@ public final class Regex {
   /** As {@link Matcher#find()}. Ask {@link #gaveUp} before relying on the answers. */
   boolean find() {
     byte[] text = search.text;
-    int last = isAnchored ? 0 : search.length;
     for (int i = 2; i < search.bounds.length; i++) {
       search.bounds[i] = -1;
     }
-    for (int at = nextStart; at <= last && search.budget >= 0; ) {
+    for (int at = nextStart; at <= lastStart && search.budget >= 0; ) {
       at = isAnchored ? at : candidate(at);
       if (at < 0) {
         return false;
@@ -162,6 +168,15 @@ public final class Regex {
       }
     }
     return true;
+  }
+
+  /** No match fits after it, and each try there could read all that is left of the text. */
+  private int lastWithRoom(int length) {
+    if (leastCharacters <= SHORT_MATCH || leastCharacters > length) {
+      return (int) (length - leastCharacters);
+    }
+    long spare = Utf8.count(address, address + length) - leastCharacters;
+    return spare < 0 ? -1 : (int) (Utf8.skip(address, address + length, spare) - address);
   }
 
   /** The first position from here at which a match may start, or -1. */

@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -59,6 +60,16 @@ class RegexTest {
   void leavesDeepOrEndlessBacktrackingToJava() {
     List<String> texts = List.of("a".repeat(40), "ab".repeat(500));
     assertThat(compare(Regex.of("(a|aa|b)+c", Set.of()), "(a|aa|b)+c", 0, texts)).isZero();
+  }
+
+  @Test
+  @Timeout(value = 5, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void triesNoStartThatLeavesTooFewCharacters() {
+    List<String> texts =
+        Stream.of("a", "é")
+            .flatMap(letter -> Stream.of(letter.repeat(99_999), letter.repeat(199_999)))
+            .toList();
+    assertThat(compare(Regex.of(".{100000}", Set.of()), ".{100000}", 0, texts)).isEqualTo(4);
   }
 
   @ParameterizedTest
