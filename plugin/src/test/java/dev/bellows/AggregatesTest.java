@@ -103,6 +103,19 @@ class AggregatesTest {
   }
 
   @Test
+  void estimatesOfNestedValuesAreSparks() {
+    assertThatQuery(
+            """
+            SELECT g, approx_count_distinct(array(struct(span, s), NULL), 0.2),
+              approx_count_distinct(map(id % 9, array(wide, price)), 0.2),
+              approx_count_distinct(if(i > 3, struct(NULL, f, binary(s)), NULL), 0.2),
+              approx_count_distinct(array(), 0.2), approx_count_distinct(NULL, 0.2)
+            FROM measured GROUP BY g
+            """)
+        .isNative();
+  }
+
+  @Test
   void estimatesAreSparksFromEmptyToFullSketches() {
     table("sizes", "SELECT id, int(log2(id + 1) * 3) g FROM range(0, 100000, 1, 3)");
     assertThatQuery(

@@ -16,10 +16,6 @@ public final class NumberPrinter {
 
   private NumberPrinter() {}
 
-  public static int printLong(long value, byte[] out, int at) {
-    return printDecimal(value, 0, out, at);
-  }
-
   /** As {@link java.math.BigDecimal#toPlainString}, for a scale from 0 to 38. */
   public static int printDecimal(long unscaled, int scale, byte[] out, int at) {
     int end = at;

@@ -80,7 +80,7 @@ class NumbersTest {
       long integer = samples.integer();
       int scale = samples.below(39);
       double real = samples.real();
-      assertEquals(Long.toString(integer), printed(NumberPrinter.printLong(integer, out, 1)));
+      assertEquals(Long.toString(integer), printed(NumberPrinter.printDecimal(integer, 0, out, 1)));
       assertEquals(
           BigDecimal.valueOf(integer, scale).toPlainString(),
           printed(NumberPrinter.printDecimal(integer, scale, out, 1)));

@@ -28,8 +28,13 @@ public final class RowHash implements Kernel {
     return new RowHash(true, seed);
   }
 
-  public static Kernel xxHash64(long seed) {
+  public static RowHash xxHash64(long seed) {
     return new RowHash(false, seed);
+  }
+
+  /** Of one value alone. */
+  public long of(CallbackVector values, int row) {
+    return add(values, row, seed);
   }
 
   @Override
