@@ -104,6 +104,16 @@ class WindowAggregatesTest {
   }
 
   @Test
+  void aShortFrameOfLongValuesIsLeftToSpark() {
+    table("texts", "SELECT id, repeat('x', 4000) body FROM range(0, 40, 1, 1)");
+    String sql = "SELECT id, hash(%s OVER (ORDER BY id ROWS %d PRECEDING)) FROM texts";
+    for (String call : new String[] {"collect_list(body)", "mode(body)"}) {
+      assertThatQuery(sql.formatted(call, 2)).onlyIn(QueryAssert.FUSED).isNative();
+      assertThatQuery(sql.formatted(call, 30)).onlyIn(QueryAssert.FUSED).isReplayed();
+    }
+  }
+
+  @Test
   void aLongMovingFrameOfPercentilesStaysOnSpark() {
     assertThatQuery("SELECT id, percentile(n, 0.5) OVER rest" + FRAMES)
         .staysOnSpark("percentile over a moving frame");

@@ -7,6 +7,7 @@ import dev.bellows.engine.plan.Relation;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.UnsupportedPlanException;
+import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Simple;
 import dev.bellows.engine.plan.Window;
 import dev.bellows.engine.plan.WindowFunction;
@@ -26,7 +27,7 @@ record WindowAggregate(
   /** The engine holds the collections of 2,048 rows at once, outside its memory limit. */
   private static final long MAX_COLLECTION_BYTES = 64 << 10;
 
-  /** The collection of so few rows is not measured. */
+  /** A collection of so few values of a fixed size is not measured. */
   private static final int FEW_ROWS = 32;
 
   /** A value over rows, which may have gained columns for it. */
@@ -110,7 +111,8 @@ record WindowAggregate(
   }
 
   Framed overFrames(Relation input) {
-    if (!(aggregator instanceof Collecting)) {
+    boolean hasAnySize = hasAnySize(value.type());
+    if (!(aggregator instanceof Collecting || (aggregator instanceof Counts && hasAnySize))) {
       return new Framed(input, aggregator.overFrame(value, frame));
     }
     Framed elements = added(input, value);
@@ -118,13 +120,20 @@ record WindowAggregate(
       elements = withoutRepeats(elements);
     }
     Relation rows = elements.rows;
-    if (!hasAtMost(frame, FEW_ROWS)) {
+    if (hasAnySize || !hasAtMost(frame, FEW_ROWS)) {
       Measures measures = frame::over;
       Framed bytes =
           added(rows, measures.add(AggregateFunction.SUM, Simple.INT64, size(elements.value)));
       rows = bounded(bytes.rows, bytes.value).project(rows.fields());
     }
     return new Framed(rows, aggregator.overFrame(elements.value, frame));
+  }
+
+  private static boolean hasAnySize(ValueType type) {
+    return type == Simple.STRING
+        || type == Simple.BINARY
+        || type instanceof ValueType.Sequence
+        || type.parts().stream().anyMatch(WindowAggregate::hasAnySize);
   }
 
   private boolean isGrowingSet() {
