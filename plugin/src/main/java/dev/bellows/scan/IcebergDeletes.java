@@ -7,6 +7,7 @@ import dev.bellows.settings.Capacity;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +28,7 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.PartitionUtil;
 import org.apache.iceberg.util.StructLikeSet;
@@ -101,7 +103,9 @@ final class IcebergDeletes {
       throws IOException {
     BlockMetaData first = groups.get(0);
     BlockMetaData last = groups.get(groups.size() - 1);
-    Map<Integer, ?> constants = PartitionUtil.constantsMap(task);
+    Map<Integer, @Nullable Object> constants = new HashMap<>();
+    PartitionUtil.constantsMap(task)
+        .forEach((id, value) -> constants.put(id, as(keys.findType(id), value)));
     Parquet.ReadBuilder reader =
         Parquet.read(io.newInputFile(task.file()))
             .project(keys)
@@ -125,6 +129,20 @@ final class IcebergDeletes {
     if (row != last.getRowIndexOffset() + last.getRowCount()) {
       throw new IOException("its row groups overlap");
     }
+  }
+
+  /** A partition value has the type that its column had in the snapshot, and a key may not. */
+  private static @Nullable Object as(@Nullable Type type, @Nullable Object value) {
+    if (type == null || !(value instanceof Number number)) {
+      return value;
+    }
+    return switch (type.typeId()) {
+      case INTEGER -> Math.toIntExact(number.longValue());
+      case LONG -> number.longValue();
+      case FLOAT -> number.floatValue();
+      case DOUBLE -> number.doubleValue();
+      default -> value;
+    };
   }
 
   /** A key column may have been dropped since. */

@@ -13,13 +13,17 @@ import dev.bellows.LocalSpark;
 import dev.bellows.offload.PlanReport;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
@@ -32,6 +36,7 @@ import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.CommandResultExec;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -100,8 +105,10 @@ class IcebergRowsTest {
           'read.split.open-file-cost' = '1') AS\s"""
             + ROWS,
         "DELETE FROM lake.db.upserts WHERE id = 11");
-    deleteByEquality(List.of("id"), new Object[] {7}, new Object[] {5999}, new Object[] {3000});
-    deleteByEquality(List.of("shop", "text"), new Object[] {0, null}, new Object[] {1, "none"});
+    deleteByEquality(
+        "upserts", null, List.of("id"), new Object[] {7}, new Object[] {5999}, new Object[] {3000});
+    deleteByEquality(
+        "upserts", null, List.of("shop", "text"), new Object[] {0, null}, new Object[] {1, "none"});
     run(
         "INSERT INTO lake.db.upserts VALUES (7, 0, NULL, NULL)",
         "ALTER TABLE lake.db.upserts ALTER COLUMN id TYPE BIGINT",
@@ -111,6 +118,43 @@ class IcebergRowsTest {
     assertThatQuery("SELECT id, _pos FROM lake.db.upserts ORDER BY id").inOrder().isNative();
     assertThatQuery("SELECT _deleted, sum(extra.a), count(*) FROM lake.db.upserts GROUP BY 1")
         .isNative();
+  }
+
+  @Test
+  void appliesEqualityDeletesByAPartitionColumnThatWasWidenedLater() throws Exception {
+    run(
+        """
+        CREATE TABLE lake.db.keyed USING iceberg PARTITIONED BY (shop) AS
+        SELECT id, -5 AS shop, date_add(DATE'1500-01-01', int(id)) AS day, timestamp_micros(-id) AS at,
+          CAST(id / 4 AS DECIMAL(5,2)) AS price, unhex(hex(id)) AS bytes
+        FROM range(0, 4, 1, 1)""");
+    GenericRecord partition =
+        GenericRecord.create(
+            Spark3Util.loadIcebergTable(spark(), "lake.db.keyed").spec().partitionType());
+    partition.set(0, -5);
+    deleteByEquality(
+        "keyed",
+        partition,
+        List.of("shop", "day", "at", "price", "bytes"),
+        new Object[] {
+          -5,
+          LocalDate.of(1500, 1, 2),
+          OffsetDateTime.parse("1969-12-31T23:59:59.999999Z"),
+          new BigDecimal("0.25"),
+          ByteBuffer.wrap(new byte[] {1})
+        });
+    assertThat(plain("SELECT sum(id) FROM lake.db.keyed")).hasToString("[[5]]");
+    run(
+        "ALTER TABLE lake.db.keyed CREATE TAG narrow",
+        "ALTER TABLE lake.db.keyed ALTER COLUMN shop TYPE BIGINT",
+        "INSERT INTO lake.db.keyed VALUES (0, -6, NULL, NULL, NULL, NULL)");
+    for (String version : List.of("", " VERSION AS OF 'narrow'")) {
+      String query = "SELECT sum(id), max(shop) FROM lake.db.keyed" + version;
+      // Iceberg's cache would give Spark's reader the keys in the type of an earlier query.
+      assertThatQuery(query)
+          .with("spark.sql.iceberg.executor-cache.delete-files.enabled", false)
+          .isNative();
+    }
   }
 
   @Test
@@ -221,13 +265,16 @@ class IcebergRowsTest {
     }
   }
 
-  private static void deleteByEquality(List<String> columns, Object[]... keys) throws Exception {
-    Table table = Spark3Util.loadIcebergTable(spark(), "lake.db.upserts");
+  private static void deleteByEquality(
+      String name, @Nullable StructLike partition, List<String> columns, Object[]... keys)
+      throws Exception {
+    Table table = Spark3Util.loadIcebergTable(spark(), "lake.db." + name);
     Schema schema = table.schema().select(columns);
     EqualityDeleteWriter<Record> writer =
         Parquet.writeDeletes(
                 table.io().newOutputFile(table.location() + "/" + UUID.randomUUID() + ".parquet"))
             .forTable(table)
+            .withPartition(partition)
             .rowSchema(schema)
             .createWriterFunc(GenericParquetWriter::create)
             .equalityFieldIds(schema.columns().stream().map(Types.NestedField::fieldId).toList())
@@ -242,7 +289,7 @@ class IcebergRowsTest {
       }
     }
     table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
-    run("REFRESH TABLE lake.db.upserts");
+    run("REFRESH TABLE lake.db." + name);
   }
 
   private static List<Row> plain(String query) {
