@@ -7,7 +7,7 @@ import dev.bellows.benchmarks.report.MarkdownReport;
 import dev.bellows.benchmarks.run.Benchmark;
 import dev.bellows.benchmarks.run.BenchmarkResult;
 import dev.bellows.benchmarks.run.BenchmarkRunner;
-import dev.bellows.benchmarks.run.Engine;
+import dev.bellows.benchmarks.run.Contender;
 import dev.bellows.benchmarks.run.Resources;
 import dev.bellows.benchmarks.suite.Storage;
 import dev.bellows.benchmarks.suite.SuiteData;
@@ -76,7 +76,7 @@ class S3Benchmark {
           new Benchmark(
               SuiteData.under(DATA, suite, SCALE),
               Optional.of(SuiteData.under(DATA, suite, 0.1)),
-              List.of(Engine.SPARK, Engine.BELLOWS, Engine.BELLOWS_UNFUSED),
+              List.of(Contender.SPARK, Contender.BELLOWS, Contender.BELLOWS_UNFUSED),
               suite.queries(),
               new Resources(
                   2, 14 * 1024, 4 * 1024, 16, 0, new Bucket("http://127.0.0.1:" + server.port())));
@@ -96,7 +96,7 @@ class S3Benchmark {
               });
 
       System.out.println(MarkdownReport.render(result));
-      for (Engine engine : benchmark.engines()) {
+      for (Contender engine : benchmark.engines()) {
         System.out.printf("Sent to %s: %.0f MB%n", engine, sent.get(engine.toString()) / 1e6);
       }
       assertThat(result.failure()).isEmpty();

@@ -1,7 +1,7 @@
 package dev.bellows.aggregate;
 
 import dev.bellows.engine.CallbackVector;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.TypeShim;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Mode;
 import org.apache.spark.unsafe.types.UTF8String;
 import scala.Some;
@@ -47,7 +47,7 @@ public final class ModeAccumulator extends CountingAccumulator {
     // The other values decide how large the hash table is, and so its order.
     Object mode =
         isTied ? counts.evaluate(function, isOrdered ? counts.count(best) : 0) : counts.value(best);
-    if (mode instanceof UTF8String text && !Shim.isValid(text)) {
+    if (mode instanceof UTF8String text && !TypeShim.isValid(text)) {
       throw new IllegalStateException("a string is not valid UTF-8");
     }
     Vectors.set(result, row, mode);

@@ -1,6 +1,6 @@
 package dev.bellows.callback;
 
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.GeneratorShim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -39,7 +39,7 @@ final class RowFunction {
     return arguments -> {
       List<Object> rows = new ArrayList<>();
       long bytes = 0;
-      for (var generated = Shim.generate(generator, arguments); generated.hasNext(); ) {
+      for (var generated = GeneratorShim.generate(generator, arguments); generated.hasNext(); ) {
         UnsafeRow row = packRow.apply(generated.next()).copy();
         bytes += row.getSizeInBytes();
         if (bytes > MAX_GENERATED_BYTES) {

@@ -3,7 +3,7 @@ package dev.bellows.change;
 import dev.bellows.interop.Columns;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.optimizer.Raising;
+import dev.bellows.optimizer.FallibleExpressions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +90,7 @@ public final class CountingOperators {
       for (Expression value : values) {
         NamedExpression column = (NamedExpression) Counters.without(value);
         columns.add(
-            Raising.anywhere((Expression) column)
+            FallibleExpressions.anywhere((Expression) column)
                 ? Columns.as(
                     onlyIfKept(Columns.withoutAlias((Expression) column)), column.toAttribute())
                 : column);

@@ -4,8 +4,9 @@ import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Simple;
+import dev.bellows.interop.ExpressionShim;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.TypeShim;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -108,7 +109,7 @@ public final class Types {
   }
 
   private static boolean isOpaque(DataType type) {
-    return Shim.isVariant(type)
+    return TypeShim.isVariant(type)
         || type instanceof CalendarIntervalType
         || (type instanceof StructType struct && struct.isEmpty());
   }
@@ -122,7 +123,7 @@ public final class Types {
   public static boolean isComparable(DataType type) {
     return isPlain(type)
         || type instanceof AnsiIntervalType
-        || Shim.isTime(type)
+        || ExpressionShim.isTime(type)
         || type instanceof NullType;
   }
 
@@ -130,7 +131,7 @@ public final class Types {
   private static Simple carrier(DataType type) {
     if (type instanceof YearMonthIntervalType) {
       return Simple.INT32;
-    } else if (type instanceof DayTimeIntervalType || Shim.isTime(type)) {
+    } else if (type instanceof DayTimeIntervalType || ExpressionShim.isTime(type)) {
       return Simple.INT64;
     } else if (type instanceof StringType) {
       return Simple.STRING;
@@ -172,7 +173,7 @@ public final class Types {
       throw unsupported(type);
     }
     if (value instanceof UTF8String text) {
-      if (!Shim.isValid(text)) {
+      if (!TypeShim.isValid(text)) {
         throw new UnsupportedPlanException("a string that is not valid UTF-8");
       }
       return new Constant(of(type), text.toString());

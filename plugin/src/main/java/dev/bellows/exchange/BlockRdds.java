@@ -5,8 +5,8 @@ import dev.bellows.columnar.Blocks;
 import dev.bellows.columnar.SparkRows;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.ValueType;
+import dev.bellows.interop.RddShim;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
@@ -116,7 +116,7 @@ public final class BlockRdds {
 
   /** {@code mapPartitions} without the closure cleaner, which takes milliseconds for each call. */
   public static <T, U> RDD<U> map(RDD<T> input, Class<U> type, PartitionFunction<T, U> function) {
-    return Shim.mapPartitions(
+    return RddShim.mapPartitions(
         input,
         (Function3<TaskContext, Object, scala.collection.Iterator<T>, scala.collection.Iterator<U>>
                 & Serializable)

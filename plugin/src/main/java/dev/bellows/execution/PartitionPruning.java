@@ -1,8 +1,8 @@
 package dev.bellows.execution;
 
 import dev.bellows.interop.Columns;
+import dev.bellows.interop.LogicalPlanShim;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.scan.TableScan;
 import dev.bellows.translate.OrderSensitivity;
@@ -52,14 +52,14 @@ final class PartitionPruning {
     boolean pays =
         sourceBytes
             <= Math.max(TableScan.of(scan).bytes(), scan.conf().autoBroadcastJoinThreshold());
-    List<Expression> tested = Shim.testedKeys(pruning);
+    List<Expression> tested = LogicalPlanShim.testedKeys(pruning);
     // The join computes its side again, and must find the same keys.
     if (!pays || !OrderSensitivity.isRepeatable(source) || tested.size() != 1) {
       return Literal.TrueLiteral();
     }
     Expression key = tested.get(0);
     LogicalPlan distinct =
-        Shim.aggregate(
+        LogicalPlanShim.aggregate(
             List.of(key), List.of(Columns.as(key, Columns.fresh(key.dataType()))), source);
     Set<Object> keys =
         keysByQuery.computeIfAbsent(distinct.canonicalized(), same -> collect(distinct, scan));

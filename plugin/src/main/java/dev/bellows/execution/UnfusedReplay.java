@@ -1,7 +1,8 @@
 package dev.bellows.execution;
 
+import dev.bellows.interop.PlannerShim;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.SessionShim;
 import dev.bellows.interop.Trees;
 import dev.bellows.settings.Settings;
 import dev.bellows.translate.OrderSensitivity;
@@ -55,17 +56,20 @@ final class UnfusedReplay {
   private static SparkPlan adaptive(LogicalPlan query, SparkSession session) {
     AdaptiveExecutionContext context =
         new AdaptiveExecutionContext(
-            Shim.classic(session),
+            SessionShim.classic(session),
             session.sessionState().executePlan(query, CommandExecutionMode.SKIP()));
     return prepare(
-        Shim.plan(session, query), session, Option.apply(new InsertAdaptiveSparkPlan(context)));
+        PlannerShim.plan(session, query),
+        session,
+        Option.apply(new InsertAdaptiveSparkPlan(context)));
   }
 
   private static SparkPlan prepare(
       SparkPlan plan, SparkSession session, Option<InsertAdaptiveSparkPlan> adaptive) {
     SparkPlan prepared = plan;
     for (Rule<SparkPlan> rule :
-        Scala.list(QueryExecution$.MODULE$.preparations(Shim.classic(session), adaptive, false))) {
+        Scala.list(
+            QueryExecution$.MODULE$.preparations(SessionShim.classic(session), adaptive, false))) {
       prepared =
           rule instanceof ApplyColumnarRulesAndInsertTransitions && adaptive.isEmpty()
               ? new ApplyColumnarRulesAndInsertTransitions(Scala.seq(List.of()), false)

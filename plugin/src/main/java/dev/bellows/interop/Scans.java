@@ -18,7 +18,7 @@ public final class Scans {
       HadoopFsRelation relation,
       List<Expression> partitionFilters,
       List<Expression> dataFilters) {
-    FileSourceScanExec copy = Shim.scan(scan, relation, partitionFilters, dataFilters);
+    FileSourceScanExec copy = ScanShim.scan(scan, relation, partitionFilters, dataFilters);
     copy.copyTagsFrom(scan);
     return copy;
   }

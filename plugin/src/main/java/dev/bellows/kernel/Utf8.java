@@ -1,6 +1,6 @@
 package dev.bellows.kernel;
 
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.TypeShim;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,7 @@ public final class Utf8 {
   /** Of any bytes, on the heap too. */
   public static boolean isValid(UTF8String text) {
     long from = text.getBaseOffset();
-    return isAscii(text.getBaseObject(), from, from + text.numBytes()) || Shim.isValid(text);
+    return isAscii(text.getBaseObject(), from, from + text.numBytes()) || TypeShim.isValid(text);
   }
 
   public static boolean isAscii(long from, long to) {

@@ -3,7 +3,7 @@ package dev.bellows.offload;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Columns;
-import dev.bellows.optimizer.Raising;
+import dev.bellows.optimizer.FallibleExpressions;
 import dev.bellows.python.PythonOperators;
 import dev.bellows.resume.BellowsCoalesceExec;
 import dev.bellows.resume.BellowsProjectExec;
@@ -42,7 +42,7 @@ final class BatchOperators {
               || (consumer.demand() == Demand.ALL && !LazyErrors.threaten(operator, consumer)));
     }
     return consumer.demand() == Demand.ALL
-        || PythonOperators.arguments(operator).stream().noneMatch(Raising::anywhere);
+        || PythonOperators.arguments(operator).stream().noneMatch(FallibleExpressions::anywhere);
   }
 
   /** That form, over a child that gives batches. */

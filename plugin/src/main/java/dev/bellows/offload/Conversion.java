@@ -1,8 +1,9 @@
 package dev.bellows.offload;
 
 import dev.bellows.execution.BellowsFusedExec;
+import dev.bellows.interop.AdaptiveShim;
+import dev.bellows.interop.PlannerShim;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.scan.TableScan;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
@@ -51,8 +52,8 @@ enum Conversion {
 
   /** Of something that Spark computes for a fragment or a native shuffle. */
   static Conversion of(SparkPlan input, boolean givesBatches) {
-    if (Shim.isEmptyRelation(input)
-        || Shim.isOneRow(input)
+    if (AdaptiveShim.isEmptyRelation(input)
+        || PlannerShim.isOneRow(input)
         || input instanceof LocalTableScanExec) {
       return NONE;
     } else if (joinsManyPartitions(input)) {

@@ -4,7 +4,7 @@ import dev.bellows.exchange.BlockRdds;
 import dev.bellows.execution.BellowsFragmentExec;
 import dev.bellows.execution.BellowsFusedExec;
 import dev.bellows.execution.UnionBranches;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.AdaptiveShim;
 import dev.bellows.interop.Trees;
 import dev.bellows.offload.Piece.Overread;
 import dev.bellows.plan.BellowsInputExec;
@@ -268,7 +268,7 @@ final class Eligibility {
   }
 
   private Piece sparkInput(SparkPlan input) {
-    if (Shim.isEmptyRelation(input)) {
+    if (AdaptiveShim.isEmptyRelation(input)) {
       return Piece.input(true, false, Overread.NOTHING, Conversion.NONE);
     }
     Conversion conversion = conversion(input);

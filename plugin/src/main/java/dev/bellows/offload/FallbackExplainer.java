@@ -1,7 +1,7 @@
 package dev.bellows.offload;
 
+import dev.bellows.interop.AdaptiveShim;
 import dev.bellows.interop.Explainer;
-import dev.bellows.interop.Shim;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.SQLExecution;
@@ -34,7 +34,7 @@ public final class FallbackExplainer implements Explainer {
 
   private static boolean isUnderWay(SparkPlan plan) {
     return plan instanceof AdaptiveSparkPlanExec adaptive
-        && !Shim.hasLastStage(adaptive)
+        && !AdaptiveShim.hasLastStage(adaptive)
         && plan.sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()) != null;
   }
 

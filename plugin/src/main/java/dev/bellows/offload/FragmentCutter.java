@@ -8,8 +8,8 @@ import dev.bellows.exchange.BlockRdds;
 import dev.bellows.exchange.PackedBroadcast;
 import dev.bellows.exchange.Routers;
 import dev.bellows.exchange.RowTransitions;
+import dev.bellows.interop.PlannerShim;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.plan.RowUnions;
 import dev.bellows.resume.SparkInputs;
@@ -46,7 +46,9 @@ final class FragmentCutter extends Rule<SparkPlan> {
   @Override
   public SparkPlan apply(SparkPlan plan) {
     SparkPlan cut = RowTransitions.withUnsafeRows(cut(plan));
-    return Shim.checksEveryTransition() ? Trees.rewritePlan(cut, FragmentCutter::shielded) : cut;
+    return PlannerShim.checksEveryTransition()
+        ? Trees.rewritePlan(cut, FragmentCutter::shielded)
+        : cut;
   }
 
   /** The canonical form of a stage is Spark's own shuffle, which gives no batches. */

@@ -2,7 +2,7 @@ package dev.bellows.offload;
 
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.optimizer.Raising;
+import dev.bellows.optimizer.FallibleExpressions;
 import dev.bellows.translate.Operators;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -64,16 +64,16 @@ final class LazyErrors {
   static boolean mayRaise(SparkPlan plan, Attribute column) {
     if (plan instanceof SerializeFromObjectExec objects) {
       return definition(column, Scala.list(objects.serializer())).stream()
-          .anyMatch(part -> Raising.byItself(part) && !onlyReadsAnObject(part));
+          .anyMatch(part -> FallibleExpressions.byItself(part) && !onlyReadsAnObject(part));
     } else if (plan instanceof ProjectExec project) {
       return definition(column, Scala.list(project.projectList())).stream()
           .anyMatch(
               part ->
-                  Raising.byItself(part)
+                  FallibleExpressions.byItself(part)
                       || (part instanceof Attribute input && mayRaise(project.child(), input)));
     } else if (plan instanceof BaseAggregateExec aggregate) {
       return definition(column, Scala.list(aggregate.resultExpressions())).stream()
-          .anyMatch(Raising::byItself);
+          .anyMatch(FallibleExpressions::byItself);
     } else if (plan instanceof HashJoin join) {
       return mayRaise(join.streamedPlan(), column);
     } else if (plan instanceof BroadcastNestedLoopJoinExec) {
@@ -82,7 +82,7 @@ final class LazyErrors {
       return Trees.expressions(plan).stream()
           .anyMatch(
               part ->
-                  Raising.byItself(part)
+                  FallibleExpressions.byItself(part)
                       || (part instanceof Attribute input && mayRaise(expand.child(), input)));
     }
     return (plan instanceof FilterExec

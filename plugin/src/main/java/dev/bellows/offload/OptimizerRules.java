@@ -3,7 +3,7 @@ package dev.bellows.offload;
 import dev.bellows.change.MergeBroadcast;
 import dev.bellows.optimizer.ExactPartitioning;
 import dev.bellows.optimizer.LogicalRule;
-import dev.bellows.optimizer.filter.Hold;
+import dev.bellows.optimizer.filter.ScanBarrier;
 import dev.bellows.optimizer.filter.StageScheduling;
 import dev.bellows.optimizer.join.HashJoins;
 import dev.bellows.optimizer.join.JoinOrder;
@@ -45,7 +45,7 @@ public final class OptimizerRules {
                   @Override
                   public SparkPlan apply(SparkPlan plan) {
                     return conf().adaptiveExecutionEnabled()
-                        ? Hold.removeAll(plan)
+                        ? ScanBarrier.removeAll(plan)
                         : new ExactPartitioning().apply(plan);
                   }
                 };

@@ -7,11 +7,11 @@ import dev.bellows.exchange.BellowsShuffleExchangeExec;
 import dev.bellows.exchange.NativeExec;
 import dev.bellows.execution.BellowsFragmentExec;
 import dev.bellows.execution.BellowsFusedExec;
+import dev.bellows.interop.AdaptiveShim;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
-import dev.bellows.optimizer.filter.Hold;
 import dev.bellows.optimizer.filter.KeyTest;
+import dev.bellows.optimizer.filter.ScanBarrier;
 import dev.bellows.plan.BellowsInputExec;
 import dev.bellows.plan.Notes;
 import dev.bellows.resume.BellowsCoalesceExec;
@@ -145,7 +145,7 @@ public record PlanReport(
   private static List<SparkPlan> inner(SparkPlan node) {
     if (node instanceof AdaptiveSparkPlanExec adaptive) {
       SparkPlan current = adaptive.executedPlan();
-      return List.of(Shim.hasLastStage(adaptive) ? current : forecast(adaptive, current));
+      return List.of(AdaptiveShim.hasLastStage(adaptive) ? current : forecast(adaptive, current));
     } else if (node instanceof QueryStageExec stage) {
       return List.of(stage.plan());
     } else if (node instanceof ReusedExchangeExec reused) {
@@ -154,8 +154,8 @@ public record PlanReport(
       return List.of(reused.child());
     } else if (node instanceof BellowsTallyExec) {
       return List.of(node.children().head());
-    } else if (Shim.isEmptyRelation(node)) {
-      return stagesIn(Shim.emptied(node));
+    } else if (AdaptiveShim.isEmptyRelation(node)) {
+      return stagesIn(AdaptiveShim.emptied(node));
     }
     return Trees.children(node);
   }
@@ -165,7 +165,7 @@ public record PlanReport(
     return adaptive
         .context()
         .session()
-        .withActive(() -> new FragmentCutter().apply(Hold.removeAll(current)));
+        .withActive(() -> new FragmentCutter().apply(ScanBarrier.removeAll(current)));
   }
 
   /** The stages that ran before AQE found a part of the plan to be empty. */
@@ -175,7 +175,7 @@ public record PlanReport(
           .filter(QueryStageExec.class::isInstance)
           .toList();
     }
-    return Shim.beneath(plan).stream().flatMap(child -> stagesIn(child).stream()).toList();
+    return AdaptiveShim.beneath(plan).stream().flatMap(child -> stagesIn(child).stream()).toList();
   }
 
   private static boolean onlyMovesRows(SparkPlan node) {
@@ -198,7 +198,7 @@ public record PlanReport(
         || IcebergWrites.hasOurEncoder(node)
         || node instanceof DataWritingCommandExec
         || node instanceof CollectLimitExec
-        || Shim.isEmptyRelation(node)
+        || AdaptiveShim.isEmptyRelation(node)
         || node instanceof ColumnarToRowExec
         || node instanceof WholeStageCodegenExec
         || node instanceof InputAdapter;

@@ -1,7 +1,7 @@
 package dev.bellows.optimizer;
 
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.ShuffleShim;
 import dev.bellows.interop.Trees;
 import dev.bellows.plan.Notes;
 import dev.bellows.settings.OptimizerSettings;
@@ -59,7 +59,7 @@ public final class ExactPartitioning extends Rule<SparkPlan> {
   private static SparkPlan shuffled(SparkPlan input, Partitioning partitioning) {
     return input instanceof SortExec sort && !sort.global()
         ? Trees.mapChildren(input, below -> shuffled(below, partitioning))
-        : Shim.shuffle(partitioning, input);
+        : ShuffleShim.shuffle(partitioning, input);
   }
 
   private static boolean isExact(Partitioning given, ClusteredDistribution needed) {

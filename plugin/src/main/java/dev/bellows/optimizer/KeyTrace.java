@@ -1,8 +1,8 @@
 package dev.bellows.optimizer;
 
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
+import dev.bellows.interop.TypeShim;
 import dev.bellows.plan.SharedWork;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +51,7 @@ record KeyTrace(Predicate<SparkPlan> isLeaf, Predicate<SparkPlan> mayCross) {
     // Equal floats and collated strings may differ in their bits.
     if (!(key instanceof Attribute column)
         || !plan.outputSet().contains(column)
-        || !Shim.isBinaryStable(key.dataType())
+        || !TypeShim.isBinaryStable(key.dataType())
         || List.of(DataTypes.FloatType, DataTypes.DoubleType).contains(key.dataType())) {
       return List.of();
     }

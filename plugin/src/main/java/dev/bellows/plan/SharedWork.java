@@ -1,7 +1,7 @@
 package dev.bellows.plan;
 
+import dev.bellows.interop.CteShim;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ public final class SharedWork {
     LogicalPlan shuffle =
         new RebalancePartitions(Scala.seq(spreadBy), work, Option.empty(), Option.empty());
     shuffle.setTagValue(SHUFFLE, new Identity(id, readers));
-    return Shim.cte(shuffle, id);
+    return CteShim.cte(shuffle, id);
   }
 
   public static boolean isShuffle(SparkPlan plan) {

@@ -2,8 +2,8 @@ package dev.bellows.resume;
 
 import dev.bellows.columnar.Batch;
 import dev.bellows.columnar.Types;
+import dev.bellows.interop.RddShim;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class BatchRdds {
     SparkPlan child = operator.children().head();
     List<DataType> given = Types.sparkTypes(child);
     List<DataType> made = Types.sparkTypes(operator);
-    return Shim.mapPartitions(
+    return RddShim.mapPartitions(
         child.executeColumnar(),
         (Function3<
                     TaskContext,

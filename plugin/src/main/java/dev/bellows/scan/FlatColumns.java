@@ -3,7 +3,7 @@ package dev.bellows.scan;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.TypeShim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ public final class FlatColumns {
 
   /** The columns that one of Spark's is read as. Throws if the engine cannot read one of them. */
   public static List<DataType> of(DataType type) {
-    if (!(type instanceof StructType struct) || Shim.isVariantStruct(struct)) {
+    if (!(type instanceof StructType struct) || TypeShim.isVariantStruct(struct)) {
       check(type, MAX_LEVELS);
       return List.of(type);
     }
@@ -54,7 +54,7 @@ public final class FlatColumns {
     else if (levels > 0
         && type instanceof StructType struct
         && !struct.isEmpty()
-        && !Shim.isVariantStruct(struct)) {
+        && !TypeShim.isVariantStruct(struct)) {
       Stream.of(struct.fields()).forEach(field -> check(field.dataType(), levels - 1));
     } else if (!(Types.isPlain(type)
         || type instanceof StringType

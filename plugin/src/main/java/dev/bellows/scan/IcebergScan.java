@@ -4,9 +4,9 @@ import com.google.common.collect.MapMaker;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.IcebergClasses;
 import dev.bellows.interop.IcebergInternals;
+import dev.bellows.interop.RddShim;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Scans;
-import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import java.util.List;
 import java.util.Map;
@@ -130,7 +130,7 @@ final class IcebergScan implements TableScan {
   @Override
   public Slices slices(Partition task) {
     List<InputPartition> inputs =
-        task instanceof DataSourceRDDPartition source ? Shim.inputs(source) : List.of();
+        task instanceof DataSourceRDDPartition source ? RddShim.inputs(source) : List.of();
     return slicesOf(
         inputs,
         rangesOf(

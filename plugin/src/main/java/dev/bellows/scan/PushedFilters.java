@@ -1,7 +1,7 @@
 package dev.bellows.scan;
 
+import dev.bellows.interop.ParquetFilterShim;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Predicate;
@@ -23,7 +23,7 @@ record PushedFilters(List<Filter> filters) implements Serializable {
       return group -> true;
     }
     ParquetFilters converter =
-        Shim.parquetFilters(
+        ParquetFilterShim.parquetFilters(
             file.getSchema(),
             SQLConf.get(),
             caseSensitive,

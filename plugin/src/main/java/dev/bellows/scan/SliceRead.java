@@ -2,7 +2,7 @@ package dev.bellows.scan;
 
 import com.google.common.collect.Range;
 import dev.bellows.engine.plan.ParquetSplit;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.ParquetShim;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -234,7 +234,7 @@ final class SliceRead {
   }
 
   private long decodedBytes(Chunk chunk, long rows) throws IOException {
-    long text = Shim.decodedTextBytes(chunk.raw());
+    long text = ParquetShim.decodedTextBytes(chunk.raw());
     if (text == 0 && slice.file() instanceof StoredFile.Local local) {
       text = Pages.meanDictionaryEntryBytes(local.path(), chunk) * chunk.raw().getNum_values();
     }

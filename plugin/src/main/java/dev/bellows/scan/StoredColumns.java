@@ -6,7 +6,7 @@ import com.google.common.collect.Maps;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.ParquetSplit;
 import dev.bellows.engine.plan.UnsupportedPlanException;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.ParquetShim;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -256,7 +256,7 @@ final class StoredColumns {
   }
 
   private void check(DataType wanted, Place place) {
-    boolean mayWiden = Shim.widensParquet() || !(read.keys() instanceof SparkKeys);
+    boolean mayWiden = ParquetShim.widensParquet() || !(read.keys() instanceof SparkKeys);
     if (!StoredTypes.readsAs(place.type(), wanted)
         || (!mayWiden && StoredTypes.widens(place.type(), wanted))) {
       throw new UnsupportedPlanException(

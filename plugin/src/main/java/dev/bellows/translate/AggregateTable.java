@@ -12,7 +12,7 @@ import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.Window;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.ExpressionShim;
 import dev.bellows.interop.Trees;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -309,11 +309,12 @@ public final class AggregateTable {
     ValueType type = Types.ofKey(sum.dataType());
     if (type instanceof ValueType.Decimal) {
       return new Aggregator.DecimalSum(type);
-    } else if (Shim.evalMode(sum).equals(EvalMode.TRY()) && type.isInteger()) {
+    } else if (ExpressionShim.evalMode(sum).equals(EvalMode.TRY()) && type.isInteger()) {
       return new TrySum(type);
     }
     boolean wraps =
-        sum.dataType() instanceof IntegralType && Shim.evalMode(sum).equals(EvalMode.LEGACY());
+        sum.dataType() instanceof IntegralType
+            && ExpressionShim.evalMode(sum).equals(EvalMode.LEGACY());
     return new Aggregator.Folding(
         wraps ? AggregateFunction.WRAPPING_SUM : AggregateFunction.SUM, type);
   }

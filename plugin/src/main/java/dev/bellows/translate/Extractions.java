@@ -5,7 +5,7 @@ import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.ValueType;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.TypeShim;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -152,7 +152,7 @@ final class Extractions {
     return wanted instanceof Literal literal
             && Types.isPlain(literal.dataType())
             && !Types.of(literal.dataType()).isFloatingPoint()
-            && !(literal.value() instanceof UTF8String text && !Shim.isValid(text))
+            && !(literal.value() instanceof UTF8String text && !TypeShim.isValid(text))
         ? Optional.of(Scalar.of(Types.constant(literal.dataType(), literal.value())))
         : Optional.empty();
   }

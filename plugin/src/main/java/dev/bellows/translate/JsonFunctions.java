@@ -1,8 +1,8 @@
 package dev.bellows.translate;
 
 import dev.bellows.columnar.Types;
-import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
+import dev.bellows.interop.TypeShim;
 import dev.bellows.kernel.Constants;
 import dev.bellows.kernel.Kernel;
 import dev.bellows.kernel.json.FromJson;
@@ -124,7 +124,7 @@ final class JsonFunctions {
             "long: try_cast(variant_get(try_parse_json($json), '$.n') AS BIGINT)");
     table
         .add(Cast.class)
-        .when(call -> Shim.isVariant(call.child().dataType()))
+        .when(call -> TypeShim.isVariant(call.child().dataType()))
         .forAnyType()
         .kernel(JsonFunctions::variantCast);
   }
@@ -155,7 +155,7 @@ final class JsonFunctions {
   }
 
   private static Kernel variantCast(Cast call) {
-    if (Shim.isVariant(call.dataType())) {
+    if (TypeShim.isVariant(call.dataType())) {
       throw Types.unsupported(call.dataType());
     }
     return extraction("$", call);

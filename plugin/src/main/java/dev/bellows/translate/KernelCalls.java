@@ -1,8 +1,8 @@
 package dev.bellows.translate;
 
 import dev.bellows.engine.plan.UnsupportedPlanException;
-import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
+import dev.bellows.interop.TypeShim;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -37,7 +37,7 @@ public final class KernelCalls {
             return child;
           }
           if (subqueries.apply(child) instanceof Literal literal && literal.value() != null) {
-            if (literal.value() instanceof UTF8String text && !Shim.isValid(text)) {
+            if (literal.value() instanceof UTF8String text && !TypeShim.isValid(text)) {
               throw new UnsupportedPlanException("a string that is not valid UTF-8");
             }
             return literal;

@@ -3,7 +3,7 @@ package dev.bellows.ui;
 import dev.bellows.insight.page.HtmlWriter;
 import dev.bellows.insight.report.NativeReport;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.UiShim;
 import org.apache.spark.SparkContext;
 import org.apache.spark.ui.SparkUI;
 import org.apache.spark.ui.SparkUITab;
@@ -31,7 +31,7 @@ public final class BellowsTab extends SparkUITab {
     BellowsTab tab = new BellowsTab(ui);
     TabStore store = new TabStore(ui.store().store());
     tab.attachPage(
-        Shim.page(
+        UiShim.page(
             "Bellows",
             () -> new Unparsed(HtmlWriter.fragment(NativeReport.tab(store.newestFirst()))),
             tab));

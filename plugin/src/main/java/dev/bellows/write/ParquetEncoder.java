@@ -32,7 +32,7 @@ final class ParquetEncoder {
 
   private final Format format;
   private final PageCompressor compressor;
-  private final Shredder shredder;
+  private final BatchShredder shredder;
   private final SliceSize slices;
   private final WriteMemory memory;
   private @Nullable RowGroup spare;
@@ -48,7 +48,7 @@ final class ParquetEncoder {
           compressor.close();
         });
     memory = reserved;
-    shredder = new Shredder(format.rowType(), format.schema(), format.calendars());
+    shredder = new BatchShredder(format.rowType(), format.schema(), format.calendars());
     slices =
         new SliceSize(
             format.schema().getColumns().stream()
@@ -77,7 +77,7 @@ final class ParquetEncoder {
     return format;
   }
 
-  Shredder shredder() {
+  BatchShredder shredder() {
     return shredder;
   }
 

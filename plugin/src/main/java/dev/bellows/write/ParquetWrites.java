@@ -48,7 +48,7 @@ public final class ParquetWrites {
     Stream<String> types =
         Scala.list(write.child().output()).stream()
             .map(Attribute::dataType)
-            .filter(type -> !Shredder.supports(type))
+            .filter(type -> !BatchShredder.supports(type))
             .map(type -> "the type " + type.simpleString());
     Stream<String> options =
         StreamSupport.stream(

@@ -5,7 +5,7 @@ import dev.bellows.benchmarks.ingest.CompactionStudy;
 import dev.bellows.benchmarks.ingest.Contender;
 import dev.bellows.benchmarks.ingest.LatencyStudy;
 import dev.bellows.benchmarks.ingest.SnapshotStudy;
-import dev.bellows.benchmarks.report.Comparison;
+import dev.bellows.benchmarks.report.MeasuredCases;
 import dev.bellows.command.DurationOption;
 import dev.bellows.command.Subcommand;
 import dev.bellows.lake.pipeline.Pipeline;
@@ -95,7 +95,7 @@ final class BenchIngestCommand extends Subcommand {
         Files.createDirectories(output)
             .resolve("ingest-" + study.name().toLowerCase(Locale.ROOT) + ".svg");
     String heap = megabytes + "m";
-    Comparison result =
+    MeasuredCases result =
         switch (study) {
           case SINKS -> new BacklogStudies(records, heap, err()::println).sinks(contenders);
           case LATENCY -> new LatencyStudy(rate, heap, err()::println).run(engines, intervals);

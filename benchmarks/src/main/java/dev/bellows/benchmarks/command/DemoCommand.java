@@ -3,7 +3,7 @@ package dev.bellows.benchmarks.command;
 import dev.bellows.benchmarks.run.Benchmark;
 import dev.bellows.benchmarks.run.BenchmarkResult;
 import dev.bellows.benchmarks.run.BenchmarkRunner;
-import dev.bellows.benchmarks.run.Engine;
+import dev.bellows.benchmarks.run.Contender;
 import dev.bellows.benchmarks.suite.SuiteData;
 import dev.bellows.benchmarks.tpch.Tpch;
 import java.io.IOException;
@@ -56,7 +56,7 @@ public final class DemoCommand extends MeasuringCommand {
         new Benchmark(
             data(SUITE, "--scale", scale),
             Optional.of(SuiteData.under(dataRoot, SUITE, WARM_UP_SCALE)),
-            List.of(Engine.SPARK, Engine.BELLOWS),
+            List.of(Contender.SPARK, Contender.BELLOWS),
             SUITE.queries(),
             resources(megabytes));
     BenchmarkResult result;

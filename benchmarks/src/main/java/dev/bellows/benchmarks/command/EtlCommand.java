@@ -3,7 +3,7 @@ package dev.bellows.benchmarks.command;
 import dev.bellows.benchmarks.etl.Etl;
 import dev.bellows.benchmarks.etl.PySparkEtl;
 import dev.bellows.benchmarks.run.Benchmark;
-import dev.bellows.benchmarks.run.Engine;
+import dev.bellows.benchmarks.run.Contender;
 import dev.bellows.benchmarks.run.Resources;
 import dev.bellows.benchmarks.run.SparkSubmit;
 import java.io.IOException;
@@ -24,8 +24,8 @@ import picocli.CommandLine.Option;
 final class EtlCommand extends SuiteCommand {
   private static final long DRIVER_MEGABYTES = 3 * 1024;
 
-  private static final List<Engine> DEFAULT_ENGINES =
-      List.of(Engine.SPARK, Engine.BELLOWS, Engine.BELLOWS_UNFUSED);
+  private static final List<Contender> DEFAULT_ENGINES =
+      List.of(Contender.SPARK, Contender.BELLOWS, Contender.BELLOWS_UNFUSED);
 
   @Option(
       names = "--scale",
@@ -43,7 +43,7 @@ final class EtlCommand extends SuiteCommand {
       description =
           "Any of spark, bellows, bellows-one-setting, bellows-unfused (default: all but"
               + " bellows-one-setting).")
-  List<Engine> engines = new ArrayList<>();
+  List<Contender> engines = new ArrayList<>();
 
   @Option(
       names = "--warm-up-scale",
@@ -80,15 +80,15 @@ final class EtlCommand extends SuiteCommand {
         new Benchmark(
             data(suite, "--scale", scale),
             Optional.empty(),
-            List.of(Engine.SPARK, Engine.BELLOWS_ONE_SETTING),
+            List.of(Contender.SPARK, Contender.BELLOWS_ONE_SETTING),
             suite.queries(),
             defaults));
   }
 
   private int runEmbedded() throws IOException {
-    for (Engine engine : engines) {
+    for (Contender engine : engines) {
       require(
-          engine == Engine.SPARK || engine.isBellows(),
+          engine == Contender.SPARK || engine.isBellows(),
           "the job runs on Spark and Bellows, not on " + engine);
     }
     Etl suite = new Etl();

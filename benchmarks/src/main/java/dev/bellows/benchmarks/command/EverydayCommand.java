@@ -4,7 +4,7 @@ import com.google.common.base.Splitter;
 import dev.bellows.benchmarks.everyday.EverydayBenchmark;
 import dev.bellows.benchmarks.everyday.EverydayResult;
 import dev.bellows.benchmarks.report.EverydayReport;
-import dev.bellows.benchmarks.run.Engine;
+import dev.bellows.benchmarks.run.Contender;
 import dev.bellows.benchmarks.run.Resources;
 import dev.bellows.benchmarks.run.SparkSubmit;
 import dev.bellows.benchmarks.suite.Storage;
@@ -28,8 +28,8 @@ import picocli.CommandLine.Option;
             + " memory, and compare the answers with Spark's.")
 final class EverydayCommand extends MeasuringCommand {
   private static final double LEAST_SCALE = 0.01;
-  private static final List<Engine> DEFAULT_ENGINES =
-      List.of(Engine.COMET, Engine.BELLOWS, Engine.BELLOWS_UNFUSED);
+  private static final List<Contender> DEFAULT_ENGINES =
+      List.of(Contender.COMET, Contender.BELLOWS, Contender.BELLOWS_UNFUSED);
 
   @Option(
       names = "--scale",
@@ -43,7 +43,7 @@ final class EverydayCommand extends MeasuringCommand {
       paramLabel = "ENGINE",
       converter = SuiteCommand.EngineName.class,
       description = "The engines beside spark (default: comet, bellows, bellows-unfused).")
-  List<Engine> engines = new ArrayList<>();
+  List<Contender> engines = new ArrayList<>();
 
   @Option(
       names = "--steps",
@@ -86,7 +86,7 @@ final class EverydayCommand extends MeasuringCommand {
         scale >= LEAST_SCALE && Double.isFinite(scale),
         "--scale must be " + LEAST_SCALE + " or more");
     require(runs > 0, "--runs must be 1 or more");
-    require(!engines.contains(Engine.DUCKDB), "the steps are PySpark, which duckdb cannot run");
+    require(!engines.contains(Contender.DUCKDB), "the steps are PySpark, which duckdb cannot run");
     Optional<Path> program =
         (sparkSubmit == null ? onThePath() : Stream.of(sparkSubmit))
             .filter(SparkSubmit::isProgram)
@@ -100,7 +100,7 @@ final class EverydayCommand extends MeasuringCommand {
         new EverydayBenchmark(
                 program.orElseThrow().toAbsolutePath(),
                 Stream.concat(
-                        Stream.of(Engine.SPARK),
+                        Stream.of(Contender.SPARK),
                         (engines.isEmpty() ? DEFAULT_ENGINES : engines).stream())
                     .distinct()
                     .toList(),

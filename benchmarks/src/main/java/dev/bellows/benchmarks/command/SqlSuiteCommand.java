@@ -1,7 +1,7 @@
 package dev.bellows.benchmarks.command;
 
 import dev.bellows.benchmarks.run.Benchmark;
-import dev.bellows.benchmarks.run.Engine;
+import dev.bellows.benchmarks.run.Contender;
 import dev.bellows.benchmarks.suite.Query;
 import dev.bellows.benchmarks.suite.SqlSuite;
 import java.io.IOException;
@@ -31,7 +31,7 @@ abstract class SqlSuiteCommand extends SuiteCommand {
       paramLabel = "ENGINE",
       converter = EngineName.class,
       description = "Any of ${COMPLETION-CANDIDATES} (default: all).")
-  List<Engine> engines = List.of(Engine.values());
+  List<Contender> engines = List.of(Contender.values());
 
   @Option(
       names = "--queries",

@@ -2,7 +2,7 @@ package dev.bellows.benchmarks.command;
 
 import dev.bellows.benchmarks.run.Benchmark;
 import dev.bellows.benchmarks.run.BenchmarkRunner;
-import dev.bellows.benchmarks.run.Engine;
+import dev.bellows.benchmarks.run.Contender;
 import dev.bellows.benchmarks.suite.Suite;
 import dev.bellows.benchmarks.suite.SuiteData;
 import java.io.IOException;
@@ -50,16 +50,16 @@ abstract class SuiteCommand extends MeasuringCommand {
         : TARGET.resolve(data.suite().name() + "-" + SuiteData.label(data.scale()));
   }
 
-  static final class EngineName implements ITypeConverter<Engine> {
+  static final class EngineName implements ITypeConverter<Contender> {
     @Override
-    public Engine convert(String name) {
-      return Arrays.stream(Engine.values())
+    public Contender convert(String name) {
+      return Arrays.stream(Contender.values())
           .filter(engine -> engine.toString().equalsIgnoreCase(name.strip()))
           .findFirst()
           .orElseThrow(
               () ->
                   new TypeConversionException(
-                      "'" + name + "' is not one of " + Arrays.toString(Engine.values())));
+                      "'" + name + "' is not one of " + Arrays.toString(Contender.values())));
     }
   }
 }

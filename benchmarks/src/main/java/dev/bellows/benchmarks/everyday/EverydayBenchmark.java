@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.bellows.benchmarks.run.BenchmarkException;
-import dev.bellows.benchmarks.run.Engine;
+import dev.bellows.benchmarks.run.Contender;
 import dev.bellows.benchmarks.run.FetchedJar;
 import dev.bellows.benchmarks.run.Resources;
 import dev.bellows.benchmarks.run.SparkSubmit;
@@ -28,7 +28,7 @@ import org.apache.iceberg.IcebergBuild;
  */
 public record EverydayBenchmark(
     Path sparkSubmit,
-    List<Engine> engines,
+    List<Contender> engines,
     Resources resources,
     Path data,
     List<Long> sizes,
@@ -56,9 +56,9 @@ public record EverydayBenchmark(
       }
       List<Path> jars = fetchTableFormats(scratch, logs);
       progress.accept("generating the data that is missing");
-      submit(Engine.SPARK, 0, scratch, jars, logs.resolve("data.log"));
-      Map<Engine, List<StepTiming>> timings = new LinkedHashMap<>();
-      for (Engine engine : engines) {
+      submit(Contender.SPARK, 0, scratch, jars, logs.resolve("data.log"));
+      Map<Contender, List<StepTiming>> timings = new LinkedHashMap<>();
+      for (Contender engine : engines) {
         Path log = logs.resolve(engine + ".log");
         progress.accept("running " + engine + "; each step is listed in " + log);
         List<Path> own = new ArrayList<>(jars);
@@ -86,8 +86,8 @@ public record EverydayBenchmark(
   }
 
   /** With no runs, it only generates the data. */
-  private List<StepTiming> submit(Engine engine, int times, Path scratch, List<Path> jars, Path log)
-      throws IOException {
+  private List<StepTiming> submit(
+      Contender engine, int times, Path scratch, List<Path> jars, Path log) throws IOException {
     ObjectMapper json = new ObjectMapper();
     Path order = scratch.resolve("order.json");
     Path timings = scratch.resolve("timings.json");

@@ -1,18 +1,18 @@
 package dev.bellows.benchmarks.everyday;
 
-import dev.bellows.benchmarks.run.Engine;
+import dev.bellows.benchmarks.run.Contender;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** The timings of each engine, with plain Spark among them. */
-public record EverydayResult(Map<Engine, List<StepTiming>> timings) {
-  public List<StepTiming> of(Engine engine) {
+public record EverydayResult(Map<Contender, List<StepTiming>> timings) {
+  public List<StepTiming> of(Contender engine) {
     return timings.getOrDefault(engine, List.of());
   }
 
   /** The same step and size on another engine. */
-  public StepTiming on(Engine engine, StepTiming step) {
+  public StepTiming on(Contender engine, StepTiming step) {
     return of(engine).stream()
         .filter(other -> other.step().equals(step.step()) && other.rows() == step.rows())
         .findFirst()
@@ -20,9 +20,9 @@ public record EverydayResult(Map<Engine, List<StepTiming>> timings) {
   }
 
   /** Why the engine's time for this step does not count. */
-  public Optional<String> fault(Engine engine, StepTiming step) {
+  public Optional<String> fault(Contender engine, StepTiming step) {
     StepTiming own = on(engine, step);
-    String sparks = on(Engine.SPARK, step).answer();
+    String sparks = on(Contender.SPARK, step).answer();
     if (own.failure() != null) {
       return Optional.of("failed with " + own.failure());
     }
@@ -33,10 +33,10 @@ public record EverydayResult(Map<Engine, List<StepTiming>> timings) {
   }
 
   /** How many times as fast as Spark; 0 for a fault. */
-  public double gain(Engine engine, StepTiming step) {
+  public double gain(Contender engine, StepTiming step) {
     return fault(engine, step).isPresent()
         ? 0
-        : on(Engine.SPARK, step).seconds() / on(engine, step).seconds();
+        : on(Contender.SPARK, step).seconds() / on(engine, step).seconds();
   }
 
   /** A peer's faults are reported, and do not fail the benchmark. */

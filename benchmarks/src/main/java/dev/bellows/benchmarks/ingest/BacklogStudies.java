@@ -1,6 +1,6 @@
 package dev.bellows.benchmarks.ingest;
 
-import dev.bellows.benchmarks.report.Comparison;
+import dev.bellows.benchmarks.report.MeasuredCases;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 public record BacklogStudies(long records, String heap, Consumer<String> progress) {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-  public Comparison sinks(List<Contender> contenders)
+  public MeasuredCases sinks(List<Contender> contenders)
       throws IOException, InterruptedException, ExecutionException {
     Map<Contender, Trial> trials = new LinkedHashMap<>();
     try (Backlog backlog = new Backlog(records, heap)) {
@@ -22,8 +22,8 @@ public record BacklogStudies(long records, String heap, Consumer<String> progres
         trials.put(contender, backlog.catchUp(contender, contender.name(), ""));
       }
     }
-    Comparison result =
-        new Comparison(
+    MeasuredCases result =
+        new MeasuredCases(
             "Sink",
             "Seconds",
             "Records a second per core",
@@ -44,9 +44,9 @@ public record BacklogStudies(long records, String heap, Consumer<String> progres
     return result;
   }
 
-  public Comparison workers() throws IOException, InterruptedException, ExecutionException {
-    Comparison result =
-        new Comparison(
+  public MeasuredCases workers() throws IOException, InterruptedException, ExecutionException {
+    MeasuredCases result =
+        new MeasuredCases(
             "Workers on " + CORES + " cores", "Records a second", "Files", "Peak resident MB");
     try (Backlog backlog = new Backlog(records, heap)) {
       backlog.produce();

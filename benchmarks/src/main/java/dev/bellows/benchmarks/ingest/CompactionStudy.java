@@ -1,6 +1,6 @@
 package dev.bellows.benchmarks.ingest;
 
-import dev.bellows.benchmarks.report.Comparison;
+import dev.bellows.benchmarks.report.MeasuredCases;
 import dev.bellows.command.EmbeddedIngest;
 import dev.bellows.lake.maintain.Maintenance;
 import dev.bellows.lake.pipeline.MaintenancePolicy;
@@ -29,9 +29,9 @@ public record CompactionStudy(long records, String heap, Consumer<String> progre
   private static final int SENSOR = 2500;
   private static final int RUNS = 7;
 
-  public Comparison run() throws IOException, InterruptedException, ExecutionException {
-    Comparison result =
-        new Comparison(
+  public MeasuredCases run() throws IOException, InterruptedException, ExecutionException {
+    MeasuredCases result =
+        new MeasuredCases(
             "Compaction", "Seconds to compact", "Files", "Query: MB of files", "Query: seconds");
     try (Backlog backlog = new Backlog(records, heap)) {
       backlog.produce();

@@ -1,6 +1,6 @@
 package dev.bellows.benchmarks.ingest;
 
-import dev.bellows.benchmarks.report.Comparison;
+import dev.bellows.benchmarks.report.MeasuredCases;
 import dev.bellows.lake.broker.Readings;
 import dev.bellows.lake.decode.KafkaColumns;
 import dev.bellows.lake.pipeline.Pipeline;
@@ -32,10 +32,10 @@ public record LatencyStudy(long recordsASecond, String heap, Consumer<String> pr
   private static final Duration MEASURED = Duration.ofSeconds(30);
   private static final long TICK_MILLIS = 20;
 
-  public Comparison run(List<Pipeline.Runner> engines, List<Duration> intervals)
+  public MeasuredCases run(List<Pipeline.Runner> engines, List<Duration> intervals)
       throws IOException, InterruptedException, ExecutionException {
-    Comparison result =
-        new Comparison(
+    MeasuredCases result =
+        new MeasuredCases(
             "Engine and interval",
             "Records a second",
             "Median seconds",

@@ -1,6 +1,6 @@
 package dev.bellows.benchmarks.ingest;
 
-import dev.bellows.benchmarks.report.Comparison;
+import dev.bellows.benchmarks.report.MeasuredCases;
 import dev.bellows.lake.commit.Checkpoint;
 import dev.bellows.lake.commit.Committer;
 import dev.bellows.lake.commit.DeadLetters;
@@ -23,9 +23,9 @@ public final class SnapshotStudy {
 
   private SnapshotStudy() {}
 
-  public static Comparison run() throws IOException {
-    Comparison result =
-        new Comparison("Snapshots kept", "Milliseconds a commit", "KB written by each");
+  public static MeasuredCases run() throws IOException {
+    MeasuredCases result =
+        new MeasuredCases("Snapshots kept", "Milliseconds a commit", "KB written by each");
     try (Sandbox sandbox = new Sandbox()) {
       Destination tables = Sandbox.read(sandbox.pipeline("idle", "idle", "")).destination();
       Catalogs.use(

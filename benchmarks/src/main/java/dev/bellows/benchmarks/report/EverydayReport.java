@@ -3,7 +3,7 @@ package dev.bellows.benchmarks.report;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.bellows.benchmarks.everyday.EverydayResult;
 import dev.bellows.benchmarks.everyday.StepTiming;
-import dev.bellows.benchmarks.run.Engine;
+import dev.bellows.benchmarks.run.Contender;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** The result of {@code bench everyday}: a table for each size, with Bellows' worst gain first. */
 public record EverydayReport(EverydayResult result) {
   public String markdown() {
-    return result.of(Engine.SPARK).stream()
+    return result.of(Contender.SPARK).stream()
         .map(StepTiming::rows)
         .distinct()
         .map(this::section)
@@ -38,12 +38,12 @@ public record EverydayReport(EverydayResult result) {
 
   private String section(long size) {
     List<StepTiming> steps =
-        result.of(Engine.SPARK).stream()
+        result.of(Contender.SPARK).stream()
             .filter(step -> step.rows() == size)
             .sorted(Comparator.comparingDouble(this::worstGain))
             .toList();
     List<List<String>> rows = new ArrayList<>();
-    rows.add(row("Step", Engine::toString));
+    rows.add(row("Step", Contender::toString));
     steps.forEach(step -> rows.add(row(step.step(), engine -> cell(engine, step))));
     for (String group : steps.stream().map(StepTiming::group).distinct().sorted().toList()) {
       List<StepTiming> some = steps.stream().filter(step -> step.group().equals(group)).toList();
@@ -55,7 +55,7 @@ public record EverydayReport(EverydayResult result) {
                 String.format(
                     Locale.ROOT, "Seconds, and gain over Spark, for %,d events.\n\n", size))
             .append(MarkdownReport.layOut(rows));
-    for (Engine engine : result.timings().keySet()) {
+    for (Contender engine : result.timings().keySet()) {
       for (StepTiming step : steps) {
         result
             .fault(engine, step)
@@ -69,30 +69,30 @@ public record EverydayReport(EverydayResult result) {
     return text.toString();
   }
 
-  private List<String> row(String title, Function<Engine, String> cell) {
+  private List<String> row(String title, Function<Contender, String> cell) {
     return Stream.concat(Stream.of(title), result.timings().keySet().stream().map(cell)).toList();
   }
 
   private double worstGain(StepTiming step) {
     return result.timings().keySet().stream()
-        .filter(Engine::isBellows)
+        .filter(Contender::isBellows)
         .mapToDouble(engine -> result.gain(engine, step))
         .min()
         .orElse(1);
   }
 
-  private String cell(Engine engine, StepTiming step) {
+  private String cell(Contender engine, StepTiming step) {
     if (result.fault(engine, step).isPresent()) {
       return "fault";
     }
     String seconds = Figures.seconds(result.on(engine, step).seconds());
-    return engine == Engine.SPARK
+    return engine == Contender.SPARK
         ? seconds
         : "%s (%s)".formatted(seconds, Figures.ratio(result.gain(engine, step)));
   }
 
   /** Steps with a fault are left out. */
-  private String mean(Engine engine, List<StepTiming> steps) {
+  private String mean(Contender engine, List<StepTiming> steps) {
     return steps.stream()
         .mapToDouble(step -> result.gain(engine, step))
         .filter(gain -> gain > 0)

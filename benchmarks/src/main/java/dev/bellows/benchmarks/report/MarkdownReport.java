@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.bellows.benchmarks.run.Benchmark;
 import dev.bellows.benchmarks.run.BenchmarkResult;
-import dev.bellows.benchmarks.run.Engine;
+import dev.bellows.benchmarks.run.Contender;
 import dev.bellows.benchmarks.run.EngineResult;
 import dev.bellows.benchmarks.run.Offload;
 import dev.bellows.benchmarks.run.QueryResult;
@@ -114,7 +114,7 @@ public final class MarkdownReport {
   private static String equalAnswers(EngineResult engine) {
     long equal =
         engine.finished().stream().filter(q -> q.verdict() instanceof Verdict.Equal).count();
-    return engine.engine() == Engine.SPARK ? NONE : equal + "/" + engine.queries().size();
+    return engine.engine() == Contender.SPARK ? NONE : equal + "/" + engine.queries().size();
   }
 
   private static String nativeQueries(EngineResult engine, boolean callsSpark) {
@@ -165,7 +165,7 @@ public final class MarkdownReport {
       for (QueryResult query : engine.queries()) {
         notes(query).forEach(note -> notes.add(engine.engine() + " " + query.query() + " " + note));
       }
-      if (engine.engine() == Engine.DUCKDB && engine.hasDifferentAnswer()) {
+      if (engine.engine() == Contender.DUCKDB && engine.hasDifferentAnswer()) {
         notes.add("DuckDB has its own rules for decimals, so its differences do not fail the run.");
       }
     }

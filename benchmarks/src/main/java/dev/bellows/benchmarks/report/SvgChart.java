@@ -2,7 +2,7 @@ package dev.bellows.benchmarks.report;
 
 import com.google.common.math.IntMath;
 import dev.bellows.benchmarks.run.BenchmarkResult;
-import dev.bellows.benchmarks.run.Engine;
+import dev.bellows.benchmarks.run.Contender;
 import dev.bellows.benchmarks.run.EngineResult;
 import dev.bellows.benchmarks.run.QueryResult;
 import dev.bellows.benchmarks.suite.Query;
@@ -78,7 +78,7 @@ final class SvgChart {
     }
     String seconds = Figures.seconds(engine.totalSeconds().getAsDouble()) + " s";
     OptionalDouble speedUp = result.speedUp(engine);
-    return speedUp.isEmpty() || engine.engine() == Engine.SPARK
+    return speedUp.isEmpty() || engine.engine() == Contender.SPARK
         ? seconds
         : seconds + ", " + Figures.ratio(speedUp.getAsDouble()) + " over Spark";
   }
@@ -128,7 +128,7 @@ final class SvgChart {
         .orElse(10 * power);
   }
 
-  private static String color(Engine engine) {
+  private static String color(Contender engine) {
     return switch (engine) {
       case SPARK -> "#8c8c8c";
       case COMET -> "#f0b35a";

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 public record Benchmark(
     SuiteData data,
     Optional<SuiteData> warmUp,
-    List<Engine> engines,
+    List<Contender> engines,
     List<Query> queries,
     Resources resources,
     int runs) {
@@ -28,7 +28,7 @@ public record Benchmark(
   public Benchmark(
       SuiteData data,
       Optional<SuiteData> warmUp,
-      List<Engine> engines,
+      List<Contender> engines,
       List<Query> queries,
       Resources resources) {
     this(data, warmUp, engines, queries, resources, 1);

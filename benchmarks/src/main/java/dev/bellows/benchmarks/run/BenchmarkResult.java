@@ -15,14 +15,14 @@ public record BenchmarkResult(Benchmark benchmark, List<EngineResult> runs) {
   }
 
   /** The quickest first. */
-  public List<EngineResult> runsOf(Engine engine) {
+  public List<EngineResult> runsOf(Contender engine) {
     return runs.stream()
         .filter(run -> run.engine() == engine)
         .sorted(Comparator.comparingDouble(run -> run.totalSeconds().orElse(Double.NaN)))
         .toList();
   }
 
-  private EngineResult reportedRun(Engine engine) {
+  private EngineResult reportedRun(Contender engine) {
     List<EngineResult> sorted = runsOf(engine);
     return sorted.stream()
         .filter(run -> !run.isComplete() || (engine.isBellows() && run.hasDifferentAnswer()))
@@ -31,7 +31,7 @@ public record BenchmarkResult(Benchmark benchmark, List<EngineResult> runs) {
   }
 
   public Optional<EngineResult> spark() {
-    return engines().stream().filter(result -> result.engine() == Engine.SPARK).findFirst();
+    return engines().stream().filter(result -> result.engine() == Contender.SPARK).findFirst();
   }
 
   /** Spark's total time over this engine's, if both have one. */

@@ -67,10 +67,10 @@ public final class BenchmarkRunner {
         new Benchmark(data, Optional.empty(), List.of(), List.of(), resources),
         logs,
         progress,
-        runner -> runner.compare(new Job.CompareRules(resources, data, workloads)));
+        runner -> runner.compare(new WorkerAssignment.CompareRules(resources, data, workloads)));
   }
 
-  private List<RuleResult> compare(Job.CompareRules job) {
+  private List<RuleResult> compare(WorkerAssignment.CompareRules job) {
     List<RuleResult> results = new ArrayList<>();
     Optional<String> crash =
         launcher.run(
@@ -102,7 +102,7 @@ public final class BenchmarkRunner {
     Files.createDirectories(logs);
     Path scratch = Files.createTempDirectory("bellows-bench");
     try {
-      if (benchmark.engines().stream().anyMatch(Engine::isComet)) {
+      if (benchmark.engines().stream().anyMatch(Contender::isComet)) {
         FetchedJar.COMET.fetchInto(scratch, logs);
       }
       for (FetchedJar jar : FetchedJar.of(benchmark.resources().storage())) {
@@ -132,7 +132,7 @@ public final class BenchmarkRunner {
     Optional<String> crash =
         launcher.run(
             "generate",
-            new Job.Generate(benchmark.resources(), incomplete),
+            new WorkerAssignment.Generate(benchmark.resources(), incomplete),
             event -> {
               if (event instanceof Event.TableWritten written) {
                 progress.accept(
@@ -144,18 +144,18 @@ public final class BenchmarkRunner {
     }
   }
 
-  private EngineResult measure(Engine engine) {
-    List<Job.Step> steps = new ArrayList<>();
+  private EngineResult measure(Contender engine) {
+    List<WorkerAssignment.Step> steps = new ArrayList<>();
     List<String> labels = new ArrayList<>();
     for (SuiteData data : benchmark.warmUp().stream().toList()) {
       for (Query query : benchmark.suite().queries()) {
-        steps.add(new Job.Step(data, query));
+        steps.add(new WorkerAssignment.Step(data, query));
         labels.add(engine + " warm-up " + query);
       }
     }
     int firstTimed = steps.size();
     for (Query query : benchmark.queries()) {
-      steps.add(new Job.Step(benchmark.data(), query));
+      steps.add(new WorkerAssignment.Step(benchmark.data(), query));
       labels.add(engine + " " + query);
     }
 
@@ -163,7 +163,8 @@ public final class BenchmarkRunner {
     Optional<String> crash =
         launcher.run(
             engine.toString(),
-            new Job.RunQueries(engine, benchmark.resources(), benchmark.suite(), steps),
+            new WorkerAssignment.RunQueries(
+                engine, benchmark.resources(), benchmark.suite(), steps),
             event -> {
               if (!(event instanceof Event.Ended)) {
                 progress.accept(labels.get(events.size()) + " " + describe(event));
@@ -198,12 +199,12 @@ public final class BenchmarkRunner {
         + (offload == null || offload.fullyNative() ? "" : ", not fully native");
   }
 
-  private QueryResult result(Engine engine, Query query, Event event) {
+  private QueryResult result(Contender engine, Query query, Event event) {
     if (!(event instanceof Event.Answered answer)) {
       return new QueryResult.Failed(query, ((Event.Failed) event).error());
     }
     Verdict verdict = new Verdict.NotCompared();
-    if (engine == Engine.SPARK) {
+    if (engine == Contender.SPARK) {
       sparkAnswers.put(query, answer);
     } else {
       verdict = verdict(query, answer.rows());
@@ -231,7 +232,8 @@ public final class BenchmarkRunner {
     List<AnswerRow> rows = new ArrayList<>();
     launcher.run(
         "spark-" + query + "-without-limit",
-        new Job.RunUncut(benchmark.resources(), new Job.Step(benchmark.data(), query)),
+        new WorkerAssignment.RunUncut(
+            benchmark.resources(), new WorkerAssignment.Step(benchmark.data(), query)),
         event -> {
           if (event instanceof Event.Uncut uncut) {
             rows.addAll(uncut.rows());

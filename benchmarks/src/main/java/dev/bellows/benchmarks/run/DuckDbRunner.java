@@ -22,7 +22,7 @@ final class DuckDbRunner implements QueryRunner {
   DuckDbRunner(SqlSuite suite, Resources resources) throws SQLException {
     this.suite = suite;
     Properties settings = new Properties();
-    Engine.DUCKDB.settings(resources).forEach(settings::setProperty);
+    Contender.DUCKDB.settings(resources).forEach(settings::setProperty);
     // As in Spark, or a LIMIT would choose other rows.
     settings.setProperty("default_null_order", "nulls_first_on_asc_last_on_desc");
     // bellows.jar does not register the driver with DriverManager.
@@ -44,7 +44,7 @@ final class DuckDbRunner implements QueryRunner {
   }
 
   @Override
-  public Event.Answered run(Job.Step step) throws SQLException {
+  public Event.Answered run(WorkerAssignment.Step step) throws SQLException {
     String sql = respell(suite.sql(step.query(), step.data().scale()));
     long start = System.nanoTime();
     List<List<@Nullable Object>> rows = new ArrayList<>();

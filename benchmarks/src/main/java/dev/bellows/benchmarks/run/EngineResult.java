@@ -11,7 +11,7 @@ import java.util.OptionalDouble;
  * @param residentMegabytes the peak, if it is known
  */
 public record EngineResult(
-    Engine engine, List<QueryResult> queries, OptionalDouble residentMegabytes) {
+    Contender engine, List<QueryResult> queries, OptionalDouble residentMegabytes) {
   public List<Finished> finished() {
     return queries.stream().filter(Finished.class::isInstance).map(Finished.class::cast).toList();
   }

@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 final class EtlRunner implements QueryRunner {
   private static final String ENABLED = "spark.bellows.enabled";
 
-  private final Engine engine;
+  private final Contender engine;
   private final SparkSession spark;
   private final LastWrite lastWrite = new LastWrite();
   private @Nullable EtlJob job;
 
-  EtlRunner(Engine engine, Resources resources) {
+  EtlRunner(Contender engine, Resources resources) {
     this.engine = engine;
     this.spark = LocalSpark.start(engine, resources);
     spark.listenerManager().register(lastWrite);
@@ -42,7 +42,7 @@ final class EtlRunner implements QueryRunner {
   }
 
   @Override
-  public Event.Answered run(Job.Step step) {
+  public Event.Answered run(WorkerAssignment.Step step) {
     spark.sparkContext().setJobDescription(step.description());
     long start = System.nanoTime();
     Dataset<Row> table = Objects.requireNonNull(job).run(EtlStep.making(step.query().name()));

@@ -8,7 +8,7 @@ import org.apache.spark.sql.classic.SparkSession;
 final class LocalSpark {
   private LocalSpark() {}
 
-  static SparkSession start(Engine engine, Resources resources) {
+  static SparkSession start(Contender engine, Resources resources) {
     SparkSession.Builder builder =
         SparkSession.builder()
             .appName("bench-" + engine)
@@ -25,7 +25,7 @@ final class LocalSpark {
   }
 
   /** A standalone cluster, whose executors are JVMs of their own. */
-  private static Map<String, String> cluster(Engine engine, Resources resources) {
+  private static Map<String, String> cluster(Contender engine, Resources resources) {
     return Map.of(
         "spark.master",
         String.format(

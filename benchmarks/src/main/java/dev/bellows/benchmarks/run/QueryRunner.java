@@ -9,7 +9,7 @@ interface QueryRunner extends AutoCloseable {
   void use(SuiteData data) throws SQLException;
 
   /** Times the query from its text to its last row. */
-  Event.Answered run(Job.Step step) throws SQLException;
+  Event.Answered run(WorkerAssignment.Step step) throws SQLException;
 
   @Override
   void close() throws SQLException;

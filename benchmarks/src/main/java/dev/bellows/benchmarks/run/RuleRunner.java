@@ -41,7 +41,7 @@ final class RuleRunner implements AutoCloseable {
   private final LongAdder scanned = new LongAdder();
   private final LongAdder shuffled = new LongAdder();
 
-  RuleRunner(Job.CompareRules job) {
+  RuleRunner(WorkerAssignment.CompareRules job) {
     spark = LocalSpark.start(job.engine(), job.resources());
     data = job.data();
     data.registerViews(spark);

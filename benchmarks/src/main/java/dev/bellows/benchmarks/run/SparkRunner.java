@@ -14,11 +14,11 @@ import org.apache.spark.sql.execution.SparkPlan;
 /** Runs SQL on Spark, alone or with a plug-in. */
 final class SparkRunner implements QueryRunner {
   private final SqlSuite suite;
-  private final Engine engine;
+  private final Contender engine;
   private final Storage storage;
   private final SparkSession spark;
 
-  SparkRunner(SqlSuite suite, Engine engine, Resources resources) {
+  SparkRunner(SqlSuite suite, Contender engine, Resources resources) {
     this.suite = suite;
     this.engine = engine;
     this.storage = resources.storage();
@@ -31,7 +31,7 @@ final class SparkRunner implements QueryRunner {
   }
 
   @Override
-  public Event.Answered run(Job.Step step) {
+  public Event.Answered run(WorkerAssignment.Step step) {
     String sql = suite.sql(step.query(), step.data().scale());
     spark.sparkContext().setJobDescription(step.description());
     long start = System.nanoTime();

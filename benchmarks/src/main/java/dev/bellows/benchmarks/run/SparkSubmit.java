@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  */
 public record SparkSubmit(
     Path program,
-    Engine engine,
+    Contender engine,
     int cores,
     long heapMegabytes,
     List<String> options,
@@ -27,7 +27,7 @@ public record SparkSubmit(
   }
 
   /** The options that give an engine its settings. */
-  public static List<String> optionsOf(Engine engine, Resources resources) {
+  public static List<String> optionsOf(Contender engine, Resources resources) {
     List<String> options =
         new ArrayList<>(
             List.of("--conf=spark.sql.shuffle.partitions=" + resources.shufflePartitions()));

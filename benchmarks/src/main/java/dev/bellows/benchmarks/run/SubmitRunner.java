@@ -17,12 +17,13 @@ import org.apache.spark.sql.SparkSession;
  * Times spark-submit from its start to its exit. The answer is a digest of the tables that the job
  * wrote.
  */
-record SubmitRunner(PySparkEtl suite, Engine engine, Resources resources) implements QueryRunner {
+record SubmitRunner(PySparkEtl suite, Contender engine, Resources resources)
+    implements QueryRunner {
   @Override
   public void use(SuiteData data) {}
 
   @Override
-  public Event.Answered run(Job.Step step) {
+  public Event.Answered run(WorkerAssignment.Step step) {
     try {
       // The working directory is deleted when the benchmark ends.
       Path folder = Files.createTempDirectory(Path.of("").toAbsolutePath(), "job");
@@ -50,7 +51,7 @@ record SubmitRunner(PySparkEtl suite, Engine engine, Resources resources) implem
   private Event.Answered answer(double seconds, Path lake) throws IOException {
     long rows = 0;
     List<AnswerRow> lines = new ArrayList<>();
-    try (SparkSession spark = LocalSpark.start(Engine.SPARK, resources)) {
+    try (SparkSession spark = LocalSpark.start(Contender.SPARK, resources)) {
       for (String table : PySparkEtl.results()) {
         TableDigest digest = TableDigest.of(spark.read().parquet(lake.resolve(table).toString()));
         rows += digest.rowCount();

@@ -13,7 +13,7 @@ final class Wire {
 
   private Wire() {}
 
-  static String write(Job job) throws IOException {
+  static String write(WorkerAssignment job) throws IOException {
     return JSON.writeValueAsString(job);
   }
 
@@ -21,8 +21,8 @@ final class Wire {
     return EVENT_MARK + JSON.writeValueAsString(event);
   }
 
-  static Job readJob(String line) throws IOException {
-    return JSON.readValue(line, Job.class);
+  static WorkerAssignment readJob(String line) throws IOException {
+    return JSON.readValue(line, WorkerAssignment.class);
   }
 
   static Optional<Event> readEvent(String line) throws IOException {

@@ -34,14 +34,14 @@ final class Worker {
   public static void main(String[] args) {
     int status = 1;
     try {
-      Job job = Wire.readJob(Files.readString(Path.of(args[0])));
-      if (job instanceof Job.Generate generate) {
+      WorkerAssignment job = Wire.readJob(Files.readString(Path.of(args[0])));
+      if (job instanceof WorkerAssignment.Generate generate) {
         generate(generate);
-      } else if (job instanceof Job.RunQueries queries) {
+      } else if (job instanceof WorkerAssignment.RunQueries queries) {
         run(queries);
-      } else if (job instanceof Job.RunUncut uncut) {
+      } else if (job instanceof WorkerAssignment.RunUncut uncut) {
         runUncut(uncut);
-      } else if (job instanceof Job.CompareRules rules) {
+      } else if (job instanceof WorkerAssignment.CompareRules rules) {
         compare(rules);
       }
       status = 0;
@@ -53,7 +53,7 @@ final class Worker {
     }
   }
 
-  private static void generate(Job.Generate job) throws IOException {
+  private static void generate(WorkerAssignment.Generate job) throws IOException {
     try (SparkSession spark = LocalSpark.start(job.engine(), job.resources())) {
       for (SuiteData data : job.dataSets()) {
         for (String table : data.missingTables()) {
@@ -65,10 +65,10 @@ final class Worker {
     }
   }
 
-  private static void run(Job.RunQueries job) throws IOException, SQLException {
+  private static void run(WorkerAssignment.RunQueries job) throws IOException, SQLException {
     try (QueryRunner runner = start(job)) {
       SuiteData inUse = null;
-      for (Job.Step step : job.steps()) {
+      for (WorkerAssignment.Step step : job.steps()) {
         // A suite that starts over on the same data must not find its earlier results.
         if (!step.data().equals(inUse) || step.query().equals(job.steps().get(0).query())) {
           inUse = step.data();
@@ -85,19 +85,19 @@ final class Worker {
     }
   }
 
-  private static QueryRunner start(Job.RunQueries job) throws SQLException {
+  private static QueryRunner start(WorkerAssignment.RunQueries job) throws SQLException {
     if (job.suite() instanceof PySparkEtl script) {
       return new SubmitRunner(script, job.engine(), job.resources());
     }
     if (!(job.suite() instanceof SqlSuite suite)) {
       return new EtlRunner(job.engine(), job.resources());
     }
-    return job.engine() == Engine.DUCKDB
+    return job.engine() == Contender.DUCKDB
         ? new DuckDbRunner(suite, job.resources())
         : new SparkRunner(suite, job.engine(), job.resources());
   }
 
-  private static void runUncut(Job.RunUncut job) throws IOException {
+  private static void runUncut(WorkerAssignment.RunUncut job) throws IOException {
     SuiteData data = job.step().data();
     String sql = ((SqlSuite) data.suite()).sql(job.step().query(), data.scale());
     try (SparkSession spark = LocalSpark.start(job.engine(), job.resources())) {
@@ -106,7 +106,8 @@ final class Worker {
     }
   }
 
-  private static void compare(Job.CompareRules job) throws IOException, TimeoutException {
+  private static void compare(WorkerAssignment.CompareRules job)
+      throws IOException, TimeoutException {
     try (RuleRunner runner = new RuleRunner(job)) {
       for (Workload workload : job.workloads()) {
         send(new Event.Compared(runner.compare(workload)));
@@ -114,7 +115,7 @@ final class Worker {
     }
   }
 
-  private static Event attempt(QueryRunner runner, Job.Step step) {
+  private static Event attempt(QueryRunner runner, WorkerAssignment.Step step) {
     try {
       return runner.run(step);
     } catch (Exception e) { // Spark throws checked exceptions without declaring them.

@@ -30,7 +30,7 @@ record WorkerLauncher(Path scratch, Path logs) {
   private static final long DRIVER_MEGABYTES = 2048;
 
   /** Hands on each event as it comes. Returns what went wrong if the JVM did not end well. */
-  Optional<String> run(String name, Job job, Consumer<Event> listener) {
+  Optional<String> run(String name, WorkerAssignment job, Consumer<Event> listener) {
     Path log = logs.resolve(name + ".log");
     try {
       Files.writeString(log, "");
@@ -85,10 +85,10 @@ record WorkerLauncher(Path scratch, Path logs) {
     }
   }
 
-  private List<String> command(Job job, Path jobFile) {
+  private List<String> command(WorkerAssignment job, Path jobFile) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    boolean isOnlyDriver = job.resources().executors() > 0 && job.engine() != Engine.DUCKDB;
+    boolean isOnlyDriver = job.resources().executors() > 0 && job.engine() != Contender.DUCKDB;
     command.add(
         "-Xmx"
             + (isOnlyDriver ? DRIVER_MEGABYTES : job.engine().heapMegabytes(job.resources()))
@@ -101,7 +101,7 @@ record WorkerLauncher(Path scratch, Path logs) {
     return command;
   }
 
-  private String classPath(Job job) {
+  private String classPath(WorkerAssignment job) {
     List<String> entries = new ArrayList<>();
     if (job.engine().isComet()) {
       // First, because Comet has its own build of the Arrow C Data classes in bellows.jar.

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.ImmutableMap;
 import dev.bellows.benchmarks.everyday.EverydayResult;
 import dev.bellows.benchmarks.everyday.StepTiming;
-import dev.bellows.benchmarks.run.Engine;
+import dev.bellows.benchmarks.run.Contender;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -14,7 +14,7 @@ class EverydayReportTest {
 
   @Test
   void listsTheWorstGainFirstAndThenTheGeometricMean() {
-    EverydayResult result = result(Engine.BELLOWS, step("copy", 1, "a"), step("sort", 2, "b"));
+    EverydayResult result = result(Contender.BELLOWS, step("copy", 1, "a"), step("sort", 2, "b"));
 
     assertThat(result.isRight()).isTrue();
     assertThat(new EverydayReport(result).markdown())
@@ -24,7 +24,8 @@ class EverydayReportTest {
 
   @Test
   void givesAWrongAnswerNoGain() {
-    EverydayResult result = result(Engine.BELLOWS, step("copy", 1, "other"), step("sort", 2, "b"));
+    EverydayResult result =
+        result(Contender.BELLOWS, step("copy", 1, "other"), step("sort", 2, "b"));
 
     assertThat(result.isRight()).isFalse();
     assertThat(new EverydayReport(result).markdown())
@@ -35,15 +36,15 @@ class EverydayReportTest {
   @Test
   void reportsAPeersFailureWithoutFailing() {
     StepTiming failed = new StepTiming("writes", "copy", 1000, 0, null, "IOError: full\nat here");
-    EverydayResult result = result(Engine.COMET, failed, step("sort", 2, "b"));
+    EverydayResult result = result(Contender.COMET, failed, step("sort", 2, "b"));
 
     assertThat(result.isRight()).isTrue();
     assertThat(new EverydayReport(result).markdown())
         .endsWith("copy on comet failed with IOError: full\n");
   }
 
-  private static EverydayResult result(Engine engine, StepTiming... steps) {
-    return new EverydayResult(ImmutableMap.of(Engine.SPARK, SPARK, engine, List.of(steps)));
+  private static EverydayResult result(Contender engine, StepTiming... steps) {
+    return new EverydayResult(ImmutableMap.of(Contender.SPARK, SPARK, engine, List.of(steps)));
   }
 
   private static StepTiming step(String name, double seconds, String answer) {

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.bellows.benchmarks.run.Benchmark;
 import dev.bellows.benchmarks.run.BenchmarkResult;
-import dev.bellows.benchmarks.run.Engine;
+import dev.bellows.benchmarks.run.Contender;
 import dev.bellows.benchmarks.run.EngineResult;
 import dev.bellows.benchmarks.run.Offload;
 import dev.bellows.benchmarks.run.QueryResult;
@@ -38,11 +38,11 @@ class ReportsTest {
       new Offload(false, false, 2, 3, List.of("Window: unsupported"));
 
   private static final EngineResult SPARK =
-      engine(Engine.SPARK, ran(Q1, 30, UNCHECKED, null), ran(Q6, 10, UNCHECKED, null));
+      engine(Contender.SPARK, ran(Q1, 30, UNCHECKED, null), ran(Q6, 10, UNCHECKED, null));
   private static final EngineResult DUCKDB =
-      engine(Engine.DUCKDB, ran(Q1, 3, DIFFERENT, null), ran(Q6, 1, EQUAL, null));
+      engine(Contender.DUCKDB, ran(Q1, 3, DIFFERENT, null), ran(Q6, 1, EQUAL, null));
   private static final EngineResult BELLOWS =
-      engine(Engine.BELLOWS, ran(Q1, 3.5, EQUAL, NATIVE), ran(Q6, 1.5, EQUAL, PARTLY));
+      engine(Contender.BELLOWS, ran(Q1, 3.5, EQUAL, NATIVE), ran(Q6, 1.5, EQUAL, PARTLY));
 
   @Test
   void tableHasTimesRatiosAnswersAndReasons() {
@@ -72,7 +72,7 @@ class ReportsTest {
   @Test
   void withoutSparkTheTableSaysThatNothingWasCompared() {
     EngineResult alone =
-        engine(Engine.BELLOWS, ran(Q1, 1, UNCHECKED, NATIVE), ran(Q6, 1, UNCHECKED, NATIVE));
+        engine(Contender.BELLOWS, ran(Q1, 1, UNCHECKED, NATIVE), ran(Q6, 1, UNCHECKED, NATIVE));
     assertThat(MarkdownReport.render(result(alone)))
         .contains("Spark was not run")
         .doesNotContain("Over Spark", "Answers equal");
@@ -81,7 +81,7 @@ class ReportsTest {
   @Test
   void onlyADifferenceOfBellowsFailsTheRun() {
     EngineResult wrong =
-        engine(Engine.BELLOWS_UNFUSED, ran(Q1, 1, EQUAL, NATIVE), ran(Q6, 1, DIFFERENT, NATIVE));
+        engine(Contender.BELLOWS_UNFUSED, ran(Q1, 1, EQUAL, NATIVE), ran(Q6, 1, DIFFERENT, NATIVE));
     assertThat(result(SPARK, DUCKDB, BELLOWS).failure()).isEmpty();
     assertThat(result(SPARK, wrong).failure())
         .contains("an answer of bellows-unfused differs from Spark's");
@@ -92,7 +92,8 @@ class ReportsTest {
     BenchmarkResult result =
         result(
             SPARK,
-            engine(Engine.COMET, ran(Q1, 1, EQUAL, null), new QueryResult.Failed(Q6, "no room")));
+            engine(
+                Contender.COMET, ran(Q1, 1, EQUAL, null), new QueryResult.Failed(Q6, "no room")));
     assertThat(MarkdownReport.render(result))
         .contains("| Total         | 40.00 |      - |", "- comet q6 failed: no room");
     assertThat(SvgChart.render(result)).contains("did not finish");
@@ -132,11 +133,11 @@ class ReportsTest {
         new Benchmark(
             SuiteData.under(Path.of("data"), new Tpcds(), 1),
             Optional.empty(),
-            List.of(Engine.SPARK),
+            List.of(Contender.SPARK),
             queries,
             new Resources(2, 14 * 1024, 16));
     String svg =
-        SvgChart.render(new BenchmarkResult(benchmark, List.of(engine(Engine.SPARK, times))));
+        SvgChart.render(new BenchmarkResult(benchmark, List.of(engine(Contender.SPARK, times))));
 
     assertThat(svg).contains("TPC-DS at scale 1");
     assertThat(number(svg, "count(//*[@fill='#8c8c8c'])")).isEqualTo(1 + 103);
@@ -147,11 +148,11 @@ class ReportsTest {
   @Test
   void reportsTheMedianRunUnlessOneWentWrong() {
     EngineResult quick =
-        engine(Engine.BELLOWS, ran(Q1, 1, EQUAL, NATIVE), ran(Q6, 1, EQUAL, NATIVE));
+        engine(Contender.BELLOWS, ran(Q1, 1, EQUAL, NATIVE), ran(Q6, 1, EQUAL, NATIVE));
     EngineResult slow =
-        engine(Engine.BELLOWS, ran(Q1, 9, EQUAL, NATIVE), ran(Q6, 1, EQUAL, NATIVE));
+        engine(Contender.BELLOWS, ran(Q1, 9, EQUAL, NATIVE), ran(Q6, 1, EQUAL, NATIVE));
     EngineResult wrong =
-        engine(Engine.BELLOWS, ran(Q1, 9, DIFFERENT, NATIVE), ran(Q6, 1, EQUAL, NATIVE));
+        engine(Contender.BELLOWS, ran(Q1, 9, DIFFERENT, NATIVE), ran(Q6, 1, EQUAL, NATIVE));
 
     assertThat(MarkdownReport.render(result(BELLOWS, slow, quick)))
         .containsPattern("Total +\\| +5.00")
@@ -170,7 +171,7 @@ class ReportsTest {
     return new QueryResult.Finished(query, seconds, 4, verdict, Optional.ofNullable(offload));
   }
 
-  private static EngineResult engine(Engine engine, QueryResult... queries) {
+  private static EngineResult engine(Contender engine, QueryResult... queries) {
     return new EngineResult(engine, List.of(queries), OptionalDouble.empty());
   }
 

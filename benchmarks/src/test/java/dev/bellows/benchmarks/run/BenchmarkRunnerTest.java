@@ -25,7 +25,7 @@ class BenchmarkRunnerTest {
         new Benchmark(
             hollow,
             Optional.empty(),
-            List.of(Engine.DUCKDB),
+            List.of(Contender.DUCKDB),
             List.of(query),
             new Resources(1, 2048, 4));
 

@@ -12,21 +12,21 @@ class EngineTest {
 
   @Test
   void sparkHasAllTheMemoryAsHeap() {
-    assertThat(Engine.SPARK.heapMegabytes(RESOURCES)).isEqualTo(14 * 1024);
-    assertThat(Engine.SPARK.settings(RESOURCES)).isEmpty();
+    assertThat(Contender.SPARK.heapMegabytes(RESOURCES)).isEqualTo(14 * 1024);
+    assertThat(Contender.SPARK.settings(RESOURCES)).isEmpty();
   }
 
   @ParameterizedTest
   @EnumSource(names = {"COMET", "COMET_TUNED", "BELLOWS", "BELLOWS_UNFUSED"})
-  void pluginsSplitTheMemoryFourToTen(Engine engine) {
+  void pluginsSplitTheMemoryFourToTen(Contender engine) {
     assertThat(engine.heapMegabytes(RESOURCES)).isEqualTo(4 * 1024);
     assertThat(engine.settings(RESOURCES)).containsEntry("spark.memory.offHeap.size", "10240m");
   }
 
   @Test
   void oneSettingIsOneSetting() {
-    assertThat(Engine.BELLOWS_ONE_SETTING.heapMegabytes(RESOURCES)).isEqualTo(4 * 1024);
-    assertThat(Engine.BELLOWS_ONE_SETTING.settings(RESOURCES))
+    assertThat(Contender.BELLOWS_ONE_SETTING.heapMegabytes(RESOURCES)).isEqualTo(4 * 1024);
+    assertThat(Contender.BELLOWS_ONE_SETTING.settings(RESOURCES))
         .containsExactly(entry("spark.plugins", "dev.bellows.BellowsPlugin"));
   }
 }

@@ -80,9 +80,9 @@ public final class ScriptRunner {
 
   private void compare(String query) {
     if (options.compare() == RunOptions.Compare.WARM) {
-      Comparison.warmUp(spark, query);
+      QueryComparison.warmUp(spark, query);
     }
-    Comparison comparison = Comparison.run(spark, query);
+    QueryComparison comparison = QueryComparison.run(spark, query);
     printRows(comparison.bellows());
     describe(comparison.bellows());
     reports.println(comparison.summary());

@@ -3,7 +3,7 @@ package dev.bellows.kernel.variant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bellows.engine.CallbackVector;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.TypeShim;
 import dev.bellows.json.JsonPath;
 import dev.bellows.kernel.Kernel;
 import dev.bellows.pages.json.JsonInput;
@@ -37,7 +37,7 @@ public final class VariantExtraction implements Kernel {
       }
       keys[i] = (steps[i] instanceof JsonPath.Key key ? key.name() : "").getBytes(UTF_8);
     }
-    cast = Shim.isVariant(type) ? null : new VariantCast(type, ZoneOffsets.of(zone));
+    cast = TypeShim.isVariant(type) ? null : new VariantCast(type, ZoneOffsets.of(zone));
   }
 
   @Override

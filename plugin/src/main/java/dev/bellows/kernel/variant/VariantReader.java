@@ -3,7 +3,7 @@ package dev.bellows.kernel.variant;
 import static dev.bellows.pages.json.JsonInput.require;
 
 import dev.bellows.engine.CallbackVector;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.TypeShim;
 import dev.bellows.json.JsonLimits;
 import dev.bellows.kernel.Bytes;
 import dev.bellows.pages.json.JsonInput;
@@ -81,7 +81,7 @@ final class VariantReader {
 
   /** Spark would repair any other text. */
   void requireUtf8(int from, int to) {
-    require(Shim.isValid(UTF8String.fromBytes(bytes(), from, to - from)));
+    require(TypeShim.isValid(UTF8String.fromBytes(bytes(), from, to - from)));
   }
 
   /**

@@ -1,7 +1,7 @@
 package dev.bellows.optimizer.filter;
 
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.ShuffleShim;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.Selectivity;
 import dev.bellows.settings.OptimizerSettings;
@@ -71,7 +71,7 @@ final class FilteredGroups {
                 table ->
                     stages.rows(table)
                         >= Math.max(stages.rows(side), OptimizerSettings.minRows(side.conf())))
-        ? Shim.shuffle(same, side)
+        ? ShuffleShim.shuffle(same, side)
         : side;
   }
 }

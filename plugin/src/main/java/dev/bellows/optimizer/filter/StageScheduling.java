@@ -68,9 +68,9 @@ public final class StageScheduling extends Rule<SparkPlan> {
             plan.logicalLink().get(),
             "Execution policy",
             "%s holds back a scan for %s".formatted(policy, reason.get()));
-        return Hold.keepWaiting(plan, policy);
+        return ScanBarrier.keepWaiting(plan, policy);
       }
-      Hold.release(plan);
+      ScanBarrier.release(plan);
       List<FilterChoice.Chosen> own =
           filters.stream().filter(filter -> filter.link().target().leaf() == plan).toList();
       if (own.isEmpty()) {

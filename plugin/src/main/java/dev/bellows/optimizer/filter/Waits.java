@@ -32,7 +32,9 @@ final class Waits {
 
   /** False if the table may not wait for this stage. */
   boolean add(SparkPlan table, SparkPlan stage, String reason) {
-    if (policy == ExecutionPolicy.ALL_AT_ONCE || !Hold.mayHold(table) || dependsOn(stage, table)) {
+    if (policy == ExecutionPolicy.ALL_AT_ONCE
+        || !ScanBarrier.mayHold(table)
+        || dependsOn(stage, table)) {
       return false;
     }
     awaitedTables

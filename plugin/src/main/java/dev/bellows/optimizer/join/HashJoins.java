@@ -1,6 +1,6 @@
 package dev.bellows.optimizer.join;
 
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.OptimizerShim;
 import dev.bellows.interop.Trees;
 import dev.bellows.plan.Notes;
 import dev.bellows.settings.Capacity;
@@ -65,7 +65,7 @@ public final class HashJoins {
         || ExtractEquiJoinKeys.unapply(join).isEmpty()) {
       return join;
     }
-    Option<HintInfo> hash = Option.apply(new HintInfo(Option.apply(Shim.hashJoinHint())));
+    Option<HintInfo> hash = Option.apply(new HintInfo(Option.apply(OptimizerShim.hashJoinHint())));
     JoinHint hint =
         leftIsSmaller ? new JoinHint(hash, Option.empty()) : new JoinHint(Option.empty(), hash);
     Join hashed = new Join(join.left(), join.right(), type, join.condition(), hint);

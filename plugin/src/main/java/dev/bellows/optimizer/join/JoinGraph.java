@@ -3,7 +3,7 @@ package dev.bellows.optimizer.join;
 import dev.bellows.interop.Logic;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.optimizer.Raising;
+import dev.bellows.optimizer.FallibleExpressions;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -131,7 +131,7 @@ final class JoinGraph {
 
   private static boolean maySeeAnyRow(Expression clause) {
     return clause.references().nonEmpty()
-        && !Raising.anywhere(clause)
+        && !FallibleExpressions.anywhere(clause)
         && !Trees.any(clause, PlanExpression.class::isInstance);
   }
 

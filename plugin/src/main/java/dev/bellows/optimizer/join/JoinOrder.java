@@ -3,7 +3,7 @@ package dev.bellows.optimizer.join;
 import dev.bellows.interop.Logic;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.optimizer.Raising;
+import dev.bellows.optimizer.FallibleExpressions;
 import dev.bellows.optimizer.estimate.Estimator;
 import dev.bellows.plan.Notes;
 import dev.bellows.scan.TableRelation;
@@ -110,7 +110,10 @@ public final class JoinOrder {
       LogicalPlan input = graph.inputs().get(tree.onlyInput());
       return Trees.any(input, JoinOrder::isPartitioned)
           && Trees.any(
-              input, node -> node instanceof Filter filter && Raising.anywhere(filter.condition()));
+              input,
+              node ->
+                  node instanceof Filter filter
+                      && FallibleExpressions.anywhere(filter.condition()));
     }
     for (int side = 0; side < 2; side++) {
       JoinTree streamed = tree.sides().get(side);
@@ -136,14 +139,15 @@ public final class JoinOrder {
           .anyMatch(result -> raisesAfterAggregating((Expression) result));
     }
     return ((plan instanceof Project || plan instanceof Expand)
-            && plan.expressions().exists(Raising::anywhere))
+            && plan.expressions().exists(FallibleExpressions::anywhere))
         || (!(plan instanceof Sort || plan instanceof Window)
             && plan.children().exists(JoinOrder::raisesLazily));
   }
 
   private static boolean raisesAfterAggregating(Expression part) {
     return !(part instanceof AggregateExpression)
-        && (Raising.byItself(part) || part.children().exists(JoinOrder::raisesAfterAggregating));
+        && (FallibleExpressions.byItself(part)
+            || part.children().exists(JoinOrder::raisesAfterAggregating));
   }
 
   private LogicalPlan build(JoinTree tree, JoinGraph graph, String note) {

@@ -2,9 +2,10 @@ package dev.bellows.optimizer.share;
 
 import dev.bellows.interop.Columns;
 import dev.bellows.interop.Logic;
+import dev.bellows.interop.LogicalPlanShim;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
+import dev.bellows.interop.TypeShim;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -79,7 +80,7 @@ final class AggregateMerger {
               // Which of its spellings a collated key shows depends on the rows of its group.
               if (!keys.stream()
                   .flatMap(List::stream)
-                  .allMatch(key -> Shim.isBinaryStable(key.dataType()))) {
+                  .allMatch(key -> TypeShim.isBinaryStable(key.dataType()))) {
                 return Optional.empty();
               }
               if (keys.stream().map(PlanMerger::canonical).distinct().count() == 1) {
@@ -176,7 +177,7 @@ final class AggregateMerger {
     }
     List<Expression> grouping = keys.all().stream().map(key -> ((Alias) key).child()).toList();
     Aggregate merged =
-        Shim.aggregate(
+        LogicalPlanShim.aggregate(
             grouping,
             Stream.concat(keys.all().stream(), results.all().stream()).toList(),
             input.plan());

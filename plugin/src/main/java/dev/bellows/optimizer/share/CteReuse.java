@@ -1,12 +1,12 @@
 package dev.bellows.optimizer.share;
 
 import dev.bellows.interop.Columns;
+import dev.bellows.interop.CteReaderShim;
 import dev.bellows.interop.Logic;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
 import dev.bellows.optimizer.estimate.Estimator;
-import dev.bellows.optimizer.estimate.Work;
+import dev.bellows.optimizer.estimate.PlanCost;
 import dev.bellows.plan.Notes;
 import dev.bellows.plan.SharedWork;
 import dev.bellows.settings.Switch;
@@ -134,7 +134,7 @@ public final class CteReuse {
     if (core instanceof Aggregate
         || core instanceof Join
         || (core instanceof Window && !Trees.any(core, Sort.class::isInstance))
-        || Work.isText(core)) {
+        || PlanCost.isText(core)) {
       candidates.add(plan);
     }
     for (LogicalPlan node = plan; node != core; node = node.children().head()) {
@@ -183,7 +183,8 @@ public final class CteReuse {
   private boolean pays(Clusters.Cluster cluster) {
     LogicalPlan shared = CombineFilters.apply(cluster.merged().plan());
     double values = estimator.rows(shared) * (1 + wanted(cluster.merged()).size());
-    double once = Work.of(shared, estimator) + values * (WRITTEN + READ * cluster.members().size());
+    double once =
+        PlanCost.of(shared, estimator) + values * (WRITTEN + READ * cluster.members().size());
     return estimator.knows(shared)
         && once < REQUIRED_SHARE * cluster.members().stream().mapToDouble(this::workAlone).sum();
   }
@@ -192,7 +193,7 @@ public final class CteReuse {
   private double workAlone(LogicalPlan copy) {
     Join join = joins.get(copy);
     double kept = join == null ? 1 : Math.min(1, estimator.rows(join) / estimator.rows(copy));
-    return Work.of(copy, estimator) * (kept < 0.1 ? 0.5 : 1);
+    return PlanCost.of(copy, estimator) * (kept < 0.1 ? 0.5 : 1);
   }
 
   private static List<Attribute> wanted(Merged merged) {
@@ -233,7 +234,7 @@ public final class CteReuse {
     for (int i = 0; i < cluster.members().size(); i++) {
       LogicalPlan copy = cluster.members().get(i);
       // For other columns Spark would copy the plan, which breaks the partition pruning in it.
-      LogicalPlan reference = Shim.reader(cte, Scala.list(work.output()), size);
+      LogicalPlan reference = CteReaderShim.reader(cte, Scala.list(work.output()), size);
       View view = cluster.merged().views().get(i).map(View.of(used, reference)::rewrite);
       readers.put(
           copy,

@@ -1,10 +1,10 @@
 package dev.bellows.optimizer.share;
 
 import dev.bellows.interop.Logic;
+import dev.bellows.interop.LogicalPlanShim;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
-import dev.bellows.optimizer.Raising;
+import dev.bellows.optimizer.FallibleExpressions;
 import dev.bellows.plan.UserCode;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -66,7 +66,7 @@ final class PlanMerger {
 
   /** Whether it may be computed for any row, and in any operator. */
   static boolean isHarmless(Expression value) {
-    return !Raising.anywhere(value) && isMovable(value);
+    return !FallibleExpressions.anywhere(value) && isMovable(value);
   }
 
   static Set<Expression> canonical(List<Expression> values) {
@@ -137,7 +137,7 @@ final class PlanMerger {
                   .toList()));
     }
     Merged merged = new Merged(Logic.filter(common, cores.plan()), views);
-    if (!merged.isUniform() && common.stream().anyMatch(Raising::anywhere)) {
+    if (!merged.isUniform() && common.stream().anyMatch(FallibleExpressions::anywhere)) {
       return Optional.empty();
     }
     return Optional.of(differ ? merged.narrowed() : merged);
@@ -202,7 +202,7 @@ final class PlanMerger {
             .toList();
     boolean uniform = left.get().isUniform() && right.get().isUniform();
     if (clauses.stream().map(PlanMerger::canonical).distinct().count() > 1
-        || (!uniform && clauses.get(0).stream().anyMatch(Raising::anywhere))) {
+        || (!uniform && clauses.get(0).stream().anyMatch(FallibleExpressions::anywhere))) {
       return Optional.empty();
     }
     Join join =
@@ -271,7 +271,7 @@ final class PlanMerger {
                       .toList();
               return Optional.of(
                   new Merged(
-                      Shim.window(
+                      LogicalPlanShim.window(
                           first,
                           results.all(),
                           keys.rewriteAll(Scala.list(first.partitionSpec())),

@@ -2,12 +2,12 @@ package dev.bellows.optimizer.share;
 
 import dev.bellows.interop.Columns;
 import dev.bellows.interop.Logic;
+import dev.bellows.interop.LogicalPlanShim;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import dev.bellows.interop.Trees;
-import dev.bellows.optimizer.Raising;
+import dev.bellows.optimizer.FallibleExpressions;
 import dev.bellows.optimizer.estimate.Estimator;
-import dev.bellows.optimizer.estimate.Work;
+import dev.bellows.optimizer.estimate.PlanCost;
 import dev.bellows.plan.Notes;
 import dev.bellows.settings.Switch;
 import java.util.ArrayList;
@@ -73,8 +73,10 @@ public final class ScanOnce {
   private boolean pays(Clusters.Cluster cluster) {
     LogicalPlan merged = CombineFilters.apply(cluster.merged().plan());
     return estimator.knows(merged)
-        && Work.of(merged, estimator)
-            < cluster.members().stream().mapToDouble(member -> Work.of(member, estimator)).sum();
+        && PlanCost.of(merged, estimator)
+            < cluster.members().stream()
+                .mapToDouble(member -> PlanCost.of(member, estimator))
+                .sum();
   }
 
   private LogicalPlan withMergedBranches(Union union) {
@@ -105,7 +107,7 @@ public final class ScanOnce {
       for (Expression value :
           view.rewriteAll(Scala.list(cluster.members().get(rows.size()).output()))) {
         row.add(
-            view.conditions().isEmpty() || !Raising.anywhere(value)
+            view.conditions().isEmpty() || !FallibleExpressions.anywhere(value)
                 ? value
                 : new If(present, value, new Literal(null, value.dataType())));
       }
@@ -235,7 +237,7 @@ public final class ScanOnce {
             cluster.merged().plan());
     LogicalPlan subquery = noted(struct, cluster, "scalar subqueries");
     // Under one id it is also planned once.
-    Expression all = Shim.subquery(subquery, NamedExpression$.MODULE$.newExprId());
+    Expression all = LogicalPlanShim.subquery(subquery, NamedExpression$.MODULE$.newExprId());
     for (int i = 0; i < cluster.members().size(); i++) {
       fields.put(cluster.members().get(i), new GetStructField(all, i, Option.empty()));
     }

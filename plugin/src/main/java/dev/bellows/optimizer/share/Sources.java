@@ -2,7 +2,7 @@ package dev.bellows.optimizer.share;
 
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
-import dev.bellows.optimizer.estimate.Work;
+import dev.bellows.optimizer.estimate.PlanCost;
 import dev.bellows.scan.TableRelation;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -31,7 +31,7 @@ final class Sources {
    */
   static boolean mayBeReadTogether(List<LogicalPlan> plans) {
     LogicalPlan leaf = PlanMerger.core(plans.get(0));
-    if (Work.isText(leaf)) {
+    if (PlanCost.isText(leaf)) {
       // Which lines count as malformed depends on the columns that are parsed.
       return plans.stream().map(Sources::columnsRead).distinct().count() == 1;
     }

@@ -3,11 +3,14 @@ package dev.bellows.optimizer.store;
 import com.google.common.base.Throwables;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.bellows.interop.AdaptiveShim;
 import dev.bellows.interop.Columns;
+import dev.bellows.interop.CteShim;
+import dev.bellows.interop.OptimizerShim;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.SessionShim;
 import dev.bellows.interop.Trees;
-import dev.bellows.optimizer.estimate.Work;
+import dev.bellows.optimizer.estimate.PlanCost;
 import dev.bellows.plan.Notes;
 import dev.bellows.settings.OptimizerSettings;
 import dev.bellows.translate.OrderSensitivity;
@@ -150,7 +153,10 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
   }
 
   private LogicalPlan optimized(LogicalPlan body) {
-    return session.sessionState().optimizer().execute(Shim.withCachedData(session, body.clone()));
+    return session
+        .sessionState()
+        .optimizer()
+        .execute(OptimizerShim.withCachedData(session, body.clone()));
   }
 
   /** Without the projection, Spark would keep the original for being equal to the noted copy. */
@@ -163,7 +169,8 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
 
   private static boolean isCancellation(Exception failure) {
     return Throwables.getCausalChain(failure).stream()
-        .anyMatch(cause -> cause instanceof InterruptedException || Shim.isCancelledJob(cause));
+        .anyMatch(
+            cause -> cause instanceof InterruptedException || AdaptiveShim.isCancelledJob(cause));
   }
 
   /** With the CTEs that it reads written out. */
@@ -187,7 +194,7 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
         read.addAll(references(other.child()));
       }
     }
-    return Shim.withCtesInlined(whole);
+    return CteShim.withCtesInlined(whole);
   }
 
   private static void check(LogicalPlan body, LogicalPlan optimized) {
@@ -198,7 +205,7 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
             node ->
                 node instanceof Project
                     || node instanceof Filter
-                    || (node.children().isEmpty() && !Work.isText(node)))) {
+                    || (node.children().isEmpty() && !PlanCost.isText(node)))) {
       throw new Unstorable("it is as quick to compute as to read");
     } else if (optimized.outputOrdering().nonEmpty()) {
       throw new Unstorable("its rows are in an order");
@@ -215,12 +222,12 @@ public final class CteMaterialization extends Rule<LogicalPlan> {
     if (refusal != null || !isAboutToRun()) {
       throw new Unstorable(Objects.requireNonNullElse(refusal, "its query is not being run"));
     }
-    SparkSession writer = Shim.classic(session).cloneSession();
+    SparkSession writer = SessionShim.classic(session).cloneSession();
     WRITE_SETTINGS.forEach(writer.conf()::set);
     ResultStore.Held held = store.begin(key);
     String failure = "computing or writing all of it failed";
     try {
-      Shim.rows(writer, body)
+      SessionShim.rows(writer, body)
           .toDF(schema(body).fieldNames())
           .write()
           .parquet(held.data().toString());

@@ -3,8 +3,8 @@ package dev.bellows.optimizer.store;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.bellows.cache.BatchCacheSerializer;
+import dev.bellows.interop.LogicalPlanShim;
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
 import dev.bellows.scan.TableRelation;
 import dev.bellows.translate.OrderSensitivity;
 import java.io.IOException;
@@ -98,7 +98,7 @@ final class ResultKey {
             : part instanceof scala.collection.Seq<?> ? "list" : part.getClass().getName());
     if (UNREPEATABLE.stream().anyMatch(kind -> kind.isInstance(part))
         || (part instanceof Expression call && OrderSensitivity.of(call) == OrderSensitivity.CHOICE)
-        || (part != null && Shim.isRecursion(part))) {
+        || (part != null && LogicalPlanShim.isRecursion(part))) {
       throw new Unstorable(
           "it depends on " + ((TreeNode<?>) Objects.requireNonNull(part)).nodeName());
     } else if (part == null

@@ -9,8 +9,8 @@ import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike
 
 import scala.concurrent.Future
 
-/** A stage with no tasks, which ends with its [[Hold]]. Internal. */
-case class BellowsSignalExec(@transient hold: Hold, child: SparkPlan)
+/** A stage with no tasks, which ends with its [[ScanBarrier]]. Internal. */
+case class BellowsSignalExec(@transient hold: ScanBarrier, child: SparkPlan)
     extends BroadcastExchangeLike {
   override def relationFuture: java.util.concurrent.Future[Broadcast[Any]] =
     hold.ended.asInstanceOf[java.util.concurrent.Future[Broadcast[Any]]]

@@ -6,7 +6,7 @@ import org.apache.spark.sql.catalyst.expressions.{Attribute, SortOrder}
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning
 import org.apache.spark.sql.execution.{BinaryExecNode, SparkPlan}
 
-/** The rows of the left child, once the right has ended. Internal; see [[Hold]]. */
+/** The rows of the left child, once the right has ended. Internal; see [[ScanBarrier]]. */
 case class BellowsWaitExec(left: SparkPlan, right: SparkPlan) extends BinaryExecNode {
   override def output: Seq[Attribute] = left.output
   override def outputPartitioning: Partitioning = left.outputPartitioning

@@ -9,27 +9,27 @@ import java.util.List;
 
 /** The work of one {@link Worker} JVM. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS)
-sealed interface Job {
-  default Engine engine() {
-    return Engine.SPARK;
+sealed interface WorkerAssignment {
+  default Contender engine() {
+    return Contender.SPARK;
   }
 
   Resources resources();
 
   /** Writes the tables that are missing, and loads the storage. */
-  record Generate(Resources resources, List<SuiteData> dataSets) implements Job {}
+  record Generate(Resources resources, List<SuiteData> dataSets) implements WorkerAssignment {}
 
-  record RunQueries(Engine engine, Resources resources, Suite suite, List<Step> steps)
-      implements Job {}
+  record RunQueries(Contender engine, Resources resources, Suite suite, List<Step> steps)
+      implements WorkerAssignment {}
 
   /** Finds the rows from which a query's LIMIT may choose. */
-  record RunUncut(Resources resources, Step step) implements Job {}
+  record RunUncut(Resources resources, Step step) implements WorkerAssignment {}
 
   record CompareRules(Resources resources, SuiteData data, List<Workload> workloads)
-      implements Job {
+      implements WorkerAssignment {
     @Override
-    public Engine engine() {
-      return Engine.BELLOWS_UNFUSED;
+    public Contender engine() {
+      return Contender.BELLOWS_UNFUSED;
     }
   }
 

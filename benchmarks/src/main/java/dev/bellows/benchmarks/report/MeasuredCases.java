@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
 /** A few measures of a few cases, as a table, or as a panel of bars for each measure. */
-public final class Comparison {
+public final class MeasuredCases {
   private static final int LABELS_WIDTH = 150;
   private static final int PANEL_WIDTH = 160;
   private static final int LONGEST_BAR = 90;
@@ -19,7 +19,7 @@ public final class Comparison {
   private final List<String> measures;
   private final Map<String, double[]> cases = new LinkedHashMap<>();
 
-  public Comparison(String title, String... measures) {
+  public MeasuredCases(String title, String... measures) {
     this.title = title;
     this.measures = List.of(measures);
   }
@@ -38,7 +38,7 @@ public final class Comparison {
         (name, values) ->
             table.append(
                 DoubleStream.of(values)
-                    .mapToObj(Comparison::format)
+                    .mapToObj(MeasuredCases::format)
                     .collect(Collectors.joining(" | ", "| " + name + " | ", " |\n"))));
     return table.toString();
   }

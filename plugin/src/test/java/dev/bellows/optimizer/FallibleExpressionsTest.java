@@ -12,7 +12,7 @@ import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class RaisingTest {
+class FallibleExpressionsTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = ';',
@@ -45,6 +45,6 @@ class RaisingTest {
                     .selectExpr(call)
                     .queryExecution()
                     .analyzed());
-    assertThat(Raising.anywhere(plan.expressions().head())).isEqualTo(mayFail);
+    assertThat(FallibleExpressions.anywhere(plan.expressions().head())).isEqualTo(mayFail);
   }
 }

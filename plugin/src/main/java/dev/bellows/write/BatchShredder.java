@@ -22,7 +22,7 @@ import org.apache.spark.sql.types.StructType;
  * Spreads some rows of a batch over the stored columns, a column at a time, with the repetition and
  * definition levels of Dremel. It keeps only scratch arrays, so all files of a task share one.
  */
-final class Shredder {
+final class BatchShredder {
   private interface Writer {
     void write(Column column, Entries entries, List<ColumnChunk> chunks);
   }
@@ -34,7 +34,7 @@ final class Shredder {
   private int leaves;
 
   /** The stored type must be the one that Spark or Iceberg derives, in Parquet's standard form. */
-  Shredder(StructType type, GroupType stored, Calendars calendars) {
+  BatchShredder(StructType type, GroupType stored, Calendars calendars) {
     this.calendars = calendars;
     columns = fields(fieldTypes(type), stored, 0, 0);
   }
@@ -50,7 +50,7 @@ final class Shredder {
 
   private static boolean isStored(DataType type) {
     if (type instanceof StructType struct) {
-      return !struct.isEmpty() && fieldTypes(struct).stream().allMatch(Shredder::isStored);
+      return !struct.isEmpty() && fieldTypes(struct).stream().allMatch(BatchShredder::isStored);
     }
     if (type instanceof MapType map) {
       return isStored(map.keyType()) && isStored(map.valueType());

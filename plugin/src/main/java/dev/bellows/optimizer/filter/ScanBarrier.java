@@ -1,7 +1,7 @@
 package dev.bellows.optimizer.filter;
 
 import dev.bellows.interop.Scala;
-import dev.bellows.interop.Shim;
+import dev.bellows.interop.ScanShim;
 import dev.bellows.interop.Trees;
 import dev.bellows.settings.ExecutionPolicy;
 import java.time.Duration;
@@ -22,9 +22,9 @@ import scala.concurrent.Future;
  * Keeps the stage of one scan from starting. AQE plans again whenever a stage ends, and a hold ends
  * like a stage, so that it can wake AQE when the cores have nothing to do.
  */
-public final class Hold {
+public final class ScanBarrier {
   /** On the scan's logical plan, which outlives each physical one. */
-  private static final TreeNodeTag<Hold> HOLD = new TreeNodeTag<>("bellows.hold");
+  private static final TreeNodeTag<ScanBarrier> HOLD = new TreeNodeTag<>("bellows.hold");
 
   private static final Duration POLL = Duration.ofMillis(50);
 
@@ -45,7 +45,7 @@ public final class Hold {
   /** It ended only to wake AQE, and another may follow it. */
   private volatile boolean renewable;
 
-  private Hold(ExecutionPolicy policy, Duration idle) {
+  private ScanBarrier(ExecutionPolicy policy, Duration idle) {
     this.policy = policy;
     this.idle = idle;
   }
@@ -57,12 +57,12 @@ public final class Hold {
 
   /** The table, with a sibling that AQE takes for an unfinished stage. */
   static SparkPlan keepWaiting(SparkPlan table, ExecutionPolicy policy) {
-    Hold hold =
+    ScanBarrier hold =
         existing(table)
-            .map(last -> last.renewable ? new Hold(policy, last.idle) : last)
-            .orElseGet(() -> new Hold(policy, Duration.ZERO));
+            .map(last -> last.renewable ? new ScanBarrier(policy, last.idle) : last)
+            .orElseGet(() -> new ScanBarrier(policy, Duration.ZERO));
     table.logicalLink().get().setTagValue(HOLD, hold);
-    SparkPlan signal = new BellowsSignalExec(hold, Shim.noRows());
+    SparkPlan signal = new BellowsSignalExec(hold, ScanShim.noRows());
     signal.setLogicalLink(new OneRowRelation());
     return new BellowsWaitExec(table, signal);
   }
@@ -89,7 +89,7 @@ public final class Hold {
     return Scala.future(ended);
   }
 
-  private static Optional<Hold> existing(SparkPlan table) {
+  private static Optional<ScanBarrier> existing(SparkPlan table) {
     return Scala.optional(table.logicalLink())
         .flatMap(link -> Scala.optional(link.getTagValue(HOLD)));
   }

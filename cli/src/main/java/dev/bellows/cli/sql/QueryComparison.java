@@ -7,13 +7,13 @@ import java.util.function.Supplier;
 import org.apache.spark.sql.classic.SparkSession;
 
 /** One query run with Bellows and on plain Spark. */
-record Comparison(Execution bellows, Execution plain, Optional<String> difference) {
+record QueryComparison(Execution bellows, Execution plain, Optional<String> difference) {
   private static final String ENABLED = "spark.bellows.enabled";
 
-  static Comparison run(SparkSession spark, String query) {
+  static QueryComparison run(SparkSession spark, String query) {
     Execution plain = onPlainSpark(spark, () -> Execution.of(() -> spark.sql(query)));
     Execution bellows = Execution.of(() -> spark.sql(query));
-    return new Comparison(
+    return new QueryComparison(
         bellows, plain, onPlainSpark(spark, () -> difference(spark, plain, bellows)));
   }
 

@@ -12,12 +12,12 @@ import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 
 /** What a plan costs to run, in rows read from Parquet. Good only for comparing two plans. */
-public final class Work {
+public final class PlanCost {
   private static final double PARSED_ROW = 10;
   private static final double SORTED_ROW = 4;
   private static final double AGGREGATE_FUNCTION = 0.1;
 
-  private Work() {}
+  private PlanCost() {}
 
   public static double of(LogicalPlan plan, Estimator estimator) {
     Optional<TableEstimate> table = estimator.table(plan);

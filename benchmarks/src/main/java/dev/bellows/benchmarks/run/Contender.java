@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** An engine with one choice of settings: one column of the benchmark's table. */
-public enum Engine {
+public enum Contender {
   SPARK,
   COMET,
   COMET_TUNED,

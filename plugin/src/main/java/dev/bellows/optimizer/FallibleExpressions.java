@@ -13,11 +13,11 @@ import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 
 /** Which expressions can fail, and so must not see rows that Spark would not show them. */
-public final class Raising {
-  private Raising() {}
+public final class FallibleExpressions {
+  private FallibleExpressions() {}
 
   public static boolean anywhere(Expression expression) {
-    return Trees.any(expression, Raising::byItself);
+    return Trees.any(expression, FallibleExpressions::byItself);
   }
 
   /** Given that its arguments do not fail. A function that is not known here may. */

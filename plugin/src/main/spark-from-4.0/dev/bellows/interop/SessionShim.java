@@ -1,0 +1,20 @@
+package dev.bellows.interop;
+
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
+/** What differs between versions of Spark in the session and its datasets. */
+public final class SessionShim {
+  private SessionShim() {}
+
+  /** The session of the driver, as opposed to that of Spark Connect's client. */
+  public static org.apache.spark.sql.classic.SparkSession classic(SparkSession session) {
+    return (org.apache.spark.sql.classic.SparkSession) session;
+  }
+
+  public static Dataset<Row> rows(SparkSession session, LogicalPlan plan) {
+    return org.apache.spark.sql.classic.Dataset.ofRows(classic(session), plan);
+  }
+}
