@@ -82,26 +82,31 @@ public record IcebergOptions(Map<String, String> properties) {
   }
 
   public void checkCodec() {
-    try (PageCompressor compressor = compressor()) {
-      compress(compressor);
-    }
+    tryCodec();
   }
 
   @SuppressWarnings("deprecation") // Of the compressor's type.
-  private void compress(PageCompressor compressor) {
-    try {
+  private void tryCodec() {
+    // A bad name or level has a message of its own.
+    CompressionCodecName codec = codec();
+    Configuration settings = codecSettings();
+    try (PageCompressor compressor = new PageCompressor(codec, settings)) {
       compressor.forParquet().compress(BytesInput.fromInt(0));
     } catch (IOException | RuntimeException | LinkageError e) {
       throw new IllegalArgumentException(
-          "%s: cannot compress with %s: %s".formatted(CODEC, codec(), e.getMessage()), e);
+          "%s: cannot compress with %s: %s".formatted(CODEC, codec, e.getMessage()), e);
     }
   }
 
   /** The caller closes it. */
   public PageCompressor compressor() {
+    return new PageCompressor(codec(), codecSettings());
+  }
+
+  private Configuration codecSettings() {
     Configuration settings = new Configuration(false);
     level().ifPresent(level -> settings.set(level.getKey(), level.getValue()));
-    return new PageCompressor(codec(), settings);
+    return settings;
   }
 
   public long rowGroupBytes() {

@@ -166,6 +166,13 @@ final class TextFunctions {
     table.add(Empty2Null.class).engine(Strings::nullIfEmpty).cannotFail();
     table
         .add(Cast.class)
+        .when(TextFunctions::passesBytesThroughText)
+        .engine(
+            (cast, scope) -> {
+              throw new UnsupportedPlanException("a cast of bytes to text and back");
+            });
+    table
+        .add(Cast.class)
         .when(TextFunctions::isBetweenTextAndBinary)
         .kernel(cast -> Slices::whole)
         .cannotFailIf(cast -> cast.dataType() instanceof BinaryType)
@@ -255,6 +262,13 @@ final class TextFunctions {
         .example("parse_url(url, 'HOST')", "parse_url(url, 'QUERY', 'utm_source')");
     // Spark 3.5 has no evaluator for it.
     table.add(ParseUrl.class).kernel(call -> new UrlPart(KernelCalls.arguments(call)));
+  }
+
+  /** The text between two such casts need not be valid, and the engine would refuse it. */
+  private static boolean passesBytesThroughText(Cast cast) {
+    return cast.dataType() instanceof BinaryType
+        && cast.child() instanceof Cast text
+        && text.child().dataType().existsRecursively(BinaryType.class::isInstance);
   }
 
   private static boolean isBetweenTextAndBinary(Cast cast) {
