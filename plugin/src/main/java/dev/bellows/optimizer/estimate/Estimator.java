@@ -177,7 +177,11 @@ public final class Estimator {
   }
 
   private static boolean testsTotals(Filter filter) {
-    return filter.child() instanceof Aggregate
+    LogicalPlan input =
+        filter.child() instanceof LogicalQueryStage started
+            ? started.logicalPlan()
+            : filter.child();
+    return input instanceof Aggregate
         && Logic.conjuncts(filter.condition()).stream()
             .anyMatch(BinaryComparison.class::isInstance);
   }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.bellows.LocalSpark;
 import dev.bellows.QueryAssert;
+import dev.bellows.interop.Trees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +18,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -46,6 +49,23 @@ class EstimatorTest {
       })
   void footersTellTheRows(String sql, double rows) {
     assertThat(rows(sql)).isCloseTo(rows, withinPercentage(15));
+  }
+
+  @Test
+  void aHavingKeepsItsEstimateOnceItsAggregateIsAStage() {
+    var query =
+        spark()
+            .sql("select id, sum(a) from estimated group by id having sum(a) > 90")
+            .queryExecution();
+    LogicalPlan planned = query.optimizedPlan();
+    LogicalPlan started =
+        Trees.rewritePlan(
+            planned,
+            node ->
+                node instanceof Aggregate ? new LogicalQueryStage(node, query.sparkPlan()) : node);
+    assertThat(new Estimator().rows(started))
+        .isEqualTo(new Estimator().rows(planned))
+        .isLessThan(10_000);
   }
 
   @Test
