@@ -33,11 +33,12 @@
     <maven.compiler.release>17</maven.compiler.release>
 
     <spark.version>4.1.4</spark.version>
-    <!-- These four name the plug-in's folders of shims. -->
+    <!-- These five name the plug-in's folders of shims. -->
     <spark.line>4.1</spark.line>
     <spark.break40>from-4.0</spark.break40>
     <spark.break41>from-4.1</spark.break41>
     <spark.break43>before-4.3</spark.break43>
+    <spark.break40and43>4.0-and-4.1</spark.break40and43>
     <scala.version>2.13.17</scala.version>
     <scala.line>2.13</scala.line>
     <iceberg.spark.line>${spark.line}</iceberg.spark.line>
@@ -316,6 +317,7 @@
       <properties>
         <spark.version>3.5.10</spark.version>
         <spark.break40>3.5</spark.break40>
+        <spark.break40and43>3.5</spark.break40and43>
         <spark.break41>before-4.1</spark.break41>
         <scala.version>2.12.18</scala.version>
         <scala.line>2.12</scala.line>
@@ -357,6 +359,7 @@
       <properties>
         <spark.version>4.3.0</spark.version>
         <spark.break43>4.3</spark.break43>
+        <spark.break40and43>4.3</spark.break40and43>
         <scala.version>2.13.18</scala.version>
         <arrow.version>19.0.0</arrow.version>
         <!-- Neither Iceberg nor Delta has a release for this Spark. -->

@@ -168,6 +168,7 @@
                 <source>src/main/spark-${spark.break40}</source>
                 <source>src/main/spark-${spark.break41}</source>
                 <source>src/main/spark-${spark.break43}</source>
+                <source>src/main/spark-${spark.break40and43}</source>
               </sources>
             </configuration>
           </execution>
