@@ -34,7 +34,7 @@ class CommitPointTest {
         SELECT id, id % 4 AS k, IF(id % 5 = 0, NULL, 'v' || id % 3) AS s, array(id % 2, NULL) AS a,
           element_at(array(0D, -0D, double('NaN'), 1.5D), int(id % 4) + 1) AS x
         FROM range(0, 40, 1, 2)""");
-    // The engine works 10 MiB ahead. Batches of such rows are through before it meets row 190,000.
+    // Many batches of such rows are through before the engine meets row 190,000.
     table(
         "late",
         """

@@ -143,6 +143,8 @@ class ReplayTest {
   @ValueSource(strings = {"auto", "never"})
   void aCancelledJobStopsTheEngineAndIsNotReplayed(String fuse) {
     table("same", "SELECT id % 2 AS k, id FROM range(0, 600000, 1, 2)");
+    // An earlier query's thread would bring its processor time along.
+    await().until(() -> !hasRunFor(0));
     // Some 10^11 pairs: only a cancellation ends this.
     Dataset<Row> endless =
         LocalSpark.with(

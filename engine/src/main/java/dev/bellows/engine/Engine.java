@@ -81,7 +81,8 @@ public final class Engine implements AutoCloseable {
                 used.close();
               }
             };
-        return new ResultStream(request, new Query(request, sql, instance, lender, allocator));
+        return new ResultStream(
+            request, new Query(request, sql, instance, lender, allocator), instance.thread());
       } catch (SQLException | RuntimeException e) {
         instance.close();
         throw e;

@@ -29,6 +29,7 @@ final class Instance implements AutoCloseable {
   private final Deletions deletions;
   private final List<String> optimizerRules = new ArrayList<>();
   private final Map<String, String> settings = new HashMap<>();
+  private EngineThread thread = new EngineThread();
 
   Instance(int threads, Optional<Path> spillDirectory) throws SQLException {
     Properties options = new Properties();
@@ -49,6 +50,8 @@ final class Instance implements AutoCloseable {
     set("TimeZone", "UTC");
     // It would encode again the bytes of a column that GeoParquet's metadata names.
     set("enable_geoparquet_conversion", "false");
+    // Files are local. A page at a time stays in the processor's cache, and needs no fresh memory.
+    set("disable_parquet_prefetching", "true");
     try (Statement statement = database.createStatement();
         ResultSet names = statement.executeQuery("SELECT name FROM duckdb_optimizers()")) {
       while (names.next()) {
@@ -57,6 +60,16 @@ final class Instance implements AutoCloseable {
     }
     callbacks = new Callbacks(database);
     deletions = new Deletions(database);
+  }
+
+  EngineThread thread() {
+    return thread;
+  }
+
+  /** Gives the memory that earlier runs have freed back to the kernel. */
+  void replaceThread() {
+    thread.close();
+    thread = new EngineThread();
   }
 
   Deletions deletions() {
@@ -110,6 +123,7 @@ final class Instance implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
+    thread.close();
     database.close();
   }
 }

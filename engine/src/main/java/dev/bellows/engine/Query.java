@@ -36,7 +36,16 @@ final class Query {
           + "['operator.type', 'operator.intermediate_rows', 'operator.timing', 'io.total_bytes_read',"
           + " 'system.peak_buffer_memory', 'system.peak_temp_dir_size']";
 
+  /**
+   * One thread computes about a vector ahead, which is then still in the processor's cache. Several
+   * need the default of 10 MiB to keep busy.
+   */
+  private static final String SHORT_BUFFER = "; SET streaming_buffer_size = '64KB'";
+
   private static final double ROOM_TO_GROW = 1.5;
+
+  /** Nobody accounts for the freed memory that an idle thread keeps, so it must be little. */
+  private static final double KEPT_SHARE_OF_LIMIT = 0.25;
 
   /** Takes back the database. An error may have disabled it, and its text does not always say. */
   interface Lender {
@@ -129,7 +138,7 @@ final class Query {
   private ArrowReader start() throws SQLException, IOException {
     statement = connection.createStatement();
     registerInputs();
-    statement.execute(PROFILING);
+    statement.execute(PROFILING + (request.cores() == Request.Cores.ONE ? SHORT_BUFFER : ""));
     for (String step : sql.steps()) {
       statement.execute(step);
       steps.add(lastProfile());
@@ -201,6 +210,10 @@ final class Query {
       instance.deletions().use(List.of());
       synchronized (this) {
         isReturned = true;
+      }
+      instance.thread().release();
+      if (profile == null || profile.usage().peakMemory() > KEPT_SHARE_OF_LIMIT * limit) {
+        instance.replaceThread();
       }
       lender.takeBack(instance, isSound && closedCleanly && !cancelled);
     }

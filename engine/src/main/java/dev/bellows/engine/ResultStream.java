@@ -2,13 +2,9 @@ package dev.bellows.engine;
 
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -20,16 +16,13 @@ import org.jspecify.annotations.Nullable;
  * <p>The caller calls {@link #next} until it gives null or throws, or for as long as it wants rows,
  * and then {@link #close}. It may do so from any thread, but from one at a time.
  *
- * <p>The plan runs on a thread that belongs to this stream, which also pulls the Arrow inputs and
- * makes the callbacks. On one core that thread works only while the caller waits in {@code next}.
- * On all cores it stays one batch ahead. Streams share neither threads nor a database, so any
- * number may be open at once.
+ * <p>The plan runs on a thread that this stream has to itself, which also pulls the Arrow inputs
+ * and makes the callbacks. On one core that thread works only while the caller waits in {@code
+ * next}. On all cores it stays one batch ahead. Streams share neither threads nor a database, so
+ * any number may be open at once.
  */
 public final class ResultStream implements AutoCloseable {
   private static final long CANCEL_POLL_MILLIS = 20;
-
-  /** DuckDB recurses over the plan, and overrunning the stack there kills the process. */
-  private static final long STACK_BYTES = 64L << 20;
 
   /** Lets the caller act while it waits. */
   public interface Watch {
@@ -41,14 +34,16 @@ public final class ResultStream implements AutoCloseable {
 
   private final Request request;
   private final Query query;
-  private final ExecutorService worker = Executors.newSingleThreadExecutor(this::newThread);
+  private final EngineThread thread;
   private Watch watch = () -> {};
-  private volatile @Nullable Thread thread;
+  private boolean isClosed;
   private @Nullable CompletableFuture<Optional<VectorSchemaRoot>> pending;
 
-  ResultStream(Request request, Query query) {
+  ResultStream(Request request, Query query, EngineThread thread) {
     this.request = request;
     this.query = query;
+    this.thread = thread;
+    thread.hold();
   }
 
   /**
@@ -59,11 +54,11 @@ public final class ResultStream implements AutoCloseable {
    */
   public @Nullable VectorSchemaRoot next() throws EngineException {
     if (pending == null) {
-      pending = onOwnThread(query::fetch);
+      pending = thread.submit(query::fetch);
     }
     Optional<VectorSchemaRoot> batch = await(pending);
     if (batch.isPresent()) {
-      pending = request.cores() == Request.Cores.ALL ? onOwnThread(query::fetch) : null;
+      pending = request.cores() == Request.Cores.ALL ? thread.submit(query::fetch) : null;
     }
     return batch.orElse(null);
   }
@@ -88,25 +83,23 @@ public final class ResultStream implements AutoCloseable {
   /** Stops the plan if it has not ended, and frees all but the batches that were taken. */
   @Override
   public void close() {
-    if (worker.isShutdown()) {
+    if (isClosed) {
       return;
     }
+    isClosed = true;
     if (pending != null) {
       if (!pending.isDone()) {
         query.cancel();
       }
       pending.exceptionally(e -> Optional.empty()).join().ifPresent(VectorSchemaRoot::close);
     }
-    try {
-      onOwnThread(
-              () -> {
-                query.close();
-                return true;
-              })
-          .join();
-    } finally {
-      worker.shutdown();
-    }
+    thread
+        .submit(
+            () -> {
+              query.close();
+              return true;
+            })
+        .join();
   }
 
   private Optional<VectorSchemaRoot> await(CompletableFuture<Optional<VectorSchemaRoot>> batch)
@@ -119,7 +112,7 @@ public final class ResultStream implements AutoCloseable {
         // Look again for a cancellation.
       } catch (InterruptedException e) {
         // An input may be waiting for the network.
-        Objects.requireNonNull(thread).interrupt();
+        thread.interrupt();
         Thread.currentThread().interrupt();
         break;
       } catch (ExecutionException e) {
@@ -130,24 +123,5 @@ public final class ResultStream implements AutoCloseable {
       }
     }
     throw new CancellationException("the run was cancelled");
-  }
-
-  private <T> CompletableFuture<T> onOwnThread(Callable<T> work) {
-    return CompletableFuture.supplyAsync(
-        () -> {
-          try {
-            return work.call();
-          } catch (Exception e) {
-            throw new CompletionException(e);
-          }
-        },
-        worker);
-  }
-
-  private Thread newThread(Runnable work) {
-    Thread made = new Thread(null, work, "bellows-engine", STACK_BYTES);
-    made.setDaemon(true);
-    thread = made;
-    return made;
   }
 }
