@@ -82,6 +82,16 @@ final class SliceRead {
       return nothing;
     }
     groups.forEach(group -> wanted.forEach(leaf -> values.check(leaf, group.chunk(leaf))));
+    Splits.Bounds bounds =
+        new Splits.Bounds(
+            doubted,
+            wanted.stream()
+                .filter(leaf -> !doubted.contains(leaf))
+                .filter(
+                    leaf ->
+                        chunks(groups, List.of(leaf))
+                            .allMatch(chunk -> StoredValues.holdsFiniteInstants(leaf, chunk)))
+                .toList());
     if (slice.file() instanceof StoredFile.Local local
         && !any(groups, wanted, trusted::doubtsClaimOfOnlyNulls)) {
       StoredColumns.checkWaste(bytes(groups, wanted), bytes(groups, leaves));
@@ -90,7 +100,7 @@ final class SliceRead {
               && slice.length() >= footer.fileLength()
               && groups.size() == contents.groups().size();
       return new Prepared(
-          Optional.of(Splits.inPlace(local.path(), columns, groups, whole, slice, doubted)),
+          Optional.of(Splits.inPlace(local.path(), columns, groups, whole, slice, bounds)),
           rowBytes(groups, wanted),
           List.of(),
           checks(local.path(), groups, leaves));
@@ -108,7 +118,7 @@ final class SliceRead {
             slice.columns(),
             Footer.read(new StoredFile.Local(copy)).parse(0, Long.MAX_VALUE).schema());
     return new Prepared(
-        Optional.of(Splits.copied(copy, copied, groups, slice, doubted)),
+        Optional.of(Splits.copied(copy, copied, groups, slice, bounds)),
         rowBytes(groups, wanted),
         sparse.ranges().stream()
             .map(

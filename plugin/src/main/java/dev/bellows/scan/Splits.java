@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.parquet.schema.Type;
 
@@ -17,6 +18,9 @@ import org.apache.parquet.schema.Type;
 final class Splits {
   /** The engine finds rows and files by these, and a stored column would hide them. */
   private static final List<String> RESERVED_NAMES = List.of("file_row_number", "file_index");
+
+  /** The leaves whose statistics may mislead, and those whose bounds show only finite instants. */
+  record Bounds(List<Leaf> doubted, List<Leaf> finiteInstants) {}
 
   private Splits() {}
 
@@ -27,7 +31,7 @@ final class Splits {
       List<Group> groups,
       boolean whole,
       Slice slice,
-      List<Leaf> doubted)
+      Bounds bounds)
       throws IOException {
     long first = groups.get(0).firstRow();
     return split(
@@ -38,15 +42,15 @@ final class Splits {
         gaps(first, groups),
         List.of(),
         slice,
-        doubted);
+        bounds);
   }
 
   /** The copy holds these groups and no others. */
   static ParquetSplit copied(
-      Path copy, StoredColumns columns, List<Group> groups, Slice slice, List<Leaf> doubted)
+      Path copy, StoredColumns columns, List<Group> groups, Slice slice, Bounds bounds)
       throws IOException {
     return split(
-        copy, columns, ParquetSplit.WHOLE_FILE, groups, List.of(), gaps(0, groups), slice, doubted);
+        copy, columns, ParquetSplit.WHOLE_FILE, groups, List.of(), gaps(0, groups), slice, bounds);
   }
 
   private static List<ParquetSplit.Rows> gaps(long first, List<Group> groups) {
@@ -69,7 +73,7 @@ final class Splits {
       List<ParquetSplit.Rows> skipped,
       List<ParquetSplit.Rows> omitted,
       Slice slice,
-      List<Leaf> doubted)
+      Bounds bounds)
       throws IOException {
     List<Type> stored = columns.schema().getFields();
     List<String> names = stored.stream().map(Type::getName).toList();
@@ -89,6 +93,11 @@ final class Splits {
             ? new BitSet()
             : slice.deletedRows().get().load(groups.stream().map(Group::parsed).toList()),
         sources,
-        doubted.stream().map(leaf -> columns.pathOf(leaf.names())).collect(Collectors.toSet()));
+        paths(bounds.doubted(), columns),
+        paths(bounds.finiteInstants(), columns));
+  }
+
+  private static Set<List<Integer>> paths(List<Leaf> leaves, StoredColumns columns) {
+    return leaves.stream().map(leaf -> columns.pathOf(leaf.names())).collect(Collectors.toSet());
   }
 }

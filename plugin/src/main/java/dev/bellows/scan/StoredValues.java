@@ -106,6 +106,15 @@ final class StoredValues {
     return !isWithin(chunk, between(least, least + count - 1)).orElse(false);
   }
 
+  /** Whether it is of timestamps in UTC whose bounds are far from the ends of a long. */
+  static boolean holdsFiniteInstants(Leaf leaf, Chunk chunk) {
+    long far = Long.MAX_VALUE / MICROS_PER_MILLI;
+    return leaf.type().getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation time
+        && time.isAdjustedToUTC()
+        && DataTypes.TimestampType.equals(leaf.wanted())
+        && isWithin(chunk, between(-far, far)).orElse(false);
+  }
+
   /** The earliest INT96 value, in microseconds, that Spark takes as it is stored. */
   long earliestInt96() {
     var rebase = DataSourceUtils.int96RebaseSpec(fileKeys::get, read.int96CalendarMode());

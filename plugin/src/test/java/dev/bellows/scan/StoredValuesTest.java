@@ -57,6 +57,35 @@ class StoredValuesTest {
     read("hex(v)").isNative();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "TIMESTAMP_MICROS, 1769846400000001",
+    "TIMESTAMP_MICROS, -9000000000000000",
+    "TIMESTAMP_MICROS, 9223372036854775807",
+    "TIMESTAMP_MILLIS, -9000000000000000000"
+  })
+  void keepsInstantsOfAnySize(String storedAs, long micros) {
+    LocalSpark.with(
+        Map.of(
+            "spark.sql.parquet.outputTimestampType",
+            storedAs,
+            "spark.sql.parquet.datetimeRebaseModeInWrite",
+            "CORRECTED"),
+        () ->
+            table(
+                "instants",
+                """
+                SELECT id, timestamp_micros(IF(id = 7, %dL, nullif(id, 3) * 1000)) AS at,
+                  struct(at) AS inside, array(at) AS list FROM range(0, 10, 1, 2)"""
+                    .formatted(micros)));
+    assertThatQuery(
+            """
+            SELECT id, at IS NULL, at = inside.at, at = list[0], at > timestamp_micros(4000)
+            FROM instants WHERE at <> timestamp_micros(1000) OR id = 3""")
+        .isNative();
+    assertThatQuery("SELECT count(DISTINCT at), count(inside.at) FROM instants").isNative();
+  }
+
   // The engine would take the first for a time in 2020.
   @ParameterizedTest
   @CsvSource({

@@ -16,6 +16,8 @@ import java.util.Set;
  * @param deleted the positions of rows to leave out, unless a column is {@link IsDeleted}
  * @param columns where each column comes from. A read takes as many of the first as it has.
  * @param doubted the paths to stored fields whose statistics must not be used
+ * @param finiteInstants the paths to stored timestamps in UTC that hold no value that the engine
+ *     takes for infinity
  */
 public record ParquetSplit(
     Path file,
@@ -26,7 +28,8 @@ public record ParquetSplit(
     List<Rows> omitted,
     BitSet deleted,
     List<Column> columns,
-    Set<List<Integer>> doubted) {
+    Set<List<Integer>> doubted,
+    Set<List<Integer>> finiteInstants) {
   public static final long WHOLE_FILE = -1;
 
   /**

@@ -160,7 +160,13 @@ final class ParquetSql {
   /** {@code depth} counts the lists around the value. */
   private String stored(ParquetSplit.Column column, ValueType type, int depth) {
     if (column instanceof ParquetSplit.Stored stored) {
-      return Sql.cast(field(stored, depth), type).text();
+      String value = field(stored, depth);
+      // The cast gives the same, but goes through a calendar and takes eight times as long as the
+      // read.
+      return depth == 0
+              && splits.stream().allMatch(split -> split.finiteInstants().contains(stored.path()))
+          ? "make_timestamp(epoch_us(" + value + "))"
+          : Sql.cast(value, type).text();
     }
     if (column instanceof ParquetSplit.Presence presence) {
       return "(" + field(presence.struct(), depth) + " IS NOT NULL)";
