@@ -11,6 +11,7 @@ import dev.bellows.optimizer.share.CteReuse;
 import dev.bellows.optimizer.share.EarlyNullability;
 import dev.bellows.optimizer.share.ScanOnce;
 import dev.bellows.optimizer.store.CteMaterialization;
+import dev.bellows.scan.DeltaLogReplay;
 import dev.bellows.settings.Switch;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -30,6 +31,12 @@ public final class OptimizerRules {
     extensions.injectPreCBORule(session -> new LogicalRule(Switch.CTE_REUSE, CteReuse::apply));
     extensions.injectPreCBORule(session -> new LogicalRule(Switch.JOIN_ORDER, JoinOrder::apply));
     extensions.injectPreCBORule(session -> new MergeBroadcast(session));
+    extensions.injectPreCBORule(
+        session ->
+            new LogicalRule(
+                Switch.DELTA_LOG,
+                plan ->
+                    DeltaLogReplay.inOneTask(plan, session.sparkContext().defaultParallelism())));
     // Each time that AQE plans.
     extensions.injectRuntimeOptimizerRule(
         session -> new LogicalRule(Switch.HASH_JOIN, HashJoins::apply));

@@ -10,6 +10,7 @@ public enum Switch {
   ADAPTIVE_AGGREGATION("adaptiveAggregation", "Adaptive partial aggregation", true),
   EXACT_PARTITIONING("exactPartitioning", "Exact partitioning", false),
   MERGE_BROADCAST("mergeBroadcast", "Merge broadcast", true),
+  DELTA_LOG("deltaLog", "Delta log in one task", true),
   BLOOM_INDEX("bloomIndex", "Bloom index", true);
 
   private final String key;

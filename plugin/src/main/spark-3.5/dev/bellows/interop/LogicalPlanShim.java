@@ -9,6 +9,7 @@ import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import scala.Option;
 
@@ -28,6 +29,10 @@ public final class LogicalPlanShim {
       List<SortOrder> order,
       LogicalPlan input) {
     return new Window(Scala.seq(results), Scala.seq(keys), Scala.seq(order), input);
+  }
+
+  public static Sort sortWithinPartitions(SortOrder key, LogicalPlan input) {
+    return new Sort(Scala.seq(List.of(key)), false, input);
   }
 
   public static Expression subquery(LogicalPlan plan, ExprId id) {

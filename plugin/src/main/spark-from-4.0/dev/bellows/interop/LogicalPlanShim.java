@@ -9,6 +9,7 @@ import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.UnionLoop;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import scala.Option;
@@ -29,6 +30,10 @@ public final class LogicalPlanShim {
       List<SortOrder> order,
       LogicalPlan input) {
     return new Window(Scala.seq(results), Scala.seq(keys), Scala.seq(order), input, like.hint());
+  }
+
+  public static Sort sortWithinPartitions(SortOrder key, LogicalPlan input) {
+    return new Sort(Scala.seq(List.of(key)), false, input, Option.empty());
   }
 
   public static Expression subquery(LogicalPlan plan, ExprId id) {

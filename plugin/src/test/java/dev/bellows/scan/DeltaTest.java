@@ -18,8 +18,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.execution.ExplainMode;
@@ -300,6 +302,42 @@ class DeltaTest {
     assertThat(LocalSpark.with(DYNAMIC_FILTERS, total::collectAsList)).hasToString("[[100]]");
     assertThat(total.queryExecution().explainString(ExplainMode.fromString("extended")))
         .contains("is cut by");
+  }
+
+  @Test
+  void replaysAShortLogInOneTaskAndListsItsFilesInDeltasOrder() {
+    String table = newFolder().resolve("many").toString();
+    run(
+        "CREATE TABLE delta.`%s` USING delta PARTITIONED BY (part) AS SELECT id, id %% 30 AS part FROM range(0, 60, 1, 1)"
+            .formatted(table),
+        "DELETE FROM delta.`%s` WHERE part = 7".formatted(table));
+    Function<Map<String, String>, List<List<String>>> pathsByTask =
+        settings ->
+            LocalSpark.with(
+                settings,
+                () -> {
+                  DeltaLog.clearCache();
+                  return DeltaLog.forTable(spark(), table)
+                      .unsafeVolatileSnapshot()
+                      .allFiles()
+                      .select("path")
+                      .as(Encoders.STRING())
+                      .toJavaRDD()
+                      .glom()
+                      .collect();
+                });
+    String partitions = "spark.databricks.delta.snapshotPartitions";
+    String configured = spark().conf().get(partitions);
+    spark().conf().unset(partitions);
+    try {
+      List<List<String>> deltas = pathsByTask.apply(LocalSpark.PLAIN);
+      assertThat(deltas).hasSize(50);
+      assertThat(pathsByTask.apply(Map.of()))
+          .containsExactly(deltas.stream().flatMap(List::stream).toList());
+      assertThat(pathsByTask.apply(Map.of(partitions, "3"))).hasSize(3);
+    } finally {
+      spark().conf().set(partitions, configured);
+    }
   }
 
   @Test
