@@ -161,6 +161,36 @@ class NestedTest {
   }
 
   @Test
+  void boundsTheBytesThatALambdaRepeats() {
+    LocalSpark.table(
+        "notes",
+        """
+        SELECT id, 'p' || id AS prefix, sequence(id, 99) AS nums, if(id = 1, NULL, array('a', NULL)) AS short,
+          array('a', repeat('x', 2000 + id)) AS texts, array(named_struct('id', id, 'name', 'n', 'tags', array('t'))) AS items
+        FROM range(3)""");
+    String picks = "SELECT hash(transform(nums, n -> %s[1] || n)) FROM notes";
+    assertThatQuery(picks.formatted("short")).isNative();
+    assertThatQuery(picks.formatted("texts")).isReplayed();
+    assertThatQuery(
+            """
+            SELECT transform(texts, t -> transform(array(1, 2), n -> t || n)),
+              transform(items, i -> transform(i.tags, t -> i.name || t)),
+              transform(items, i -> transform(i.tags, t -> prefix || t))
+            FROM notes ORDER BY id""")
+        .onlyIn(QueryAssert.FUSED)
+        .staysOnSpark("a lambda within a lambda that copies an outer value");
+    assertThatQuery(
+            "SELECT transform(items, i -> transform(i.tags, t -> t || i.id)) FROM notes ORDER BY id")
+        .onlyIn(QueryAssert.FUSED)
+        .succeeds(
+            outcome -> assertThat(outcome.explained()).doesNotContain("lambda that", "Stays on"));
+    assertThatQuery(
+            "SELECT transform(nums, n -> array_join(texts, ',')), transform(nums, n -> array_join(short, ',')) FROM notes ORDER BY id")
+        .onlyIn(QueryAssert.FUSED)
+        .isNative();
+  }
+
+  @Test
   void replaysTextThatIsNotValidAtAnyDepth() {
     String broken = "named_struct('a', array(string(unhex('ff' || k))))";
     assertThatQuery(

@@ -114,6 +114,15 @@ class WindowAggregatesTest {
   }
 
   @Test
+  void framesThatAreLargeOnlyTogetherAreLeftToSpark() {
+    table("bodies", "SELECT id, repeat('x', 1000) body FROM range(0, 2040, 1, 1)");
+    String call = "size(collect_list(body) OVER (ORDER BY id ROWS %d PRECEDING))";
+    String one = "SELECT id, " + call.formatted(12);
+    assertThatQuery(one + " FROM bodies").onlyIn(QueryAssert.FUSED).isNative();
+    assertThatQuery(one + ", " + call.formatted(11) + " FROM bodies").isReplayed();
+  }
+
+  @Test
   void aLongMovingFrameOfPercentilesStaysOnSpark() {
     assertThatQuery("SELECT id, percentile(n, 0.5) OVER rest" + FRAMES)
         .staysOnSpark("percentile over a moving frame");

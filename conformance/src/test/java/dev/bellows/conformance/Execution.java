@@ -25,7 +25,7 @@ public record Execution(Outcome outcome, PlanReport report) {
         outcome,
         plan(query)
             .map(PlanReport::of)
-            .orElse(new PlanReport(0, 0, List.of(), List.of(), List.of())));
+            .orElse(new PlanReport(0, false, 0, List.of(), List.of(), List.of())));
   }
 
   /** None if planning fails, as it does when Spark folds a bad constant. */

@@ -18,7 +18,7 @@ public record ValueSize() implements VectorKernel {
     };
   }
 
-  private static IntToLongFunction sizes(CallbackVector values) {
+  static IntToLongFunction sizes(CallbackVector values) {
     IntToLongFunction parts = sizesOfParts(values);
     return row -> values.isNull(row) ? 0 : Long.BYTES + parts.applyAsLong(row);
   }

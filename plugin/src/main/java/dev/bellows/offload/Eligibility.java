@@ -44,6 +44,7 @@ import org.apache.spark.sql.execution.joins.CartesianProductExec;
  */
 final class Eligibility {
   private static final String ROWS_FROM_SPARK = "its input comes from an operator on Spark";
+  private static final String ASKS_FOR_FILE = "it asks Spark's scan for the name of the input file";
 
   private final FallbackLevel level;
 
@@ -248,7 +249,7 @@ final class Eligibility {
     SparkPlan input = withoutTransition(operator.children().apply(position));
     boolean isScan = input.children().isEmpty();
     if (Consumer.RESULT.through(operator).readsFileName()) {
-      return Optional.of("it asks Spark's scan for the name of the input file");
+      return Optional.of(ASKS_FOR_FILE);
     } else if (isScan && conversion(input) != Conversion.ROWS) {
       // It has been told which columns and rows are wanted, as an RDD cannot be.
       return Optional.empty();
@@ -286,6 +287,10 @@ final class Eligibility {
 
   /** What keeps this one operator from running natively a partition at a time. */
   static Optional<String> obstacle(SparkPlan operator) {
+    if (Trees.children(operator).stream().anyMatch(TextScans::isText)
+        && Consumer.RESULT.through(operator).readsFileName()) {
+      return Optional.of(ASKS_FOR_FILE);
+    }
     return needsAllPartitions(operator)
         ? Optional.of("unless it is fused, this join needs Spark to bring its partitions together")
         : Operators.obstacle(operator);

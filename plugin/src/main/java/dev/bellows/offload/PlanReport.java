@@ -50,6 +50,7 @@ import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 /**
  * How much of a plan, with its subqueries, runs natively.
  *
+ * @param readsText whether a scan of CSV or JSON has Bellows' reader, which needs no fragment
  * @param replays so far
  * @param fallbacks each operator that stays on Spark, with its reason
  * @param callbacks why Spark's code computes some expressions within the fragments
@@ -57,6 +58,7 @@ import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
  */
 public record PlanReport(
     int fragments,
+    boolean readsText,
     long replays,
     List<String> fallbacks,
     List<String> callbacks,
@@ -84,7 +86,12 @@ public record PlanReport(
             .distinct()
             .toList();
     return new PlanReport(
-        fragments.size(), replays, List.copyOf(fallbacks), callbacks, rules(nodes, fragments));
+        fragments.size(),
+        nodes.stream().anyMatch(TextScans::isInBatches),
+        replays,
+        List.copyOf(fallbacks),
+        callbacks,
+        rules(nodes, fragments));
   }
 
   /** An operator has no recorded reason if the cut never came to it. */
@@ -125,9 +132,13 @@ public record PlanReport(
     return !callbacks.isEmpty();
   }
 
+  public boolean hasNativeWork() {
+    return fragments > 0 || readsText;
+  }
+
   /** Of its operators. Reports tell {@link #callsSpark} apart. */
   public boolean isFullyNative() {
-    return fragments > 0 && replays == 0 && fallbacks.isEmpty();
+    return hasNativeWork() && replays == 0 && fallbacks.isEmpty();
   }
 
   /** Every node once, through AQE's wrappers, reuse and subqueries. */

@@ -2,6 +2,8 @@ package dev.bellows.translate;
 
 import static dev.bellows.translate.Conditions.bigint;
 
+import dev.bellows.aggregate.LongestElement;
+import dev.bellows.aggregate.ValueSize;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
@@ -74,6 +76,10 @@ final class Captures {
   private final LambdaFunction lambda;
   private final Expressions scope;
   private final List<Scalar> copied = new ArrayList<>();
+
+  /** Lists from which it takes elements of any size into its results. */
+  private final List<Scalar> picked = new ArrayList<>();
+
   private boolean usesOuterArray;
 
   private Captures(LambdaFunction lambda, Expressions scope) {
@@ -85,7 +91,7 @@ final class Captures {
   static Captures of(LambdaFunction lambda, Expressions scope) {
     Scalar.checkDepth(Trees.levels((Expression) lambda));
     Captures captures = new Captures(lambda, scope);
-    captures.visit(lambda.function(), lambda);
+    captures.visit(lambda.function(), lambda, lambda);
     return captures;
   }
 
@@ -110,9 +116,13 @@ final class Captures {
             .filter(Captures::isPath)
             .map(source -> Scalar.test(ScalarFunction.GREATER, size(scope.translate(source)), most))
             .toList();
-    return tooLong.isEmpty()
+    return failingIf(tooLong, list);
+  }
+
+  private static Scalar failingIf(List<Scalar> conditions, Scalar list) {
+    return conditions.isEmpty()
         ? list
-        : Scalar.call(ScalarFunction.FAIL_IF, list.type(), Conditions.any(tooLong), list);
+        : Scalar.call(ScalarFunction.FAIL_IF, list.type(), Conditions.any(conditions), list);
   }
 
   /** It, and the arrays and maps of which it is made. */
@@ -145,18 +155,45 @@ final class Captures {
     return !copied.isEmpty();
   }
 
+  /** Whether a bound reads the lambda's array too. */
+  boolean measuresArray() {
+    return mustBeBounded() || !picked.isEmpty();
+  }
+
+  /** The list. It fails the run if each of its elements could get a copy of a long outer one. */
+  Scalar withShortPicks(Scalar list) {
+    List<Scalar> tooLong = new ArrayList<>();
+    for (Scalar outer : picked) {
+      Scalar longest = scope.measure(new LongestElement(), outer);
+      tooLong.add(
+          Conditions.all(
+              List.of(
+                  Scalar.test(ScalarFunction.GREATER, longest, bigint(MAX_CONSTANT_BYTES)),
+                  copiesExceedBound(list, longest))));
+    }
+    return failingIf(tooLong, list);
+  }
+
   /** For a row with this list. It is never true of a null one. */
   Scalar exceedBound(Scalar list) {
     Scalar bytes = bigint(0);
     for (Scalar value : copied) {
-      Scalar own =
-          value.type() == Simple.STRING
-              ? Scalar.call(ScalarFunction.LENGTH, Simple.INT64, value)
-              : Scalar.call(
-                  ScalarFunction.MULTIPLY, Simple.INT64, size(value), bigint(ELEMENT_BYTES));
-      Scalar known = Scalar.call(ScalarFunction.COALESCE, Simple.INT64, own, bigint(0));
+      Scalar known = Scalar.call(ScalarFunction.COALESCE, Simple.INT64, bytes(value), bigint(0));
       bytes = Scalar.call(ScalarFunction.ADD, Simple.INT64, bytes, known);
     }
+    return copiesExceedBound(list, bytes);
+  }
+
+  private Scalar bytes(Scalar value) {
+    if (value.type() == Simple.STRING) {
+      return Scalar.call(ScalarFunction.LENGTH, Simple.INT64, value);
+    }
+    return value.type().parts().stream().anyMatch(Captures::hasVaryingSize)
+        ? scope.measure(new ValueSize(), value)
+        : Scalar.call(ScalarFunction.MULTIPLY, Simple.INT64, size(value), bigint(ELEMENT_BYTES));
+  }
+
+  private static Scalar copiesExceedBound(Scalar list, Scalar bytes) {
     return Scalar.test(
         ScalarFunction.GREATER,
         Scalar.call(ScalarFunction.MULTIPLY, Simple.INT64, size(list), bytes),
@@ -168,9 +205,21 @@ final class Captures {
         call, new UnsupportedPlanException("a lambda that copies long values for a long array"));
   }
 
-  private void visit(Expression part, Expression parent) {
+  private void visit(Expression part, Expression parent, LambdaFunction innermost) {
     if (UnsafeRow.isMutable(part.dataType()) && part.children().isEmpty()) {
       return;
+    }
+    if (!innermost.equals(lambda) && mayPileUp(lambda) && mayPileUp(innermost) && isPath(part)) {
+      ValueType type = Types.of(part.dataType());
+      if (hasVaryingSize(type)
+          && !isParameter(part, innermost)
+          && (!isInPlace(type, parent) || isPick(type, parent))) {
+        // The inner bound holds for one outer element, and a row may have any number of those.
+        throw new UnsupportedPlanException("a lambda within a lambda that copies an outer value");
+      }
+      if (Extractions.reach(part, scope).isEmpty()) {
+        return;
+      }
     }
     Optional<Scalar> outer = isPath(part) ? Extractions.reach(part, scope) : Optional.empty();
     if (outer.isPresent()) {
@@ -185,23 +234,45 @@ final class Captures {
       throw new UnsupportedPlanException(
           "a lambda that chooses between arrays, or makes an array of them");
     }
-    boolean mayPileUp = !UnsafeRow.isMutable(lambda.dataType());
     boolean isLongConstant = constantBytes(part) > MAX_CONSTANT_BYTES;
-    if (mayPileUp && (Trees.isAny(GROWING, part) || (isLongConstant && !isLookUp(parent)))) {
+    if (mayPileUp(lambda)
+        && (Trees.isAny(GROWING, part) || (isLongConstant && !isLookUp(parent)))) {
       throw new UnsupportedPlanException("a lambda that makes long values");
     }
-    Trees.children(part).forEach(child -> visit(child, part));
+    LambdaFunction around = part instanceof LambdaFunction inner ? inner : innermost;
+    Trees.children(part).forEach(child -> visit(child, part, around));
+  }
+
+  private static boolean mayPileUp(LambdaFunction function) {
+    return !UnsafeRow.isMutable(function.dataType());
+  }
+
+  private static boolean isParameter(Expression path, LambdaFunction function) {
+    return Scala.list(function.arguments()).stream()
+        .anyMatch(
+            name -> Trees.any(path, part -> Lambdas.isSame(part, (NamedLambdaVariable) name)));
+  }
+
+  private static boolean isInPlace(ValueType type, Expression parent) {
+    return Trees.isAny(LOOKING_IN_PLACE, parent)
+        || (parent instanceof ElementAt && type instanceof ValueType.ListOf)
+        || (type == Simple.STRING
+            && (parent instanceof BinaryComparison || parent instanceof StringPredicate));
+  }
+
+  private static boolean isPick(ValueType type, Expression parent) {
+    return isLookUp(parent)
+        && type instanceof ValueType.ListOf list
+        && hasVaryingSize(list.element());
   }
 
   private void capture(Scalar value, Expression parent) {
     ValueType type = value.type();
     usesOuterArray |= holdsSequence(type);
-    boolean isInPlace =
-        Trees.isAny(LOOKING_IN_PLACE, parent)
-            || (parent instanceof ElementAt && type instanceof ValueType.ListOf)
-            || (type == Simple.STRING
-                && (parent instanceof BinaryComparison || parent instanceof StringPredicate));
-    if (isInPlace || !hasVaryingSize(type) || copied.contains(value)) {
+    if (mayPileUp(lambda) && isPick(type, parent) && !picked.contains(value)) {
+      picked.add(value);
+    }
+    if (isInPlace(type, parent) || !hasVaryingSize(type) || copied.contains(value)) {
       return;
     }
     boolean isFlat = type instanceof ValueType.Sequence && !holdsSequence(type.parts().get(0));

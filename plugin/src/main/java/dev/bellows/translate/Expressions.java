@@ -1,5 +1,6 @@
 package dev.bellows.translate;
 
+import dev.bellows.aggregate.VectorKernel;
 import dev.bellows.columnar.NestedTypes;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.Relation;
@@ -240,6 +241,11 @@ final class Expressions {
     List<Scalar> arguments = translateAll(inputs);
     kernelsCalled++;
     return shared.callKernel(bound, arguments, type);
+  }
+
+  /** For a kernel that gives a value's size in bytes. */
+  Scalar measure(VectorKernel kernel, Scalar value) {
+    return shared.callKernel(kernel, List.of(value), ValueType.Simple.INT64);
   }
 
   /**

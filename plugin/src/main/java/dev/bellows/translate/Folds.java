@@ -57,7 +57,8 @@ final class Folds {
       throw new UnsupportedPlanException("aggregate into an array or map");
     }
     Scalar step = Lambda.of(List.of(start.type(), list.type().parts().get(0)), captures::body);
-    Scalar total = Scalar.call(ListFunction.REDUCE, start.type(), list, step, start);
+    Scalar total =
+        Scalar.call(ListFunction.REDUCE, start.type(), captures.withShortPicks(list), step, start);
     List<Scalar> limits = new ArrayList<>();
     limits.add(
         Scalar.test(

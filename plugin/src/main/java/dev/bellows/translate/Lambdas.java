@@ -89,7 +89,7 @@ final class Lambdas {
     Expression array = call.children().head();
     LambdaFunction lambda = (LambdaFunction) call.children().last();
     Captures captures = Captures.of(lambda, scope);
-    if (captures.mustBeBounded() && Extractions.reach(array, scope).isEmpty()) {
+    if (captures.measuresArray() && Extractions.reach(array, scope).isEmpty()) {
       return withArrayComputedOnce(call, scope);
     }
     Scalar list = Captures.array(array, scope);
@@ -111,7 +111,11 @@ final class Lambdas {
           call.prettyName() + " with a lambda that needs Spark's code");
     }
     Scalar value =
-        Scalar.call(usesIndex ? indexed : plain, Types.of(call.dataType()), list, function);
+        Scalar.call(
+            usesIndex ? indexed : plain,
+            Types.of(call.dataType()),
+            captures.withShortPicks(list),
+            function);
     return captures.mustBeBounded()
         ? Scalar.choose(captures.exceedBound(list), captures.leaveToSpark(call), value)
         : value;

@@ -1,6 +1,7 @@
 package dev.bellows.translate;
 
 import dev.bellows.aggregate.ValueSize;
+import dev.bellows.aggregate.VectorTotal;
 import dev.bellows.engine.plan.AggregateFunction;
 import dev.bellows.engine.plan.Constant;
 import dev.bellows.engine.plan.Relation;
@@ -26,6 +27,9 @@ record WindowAggregate(
     Aggregator aggregator, Scalar value, Window frame, boolean followsOrder, Scopes scopes) {
   /** The engine holds the collections of 2,048 rows at once, outside its memory limit. */
   private static final long MAX_COLLECTION_BYTES = 64 << 10;
+
+  /** Of all moving frames of those rows together. The engine makes several copies of them. */
+  private static final long MAX_VECTOR_BYTES = 32 << 20;
 
   /** A collection of so few values of a fixed size is not measured. */
   private static final int FEW_ROWS = 32;
@@ -75,7 +79,9 @@ record WindowAggregate(
     Relation results = partitions.aggregate().project(columns);
     for (int i = 0; i < calls.size(); i++) {
       if (calls.get(i).aggregator instanceof Collecting) {
-        results = bounded(results, calls.get(i).size(results.field(keys.size() + i)));
+        results =
+            bounded(
+                results, calls.get(i).size(results.field(keys.size() + i)), MAX_COLLECTION_BYTES);
       }
     }
     int width = rows.types().size();
@@ -110,7 +116,16 @@ record WindowAggregate(
         && frame.unit() == Window.Unit.RANGE;
   }
 
-  Framed overFrames(Relation input) {
+  /** The rows, which fail the run if the frames with these sizes are too large to hold at once. */
+  static Relation withSmallFrames(Relation rows, List<Scalar> sizes, Scopes scopes) {
+    return sizes.isEmpty()
+        ? rows
+        : bounded(
+            rows, scopes.callKernel(new VectorTotal(), sizes, Simple.INT64), MAX_VECTOR_BYTES);
+  }
+
+  /** If it gathers lists, it adds the column with their bytes to the sizes. */
+  Framed overFrames(Relation input, List<Scalar> sizes) {
     boolean hasAnySize = hasAnySize(value.type());
     if (!(aggregator instanceof Collecting || (aggregator instanceof Counts && hasAnySize))) {
       return new Framed(input, aggregator.overFrame(value, frame));
@@ -124,7 +139,8 @@ record WindowAggregate(
       Measures measures = frame::over;
       Framed bytes =
           added(rows, measures.add(AggregateFunction.SUM, Simple.INT64, size(elements.value)));
-      rows = bounded(bytes.rows, bytes.value).project(rows.fields());
+      rows = bounded(bytes.rows, bytes.value, MAX_COLLECTION_BYTES);
+      sizes.add(bytes.value);
     }
     return new Framed(rows, aggregator.overFrame(elements.value, frame));
   }
@@ -181,8 +197,8 @@ record WindowAggregate(
     return scopes.callKernel(new ValueSize(), List.of(measured), Simple.INT64);
   }
 
-  private static Relation bounded(Relation rows, Scalar bytes) {
-    Scalar limit = Scalar.of(new Constant(Simple.INT64, MAX_COLLECTION_BYTES));
+  private static Relation bounded(Relation rows, Scalar bytes, long most) {
+    Scalar limit = Scalar.of(new Constant(Simple.INT64, most));
     return Windows.failingIf(rows, Scalar.test(ScalarFunction.GREATER, bytes, limit));
   }
 }

@@ -96,17 +96,19 @@ final class WindowCalls {
   /** If asked, the last column is the position of each row in its partition. */
   private Relation withFrames(Relation source, boolean withPositions) {
     Relation rows = source;
+    List<Scalar> sizes = new ArrayList<>();
     Map<Attribute, Scalar> found = new LinkedHashMap<>();
     for (Map.Entry<Attribute, WindowExpression> call : calls.entrySet()) {
       WindowAggregate aggregate = aggregates.get(call.getKey());
       if (aggregate == null) {
         found.put(call.getKey(), Windows.call(call.getValue(), whole, scope));
       } else if (!aggregate.isJoined()) {
-        WindowAggregate.Framed framed = aggregate.overFrames(rows);
+        WindowAggregate.Framed framed = aggregate.overFrames(rows, sizes);
         rows = framed.rows();
         found.put(call.getKey(), framed.value());
       }
     }
+    rows = WindowAggregate.withSmallFrames(rows, sizes, scopes);
     List<Scalar> values = new ArrayList<>(rows.fields());
     found.forEach((name, value) -> columns.put(name, Grouping.position(values, value)));
     boolean listsPeers = anyAggregate(WindowAggregate::listsPeers);

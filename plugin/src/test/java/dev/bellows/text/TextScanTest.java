@@ -30,6 +30,7 @@ import org.apache.spark.TaskContextImpl;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.CommandResultExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.BeforeAll;
@@ -143,6 +144,36 @@ class TextScanTest {
   void doesNotCallAFunctionWithAKernelUnsupported() {
     assertThatScan(() -> spark().table("csv_lines").where("kind RLIKE '^[m-o]'"))
         .staysOnSpark("Filter: copying its input to the engine would cost more");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "json"})
+  void saysWhyTheNameOfItsFileStaysOnSpark(String format) {
+    assertThatQuery("SELECT id, input_file_name() FROM %s_lines".formatted(format))
+        .onlyIn(STAGED)
+        .succeeds(
+            outcome -> {
+              isInBatches(outcome);
+              assertThat(outcome.report().fallbacks())
+                  .contains("Project: it asks Spark's scan for the name of the input file")
+                  .noneMatch(reason -> reason.contains("does not support"));
+            });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "json"})
+  void callsACopyToParquetNative(String format) {
+    String create = "CREATE TABLE text_copy (%s, part INT) USING parquet LOCATION '%s'";
+    spark().sql(create.formatted(SCHEMA, LocalSpark.newFolder()));
+    try {
+      Dataset<Row> copy = spark().sql("INSERT INTO text_copy TABLE %s_lines".formatted(format));
+      SparkPlan plan =
+          ((CommandResultExec) copy.queryExecution().executedPlan()).commandPhysicalPlan();
+      assertThat(PlanReport.of(plan)).matches(PlanReport::isFullyNative);
+      assertThat(spark().table("text_copy").where("id >= 0").count()).isEqualTo(9000);
+    } finally {
+      spark().sql("DROP TABLE text_copy");
+    }
   }
 
   @Test

@@ -134,7 +134,7 @@ public final class ScriptRunner {
   }
 
   private static String where(PlanReport report) {
-    if (report.fragments() == 0) {
+    if (!report.hasNativeWork()) {
       return "on Spark";
     }
     if (!report.isFullyNative()) {
