@@ -98,6 +98,31 @@ class ScanTest {
   }
 
   @Test
+  void skipsRowGroupsByTheBoundsOfATimestamp() throws IOException {
+    Path folder = newFolder().resolve("instants");
+    LocalSpark.with(
+        Map.of("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS"),
+        () -> {
+          spark()
+              .sql("SELECT timestamp_seconds(id) AS at, hash(id) AS h FROM range(0, 100000, 1, 1)")
+              .write()
+              .option("parquet.block.size", 30_000)
+              .parquet(folder.toString());
+          return folder;
+        });
+    view("instants", folder);
+    long bytes = Files.size(onlyFile(folder));
+    assertThatQuery("SELECT sum(h) FROM instants WHERE at < timestamp_seconds(100)")
+        .onlyIn(QueryAssert.FUSED)
+        .succeeds(
+            outcome -> {
+              assertThat(outcome.report().replays()).isZero();
+              var metrics = FragmentMetrics.of(outcome.plan().collectLeaves().head());
+              assertThat(metrics.skippedBytes().value()).isGreaterThan(bytes * 3 / 4);
+            });
+  }
+
+  @Test
   void givesPartitionValuesAndPrunesByThem() {
     Path folder = newFolder().resolve("parts");
     spark()

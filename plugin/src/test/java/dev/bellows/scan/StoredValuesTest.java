@@ -83,6 +83,8 @@ class StoredValuesTest {
             SELECT id, at IS NULL, at = inside.at, at = list[0], at > timestamp_micros(4000)
             FROM instants WHERE at <> timestamp_micros(1000) OR id = 3""")
         .isNative();
+    assertThatQuery("SELECT id, at = list[0], inside.at = list[0], at IS NULL FROM instants")
+        .isNative();
     assertThatQuery("SELECT count(DISTINCT at), count(inside.at) FROM instants").isNative();
   }
 

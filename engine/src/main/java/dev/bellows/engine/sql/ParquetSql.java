@@ -21,9 +21,11 @@ final class ParquetSql {
   private final List<ParquetSplit> splits;
 
   private final long firstKey;
+  private final boolean keepsBounds;
   private final Set<List<Integer>> doubted;
 
-  private ParquetSql(List<ParquetSplit> splits, long firstKey) {
+  private ParquetSql(List<ParquetSplit> splits, long firstKey, boolean keepsBounds) {
+    this.keepsBounds = keepsBounds;
     this.splits = splits;
     this.firstKey = firstKey;
     doubted =
@@ -31,13 +33,14 @@ final class ParquetSql {
   }
 
   /** A query that gives these columns, under their names, from the splits in order. */
-  static String write(int input, List<ParquetSplit> splits, List<Sql> columns) {
+  static String write(
+      int input, List<ParquetSplit> splits, List<Sql> columns, boolean keepsBounds) {
     List<String> scans = new ArrayList<>();
     int start = 0;
     for (int end = 1; end <= splits.size(); end++) {
       if (end == splits.size() || !readTogether(splits.get(start), splits.get(end))) {
         scans.add(
-            new ParquetSql(splits.subList(start, end), DeletionSql.key(input, start))
+            new ParquetSql(splits.subList(start, end), DeletionSql.key(input, start), keepsBounds)
                 .scan(columns));
         start = end;
       }
@@ -164,6 +167,7 @@ final class ParquetSql {
       // The cast gives the same, but goes through a calendar and takes eight times as long as the
       // read.
       return depth == 0
+              && !keepsBounds
               && splits.stream().allMatch(split -> split.finiteInstants().contains(stored.path()))
           ? "make_timestamp(epoch_us(" + value + "))"
           : Sql.cast(value, type).text();

@@ -51,6 +51,7 @@ public final class SqlWriter {
   private final Tactic tactic;
   private final BuildSide buildSide;
   private final ExpressionSql expressions;
+  private final TimestampBounds bounds;
   private final List<Select> sharedTables = new ArrayList<>();
   private final List<String> steps = new ArrayList<>();
   private int names;
@@ -58,8 +59,10 @@ public final class SqlWriter {
   private boolean readsParquetFloats;
   private boolean hasFloatsInWindows;
 
-  private SqlWriter(Plan plan, List<Input> inputs, Tactic tactic, BuildSide side) {
+  private SqlWriter(
+      Plan plan, List<Input> inputs, Tactic tactic, BuildSide side, TimestampBounds bounds) {
     this.inputs = inputs;
+    this.bounds = bounds;
     this.buildSide = side;
     this.tactic = tactic;
     functions = new Functions(plan);
@@ -67,7 +70,12 @@ public final class SqlWriter {
   }
 
   public static Query write(Plan plan, List<Input> inputs, Tactic tactic, BuildSide side) {
-    return new SqlWriter(plan, inputs, tactic, side).query(plan);
+    TimestampBounds bounds = new TimestampBounds();
+    Query query = new SqlWriter(plan, inputs, tactic, side, bounds).query(plan);
+    // A read is written before what uses its bounds.
+    return bounds.areUseful()
+        ? new SqlWriter(plan, inputs, tactic, side, bounds).query(plan)
+        : query;
   }
 
   /** The plan's last tree is its root. Each earlier one is a result that later ones share. */
@@ -132,7 +140,7 @@ public final class SqlWriter {
     String from;
     if (input instanceof Input.Parquet parquet) {
       readsParquetFloats |= columns.stream().anyMatch(column -> column.type().holdsFloats());
-      from = "(" + ParquetSql.write(number, parquet.splits(), columns) + ")";
+      from = "(" + ParquetSql.write(number, parquet.splits(), columns, bounds.areUseful()) + ")";
     } else {
       String aliases = columns.isEmpty() ? "" : "(" + Sql.join(", ", columns) + ")";
       from = streamName(number) + " AS stream" + number + aliases;
@@ -196,6 +204,7 @@ public final class SqlWriter {
     }
     Select input = write(filter.getInput());
     Sql condition = expressions.write(filter.getCondition(), input.columns());
+    bounds.note(condition.text(), input.columns());
     return input.with(" WHERE " + condition, input.rows());
   }
 
@@ -282,6 +291,7 @@ public final class SqlWriter {
     Select right = write(join.getRight());
     List<Sql> both = Stream.concat(left.columns().stream(), right.columns().stream()).toList();
     Sql condition = expressions.write(join.getExpression(), both);
+    bounds.note(condition.text(), both);
     if (join.getType() == JoinRel.JoinType.JOIN_TYPE_LEFT_MARK) {
       String exists = "EXISTS (SELECT 1 FROM " + right.from() + " WHERE " + condition + ")";
       return append(left, List.of(new Sql(exists, ValueType.Simple.BOOLEAN)));
