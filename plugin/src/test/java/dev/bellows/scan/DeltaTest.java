@@ -308,10 +308,15 @@ class DeltaTest {
   void replaysAShortLogInOneTaskAndListsItsFilesInDeltasOrder() {
     String table = newFolder().resolve("many").toString();
     run(
-        "CREATE TABLE delta.`%s` USING delta PARTITIONED BY (part) AS SELECT id, id %% 30 AS part FROM range(0, 60, 1, 1)"
+        """
+        CREATE TABLE delta.`%s` USING delta PARTITIONED BY (part) TBLPROPERTIES (
+          delta.enableDeletionVectors = true, delta.checkpointPolicy = 'v2', delta.checkpointInterval = 2)
+        AS SELECT id, 'a ' || id %% 30 AS part FROM range(0, 90, 1, 1)"""
             .formatted(table),
-        "DELETE FROM delta.`%s` WHERE part = 7".formatted(table));
-    Function<Map<String, String>, List<List<String>>> pathsByTask =
+        "DELETE FROM delta.`%s` WHERE part = 'a 7'".formatted(table),
+        "DELETE FROM delta.`%s` WHERE id < 5".formatted(table),
+        "DELETE FROM delta.`%s` WHERE id IN (31, 40)".formatted(table));
+    Function<Map<String, String>, List<List<String>>> actionsByTask =
         settings ->
             LocalSpark.with(
                 settings,
@@ -319,8 +324,8 @@ class DeltaTest {
                   DeltaLog.clearCache();
                   return DeltaLog.forTable(spark(), table)
                       .unsafeVolatileSnapshot()
-                      .allFiles()
-                      .select("path")
+                      .stateDF()
+                      .selectExpr("to_json(struct(add, remove, protocol))")
                       .as(Encoders.STRING())
                       .toJavaRDD()
                       .glom()
@@ -330,11 +335,11 @@ class DeltaTest {
     String configured = spark().conf().get(partitions);
     spark().conf().unset(partitions);
     try {
-      List<List<String>> deltas = pathsByTask.apply(LocalSpark.PLAIN);
+      List<List<String>> deltas = actionsByTask.apply(LocalSpark.PLAIN);
       assertThat(deltas).hasSize(50);
-      assertThat(pathsByTask.apply(Map.of()))
+      assertThat(actionsByTask.apply(Map.of()))
           .containsExactly(deltas.stream().flatMap(List::stream).toList());
-      assertThat(pathsByTask.apply(Map.of(partitions, "3"))).hasSize(3);
+      assertThat(actionsByTask.apply(Map.of(partitions, "3"))).hasSize(3);
     } finally {
       spark().conf().set(partitions, configured);
     }
