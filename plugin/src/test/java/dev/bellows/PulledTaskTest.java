@@ -5,18 +5,25 @@ import static dev.bellows.LocalSpark.table;
 import static dev.bellows.QueryAssert.STAGED;
 import static dev.bellows.QueryAssert.assertThatQuery;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.bellows.execution.BellowsFusedExec;
 import dev.bellows.interop.Scala;
 import dev.bellows.offload.PlanReport;
+import java.io.File;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
+import org.apache.commons.io.FileUtils;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -111,6 +118,39 @@ class PulledTaskTest {
           return rows;
         });
     QueryAssert.awaitNoNativeMemory();
+  }
+
+  /** Hadoop counts bytes by the thread, and the engine's thread reads most of each file. */
+  @Tag("long")
+  @Test
+  void aStreamedScanCountsOnlyItsOwnBytes() {
+    String folder = LocalSpark.newFolder().resolve("csv").toString();
+    spark()
+        .sql("SELECT id AS h, repeat('x', 240) AS s FROM range(0, 1200000, 1, 4)")
+        .write()
+        .partitionBy("s")
+        .csv(folder);
+    long stored = FileUtils.sizeOfDirectory(new File(folder));
+    LongAdder read = new LongAdder();
+    SparkListener counter =
+        new SparkListener() {
+          @Override
+          public void onTaskEnd(SparkListenerTaskEnd end) {
+            read.add(end.taskMetrics().inputMetrics().bytesRead());
+          }
+        };
+    Dataset<Row> rows = spark().read().schema("h long, s string").csv(folder);
+    Dataset<Row> totals = rows.groupBy("s").max("h");
+    spark().sparkContext().addSparkListener(counter);
+    try {
+      LocalSpark.with(Map.of("spark.sql.files.minPartitionNum", "4"), totals::collectAsList);
+      assertThatNoException().isThrownBy(spark().sparkContext().listenerBus()::waitUntilEmpty);
+    } finally {
+      spark().sparkContext().removeSparkListener(counter);
+    }
+
+    assertThat(totals.queryExecution().executedPlan().toString()).contains("BellowsResume");
+    assertThat(read.sum()).isCloseTo(stored, withinPercentage(5));
   }
 
   /** Its one partition is several times what a task holds before the engine starts. */

@@ -73,6 +73,10 @@ public final class Engine implements AutoCloseable {
       try {
         instance.limitMemory(request.memoryBytes());
         instance.allowOnly(OptimizerRule.allowed(request.inputs(), sql, buildSide(request)));
+        if (request.inputs().stream().anyMatch(input -> input.rows() == Input.Batches.MANY_ROWS)) {
+          // Spark would count for this input all that Hadoop has ever read on the thread.
+          instance.replaceThread();
+        }
         Query.Lender lender =
             (used, isSound) -> {
               if (isSound) {

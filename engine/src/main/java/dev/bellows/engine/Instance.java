@@ -66,7 +66,7 @@ final class Instance implements AutoCloseable {
     return thread;
   }
 
-  /** Gives the memory that earlier runs have freed back to the kernel. */
+  /** Drops what earlier runs have left with the thread: freed memory and thread-local values. */
   void replaceThread() {
     thread.close();
     thread = new EngineThread();

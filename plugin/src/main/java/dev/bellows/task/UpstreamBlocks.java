@@ -3,6 +3,7 @@ package dev.bellows.task;
 import com.google.common.collect.AbstractIterator;
 import dev.bellows.columnar.Block;
 import dev.bellows.columnar.BlockBuffer;
+import dev.bellows.engine.plan.Input;
 import dev.bellows.interop.Scala;
 import java.util.Iterator;
 import java.util.List;
@@ -18,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  * the partition from its source again.
  */
 final class UpstreamBlocks implements Iterable<Block> {
-  /** The count of an input that has not been read to its end. It is larger than any other. */
-  private static final long MANY_ROWS = 1L << 40;
-
   private final Source.Upstream source;
   private final TaskContext task;
   private final Supplier<Iterator<Block>> partition;
@@ -59,7 +57,11 @@ final class UpstreamBlocks implements Iterable<Block> {
 
   PackedRows rows() {
     return new PackedRows(
-        this, isWhole ? held.rows() : MANY_ROWS, held.rowBytes(), source.types(), held::clear);
+        this,
+        isWhole ? held.rows() : Input.Batches.MANY_ROWS,
+        held.rowBytes(),
+        source.types(),
+        held::clear);
   }
 
   @Override

@@ -17,7 +17,10 @@ public sealed interface Input {
    */
   record Batches(
       List<ValueType> types, Iterable<ArrowRecordBatch> batches, long rows, long rowBytes)
-      implements Input {}
+      implements Input {
+    /** The rows of an input that is read from its source as the engine pulls it. */
+    public static final long MANY_ROWS = 1L << 40;
+  }
 
   /** Parts of local Parquet files, read in this order. */
   record Parquet(List<ParquetSplit> splits, long rowBytes) implements Input {
