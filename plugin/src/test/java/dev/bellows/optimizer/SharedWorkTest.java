@@ -40,10 +40,10 @@ class SharedWorkTest {
     select item, avg(amount) from shop_sales where units is null group by 1""",
         """
     select (select sum(amount) from shop_sales where units = 1), (select avg(amount) from shop_sales where units > 4),
-      (select count(amount) from shop_sales where units is null) from shop_towns where town = 1""",
+      (select count(nullif(amount, 0)) from shop_sales where units is null) from shop_towns where town = 1""",
         """
     select * from (select sum(amount) from shop_sales where units = 1), (select min(amount) from shop_sales where units = 2),
-      (select count(amount) from shop_sales where units > 3)"""
+      (select count(nullif(amount, 0)) from shop_sales where units > 3)"""
       })
   void aggregatesOfOneSourceReadItOnce(String sql) {
     query(sql).succeeds(shows("Scan once: 3 "));
