@@ -14,9 +14,9 @@ import org.apache.spark.sql.catalyst.InternalRow;
  * file. No value is read on the way: a file only notes the row's position, and encodes its rows a
  * column at a time when the batch ends.
  *
- * <p>Each row that is taken from {@link #rows} must go to {@link #giveTo} before the iterator is
- * next called. The last row of a batch has it encoded, so an error of the encoder reaches the
- * caller where that of Spark's writer would.
+ * <p>Each row that is taken from {@link #rows} must go to {@link #giveTo} or {@link #passOver}
+ * before the iterator is next called. The last row of a batch has it encoded, so an error of the
+ * encoder reaches the caller where that of Spark's writer would.
  */
 final class BatchCursor {
   private final Iterator<Batch> batches;
@@ -65,6 +65,11 @@ final class BatchCursor {
     if (file.select(batch, position())) {
       waiting.add(file);
     }
+    passOver();
+  }
+
+  /** Leaves the present row, which goes to no further file. */
+  void passOver() {
     if (next == batch.rows()) {
       waiting.forEach(BatchFile::encodeSelected);
       waiting.clear();

@@ -47,13 +47,13 @@ final class IcebergFiles implements FileWriterFactory<InternalRow> {
   @Override
   public EqualityDeleteWriter<InternalRow> newEqualityDeleteWriter(
       EncryptedOutputFile file, PartitionSpec spec, StructLike partition) {
-    throw new UnsupportedOperationException("an append writes no deletes");
+    throw new UnsupportedOperationException("deletes go to Iceberg's own writer");
   }
 
   @Override
   public PositionDeleteWriter<InternalRow> newPositionDeleteWriter(
       EncryptedOutputFile file, PartitionSpec spec, StructLike partition) {
-    throw new UnsupportedOperationException("an append writes no deletes");
+    throw new UnsupportedOperationException("deletes go to Iceberg's own writer");
   }
 
   /** Tries every file, though one fails. */

@@ -2,7 +2,6 @@ package dev.bellows.write;
 
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.UnsupportedPlanException;
-import dev.bellows.interop.IcebergInternals;
 import dev.bellows.pages.IcebergOptions;
 import dev.bellows.scan.IcebergColumns;
 import java.util.HashMap;
@@ -19,7 +18,6 @@ import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.spark.sql.connector.write.Write;
-import org.apache.spark.sql.types.StructType;
 
 /** The Parquet files that an Iceberg table asks for. */
 final class IcebergFormat {
@@ -28,10 +26,15 @@ final class IcebergFormat {
   /** What of a write Bellows could not give. */
   static Optional<String> obstacle(Write write) {
     try {
+      IcebergWriteOptions chosen = new IcebergWriteOptions(write);
+      chosen.checkVersion();
       IcebergTask.checkVersion();
-      Table table = IcebergInternals.field(write, "table");
-      FileFormat format = IcebergInternals.field(write, "format");
-      Schema schema = IcebergInternals.field(write, "writeSchema");
+      if (chosen.isMergeOnRead()) {
+        IcebergChangeTask.checkVersion();
+      }
+      Table table = chosen.table();
+      FileFormat format = chosen.format();
+      Schema schema = chosen.schema();
       if (format != FileFormat.PARQUET) {
         return Optional.of("Iceberg's " + format + " files");
       }
@@ -41,7 +44,7 @@ final class IcebergFormat {
       Stream.of(IcebergColumns.schema(schema).fields())
           .forEach(field -> Types.of(field.dataType()));
       stored(schema);
-      return obstacle(options(table, write));
+      return obstacle(options(chosen));
     } catch (UnsupportedPlanException e) {
       return Optional.of(String.valueOf(e.getMessage()));
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
@@ -62,13 +65,12 @@ final class IcebergFormat {
         .map(key -> "with the property " + key);
   }
 
-  static ParquetEncoder newEncoder(Table table, Object writerFactory, List<Integer> columns) {
-    Schema schema = IcebergInternals.field(writerFactory, "writeSchema");
-    StructType rowType = IcebergInternals.field(writerFactory, "dsSchema");
-    IcebergOptions options = options(table, writerFactory);
+  static ParquetEncoder newEncoder(IcebergWriteOptions chosen, List<Integer> columns) {
+    Schema schema = chosen.schema();
+    IcebergOptions options = options(chosen);
     return new ParquetEncoder(
         new ParquetEncoder.Format(
-            rowType,
+            chosen.rowType(),
             columns,
             stored(schema),
             IcebergOptions.metadata(SchemaParser.toJson(schema)),
@@ -85,9 +87,9 @@ final class IcebergFormat {
         ParquetSchemaUtil.convert(schema, "table").toString());
   }
 
-  private static IcebergOptions options(Table table, Object write) {
-    Map<String, String> all = new HashMap<>(table.properties());
-    all.putAll(IcebergInternals.<Map<String, String>>field(write, "writeProperties"));
+  private static IcebergOptions options(IcebergWriteOptions chosen) {
+    Map<String, String> all = new HashMap<>(chosen.table().properties());
+    all.putAll(chosen.writeProperties());
     return new IcebergOptions(all);
   }
 }

@@ -1,6 +1,7 @@
 package dev.bellows.write;
 
-import dev.bellows.interop.IcebergInternals;
+import dev.bellows.columnar.Types;
+import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,8 +9,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.ProjectingInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.util.WriteDeltaProjections;
 import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.v2.WriteDeltaExec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
@@ -17,9 +20,9 @@ import scala.Product;
 import scala.Some;
 
 /**
- * Where a write's query has the columns that its files store. From Spark 4.0 the query of a
- * copy-on-write change also gives an operation and metadata. Of those, only row lineage is stored,
- * and it is null for a new row.
+ * Where a write's query has the columns that its files store. The query of a merge-on-read change,
+ * and from Spark 4.0 that of a copy-on-write one, also gives an operation and metadata. Of those,
+ * only row lineage is stored, and it is null for a new row.
  *
  * @param columns the place of each, or -1 if it was not found
  */
@@ -30,24 +33,42 @@ record IcebergRows(List<Integer> columns, List<Attribute> query, StructType stor
   private static final List<String> LINEAGE = List.of("_row_id", "_last_updated_sequence_number");
 
   static IcebergRows of(SparkPlan plan, Write write) {
-    StructType stored = IcebergInternals.field(write, "dsSchema");
+    StructType stored = new IcebergWriteOptions(write).rowType();
     List<Attribute> query = Scala.list(plan.children().head().output());
+    if (plan instanceof WriteDeltaExec change) {
+      WriteDeltaProjections parts = change.projections();
+      return of(parts.rowProjection().get(), parts.metadataProjection().get(), query, stored);
+    }
     for (Object argument : IcebergWrites.arguments(plan)) {
       if (argument.getClass().getName().equals(PROJECTIONS)
+          && ((Product) argument).productElement(0) instanceof ProjectingInternalRow row
           && ((Product) argument).productElement(1) instanceof Some<?> metadata) {
-        List<Integer> columns = places(((Product) argument).productElement(0));
-        List<String> names = List.of(((ProjectingInternalRow) metadata.get()).schema().names());
-        for (String name : List.of(stored.names()).subList(columns.size(), stored.size())) {
-          boolean isKnown = LINEAGE.contains(name) && names.contains(name);
-          columns.add(isKnown ? places(metadata.get()).get(names.indexOf(name)) : -1);
-        }
-        return new IcebergRows(List.copyOf(columns), query, stored);
+        return of(row, (ProjectingInternalRow) metadata.get(), query, stored);
       }
     }
     return new IcebergRows(IntStream.range(0, query.size()).boxed().toList(), query, stored);
   }
 
+  private static IcebergRows of(
+      ProjectingInternalRow row,
+      ProjectingInternalRow metadata,
+      List<Attribute> query,
+      StructType stored) {
+    List<Integer> columns = places(row);
+    List<String> names = List.of(metadata.schema().names());
+    for (String name : List.of(stored.names()).subList(columns.size(), stored.size())) {
+      boolean isKnown = LINEAGE.contains(name) && names.contains(name);
+      columns.add(isKnown ? places(metadata).get(names.indexOf(name)) : -1);
+    }
+    return new IcebergRows(List.copyOf(columns), query, stored);
+  }
+
   Optional<String> obstacle() {
+    try {
+      query.forEach(column -> Types.of(column.dataType()));
+    } catch (UnsupportedPlanException e) {
+      return Optional.of(String.valueOf(e.getMessage()));
+    }
     boolean fits =
         columns.size() == stored.size()
             && IntStream.range(0, stored.size()).allMatch(this::hasTheStoredType);
@@ -76,10 +97,9 @@ record IcebergRows(List<Integer> columns, List<Attribute> query, StructType stor
             query.get(place).dataType(), stored.fields()[field].dataType(), true);
   }
 
-  private static List<Integer> places(Object projection) {
+  static List<Integer> places(ProjectingInternalRow projection) {
     List<Integer> places = new ArrayList<>();
-    Scala.stream(((ProjectingInternalRow) projection).colOrdinals())
-        .forEach(place -> places.add((Integer) place));
+    Scala.stream(projection.colOrdinals()).forEach(place -> places.add((Integer) place));
     return places;
   }
 }

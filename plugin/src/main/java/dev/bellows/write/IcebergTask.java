@@ -1,16 +1,12 @@
 package dev.bellows.write;
 
-import static dev.bellows.interop.IcebergInternals.field;
-
 import dev.bellows.interop.IcebergClasses;
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionField;
@@ -29,7 +25,6 @@ import org.apache.iceberg.io.PartitioningWriter;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.TaskContext;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.executor.OutputMetrics;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.DataWriter;
@@ -43,20 +38,6 @@ import org.apache.spark.sql.types.StructType;
  * partition and by size, and see only the columns that the table is partitioned by.
  */
 final class IcebergTask implements DataWriter<InternalRow> {
-  /** A version of Iceberg whose writers take anything else may write what this does not. */
-  private static final Set<String> KNOWN_OPTIONS =
-      Set.of(
-          "tableBroadcast",
-          "format",
-          "outputSpecId",
-          "targetFileSize",
-          "writeSchema",
-          "dsSchema",
-          "useFanoutWriter",
-          "queryId",
-          "writeProperties",
-          "sortOrderId");
-
   private static final String ROW_VIEW = IcebergClasses.PACKAGE + "InternalRowWrapper";
 
   /**
@@ -80,18 +61,13 @@ final class IcebergTask implements DataWriter<InternalRow> {
   private final IcebergFiles files;
   private final PartitioningWriter<InternalRow, DataWriteResult> writer;
 
-  private IcebergTask(DataWriterFactory options, List<Integer> columns, int partition, long task) {
-    Broadcast<Table> broadcast = field(options, "tableBroadcast");
-    Table table = broadcast.value();
-    Schema schema = field(options, "writeSchema");
-    int specId = field(options, "outputSpecId");
-    int orderId = field(options, "sortOrderId");
-    long fileSize = field(options, "targetFileSize");
-    boolean takesAnyOrder = field(options, "useFanoutWriter");
-    String query = field(options, "queryId");
-    ParquetEncoder encoder = IcebergFormat.newEncoder(table, options, columns);
+  IcebergTask(DataWriterFactory icebergs, List<Integer> columns, int partition, long task) {
+    IcebergWriteOptions options = new IcebergWriteOptions(icebergs);
+    Table table = options.table();
+    Schema schema = options.schema();
+    ParquetEncoder encoder = IcebergFormat.newEncoder(options, columns);
 
-    spec = Objects.requireNonNull(table.specs().get(specId));
+    spec = Objects.requireNonNull(table.specs().get(options.specId()));
     isPartitioned = spec.isPartitioned();
     List<Integer> sources = partitionSources(spec, schema);
     StructField[] fields = encoder.format().rowType().fields();
@@ -105,29 +81,21 @@ final class IcebergTask implements DataWriter<InternalRow> {
         viewOfRows(
             new StructType(sources.stream().map(i -> fields[i]).toArray(StructField[]::new)),
             keySchema);
-    files = new IcebergFiles(table, table.sortOrders().get(orderId), encoder);
+    files = new IcebergFiles(table, table.sortOrders().get(options.sortOrderId()), encoder);
     OutputFileFactory names =
         OutputFileFactory.builderFor(table, partition, task)
             .format(FileFormat.PARQUET)
-            .operationId(query + "-0")
+            .operationId(options.operationId())
             .build();
+    long fileSize = options.targetFileSize();
     writer =
-        takesAnyOrder && isPartitioned
+        options.usesFanout() && isPartitioned
             ? new FanoutDataWriter<>(files, names, table.io(), fileSize)
             : new ClusteredDataWriter<>(files, names, table.io(), fileSize);
   }
 
   /** Throws if this Iceberg's internals are not the known ones. */
-  static void checkVersion() throws ReflectiveOperationException {
-    Set<String> options =
-        Stream.of(
-                Class.forName(IcebergClasses.PACKAGE + "SparkWrite$WriterFactory")
-                    .getDeclaredFields())
-            .map(Field::getName)
-            .collect(Collectors.toSet());
-    if (!options.equals(KNOWN_OPTIONS)) {
-      throw new NoSuchFieldException("its writers have other options");
-    }
+  static void checkVersion() {
     viewOfRows(new StructType(), new Schema());
     message(List.of());
   }
@@ -141,10 +109,14 @@ final class IcebergTask implements DataWriter<InternalRow> {
     writer.write(row, spec, isPartitioned ? key : null);
   }
 
+  List<DataFile> finish() throws IOException {
+    writer.close();
+    return writer.result().dataFiles();
+  }
+
   @Override
   public WriterCommitMessage commit() throws IOException {
-    writer.close();
-    List<DataFile> written = writer.result().dataFiles();
+    List<DataFile> written = finish();
     OutputMetrics output = TaskContext.get().taskMetrics().outputMetrics();
     output.setBytesWritten(written.stream().mapToLong(DataFile::fileSizeInBytes).sum());
     output.setRecordsWritten(written.stream().mapToLong(DataFile::recordCount).sum());

@@ -4,8 +4,10 @@ import com.google.common.collect.Lists;
 import com.google.common.reflect.AbstractInvocationHandler;
 import com.google.common.reflect.Reflection;
 import dev.bellows.interop.IcebergClasses;
+import dev.bellows.interop.Members;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
+import dev.bellows.write.IcebergChangeTask.Part;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -15,6 +17,10 @@ import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.write.BatchWrite;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
+import org.apache.spark.sql.connector.write.DeltaBatchWrite;
+import org.apache.spark.sql.connector.write.DeltaWrite;
+import org.apache.spark.sql.connector.write.DeltaWriterFactory;
+import org.apache.spark.sql.connector.write.RowLevelOperation;
 import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.AppendDataExec;
@@ -22,28 +28,33 @@ import org.apache.spark.sql.execution.datasources.v2.OverwriteByExpressionExec;
 import org.apache.spark.sql.execution.datasources.v2.OverwritePartitionsDynamicExec;
 import org.apache.spark.sql.execution.datasources.v2.ReplaceDataExec;
 import org.apache.spark.sql.execution.datasources.v2.V2ExistingTableWriteExec;
+import org.apache.spark.sql.execution.datasources.v2.WriteDeltaExec;
 import org.jspecify.annotations.Nullable;
 import scala.Product;
 import scala.Some;
 
 /**
- * Gives Iceberg's appends, overwrites and copy-on-write changes a faster encoder of Parquet. The
- * distribution of rows, the files' places and the commit stay Iceberg's.
+ * Gives Iceberg's appends, overwrites and changes of rows a faster encoder of data files. The
+ * distribution of rows, the files' places, the deletes and the commit stay Iceberg's.
  */
 public final class IcebergWrites {
   private IcebergWrites() {}
 
   public static boolean isIcebergs(SparkPlan plan) {
-    boolean writesOnlyData =
+    boolean writesData =
         plan instanceof AppendDataExec
             || plan instanceof OverwriteByExpressionExec
             || plan instanceof OverwritePartitionsDynamicExec
-            || plan instanceof ReplaceDataExec;
-    return writesOnlyData && isIcebergs(write(plan));
+            || plan instanceof ReplaceDataExec
+            || plan instanceof WriteDeltaExec;
+    return writesData && isIcebergs(write(plan));
   }
 
+  /** A merge-on-read DELETE has no data files. */
   private static boolean isIcebergs(Write write) {
-    return IcebergClasses.is(write.getClass().getSuperclass(), "SparkWrite");
+    return IcebergClasses.is(write.getClass().getSuperclass(), "SparkWrite")
+        || (IcebergClasses.is(write.getClass(), "SparkPositionDeltaWrite")
+            && Members.field(write, "command") != RowLevelOperation.Command.DELETE);
   }
 
   /** For a command that is yet to be planned. */
@@ -66,19 +77,11 @@ public final class IcebergWrites {
 
   public static SparkPlan withOurEncoder(SparkPlan plan) {
     Write original = write(plan);
-    IcebergRows rows = IcebergRows.of(plan, original);
-    List<Integer> columns = rows.columns();
+    List<Integer> columns = IcebergRows.of(plan, original).columns();
     Write faster =
-        changing(
-            original,
-            Write.class,
-            BatchWrite.class,
-            batch ->
-                changing(
-                    batch,
-                    BatchWrite.class,
-                    DataWriterFactory.class,
-                    factory -> new IcebergTask.Factory(factory, columns)));
+        plan instanceof WriteDeltaExec change
+            ? withChangeTasks(change, columns)
+            : withTasks(original, columns);
     SparkPlan fed =
         Trees.mapChildren(
             plan, query -> new BellowsWriteInputExec(WriteInput.withoutTransition(query)));
@@ -86,6 +89,34 @@ public final class IcebergWrites {
         arguments(fed).stream()
             .map(argument -> argument == original ? faster : IcebergRows.unsplit(argument))
             .toArray());
+  }
+
+  private static Write withTasks(Write write, List<Integer> columns) {
+    return changing(
+        write,
+        Write.class,
+        BatchWrite.class,
+        batch ->
+            changing(
+                batch,
+                BatchWrite.class,
+                DataWriterFactory.class,
+                factory -> new IcebergTask.Factory(factory, columns)));
+  }
+
+  private static Write withChangeTasks(WriteDeltaExec change, List<Integer> columns) {
+    Part rowId = new Part(change.projections().rowIdProjection());
+    Part metadata = new Part(change.projections().metadataProjection().get());
+    return changing(
+        change.write(),
+        DeltaWrite.class,
+        DeltaBatchWrite.class,
+        batch ->
+            changing(
+                batch,
+                DeltaBatchWrite.class,
+                DeltaWriterFactory.class,
+                factory -> new IcebergChangeTask.Factory(factory, columns, rowId, metadata)));
   }
 
   static List<Object> arguments(Product node) {
@@ -124,7 +155,7 @@ public final class IcebergWrites {
         Object proxy, Method method, @Nullable Object[] arguments) throws Throwable {
       try {
         Object result = method.invoke(target, arguments);
-        return method.getReturnType() == changed ? change.apply(changed.cast(result)) : result;
+        return changed.isInstance(result) ? change.apply(changed.cast(result)) : result;
       } catch (InvocationTargetException e) {
         throw e.getTargetException();
       }

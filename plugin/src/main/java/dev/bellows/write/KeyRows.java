@@ -10,6 +10,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.unsafe.array.ByteArrayMethods;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The few columns that decide a row's file, as one of Spark's rows. It is made once for each run of
@@ -19,6 +20,8 @@ final class KeyRows {
   private final List<Integer> places;
   private final List<DataType> types;
   private final UnsafeProjection copy;
+  private @Nullable Batch lastBatch;
+  private int lastPosition;
   private Column[] columns = {};
   private ColumnarBatch view = new ColumnarBatch(new ColumnVector[0]);
   private InternalRow row = InternalRow.empty();
@@ -34,15 +37,19 @@ final class KeyRows {
   }
 
   /**
-   * Call it once for every row, in order.
+   * Call it for rows in their order.
    *
-   * @return false only if the keys are those of the row before
+   * @return false only if the keys are those of the last call
    */
+  @SuppressWarnings("ReferenceEquality") // Equal batches may share memory that was filled again.
   boolean moveTo(Batch batch, int position) {
-    if (position == 0) {
+    int before = lastPosition;
+    lastPosition = position;
+    if (batch != lastBatch || position <= before) {
+      lastBatch = batch;
       columns = places.stream().map(batch.columns()::get).toArray(Column[]::new);
       view = new Batch(batch.rows(), List.of(columns)).forSpark(types);
-    } else if (repeats(position)) {
+    } else if (repeats(before, position)) {
       return false;
     }
     row = copy.apply(view.getRow(position));
@@ -54,9 +61,9 @@ final class KeyRows {
     return row;
   }
 
-  private boolean repeats(int position) {
+  private boolean repeats(int before, int position) {
     for (Column column : columns) {
-      if (!areEqual(column, position - 1, position)) {
+      if (!areEqual(column, before, position)) {
         return false;
       }
     }

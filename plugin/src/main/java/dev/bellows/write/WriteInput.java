@@ -3,6 +3,7 @@ package dev.bellows.write;
 import com.google.common.collect.Iterators;
 import dev.bellows.columnar.Batch;
 import dev.bellows.columnar.RowBatches;
+import dev.bellows.columnar.SparkRows;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.exchange.BlockRdds;
@@ -52,6 +53,8 @@ public final class WriteInput {
     }
     List<ValueType> valueTypes = Types.of(plan);
     return BlockRdds.map(
-        plan.execute(), Batch.class, rows -> new RowBatches(rows, valueTypes, GATHERED_ROWS));
+        plan.execute(),
+        Batch.class,
+        rows -> new RowBatches(SparkRows.packed(rows, types), valueTypes, GATHERED_ROWS));
   }
 }

@@ -9,10 +9,12 @@ import dev.bellows.change.Queries.Query;
 import dev.bellows.offload.PlanReport;
 import dev.bellows.replay.ForcedReplay;
 import dev.bellows.replay.ForcedReplay.Failure;
+import dev.bellows.write.BellowsWriteInputExec;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.execution.datasources.v2.WriteDeltaExec;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -102,6 +104,30 @@ class RowChangesTest {
         .contains("monotonically_increasing_id");
     assertThat(twins.run(MERGE.replace("t.id = c.id", "t.id = c.id DIV 100")).error())
         .contains("MERGE_CARDINALITY_VIOLATION");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3, ''", "2, 'PARTITIONED BY (n, truncate(1, s))'"})
+  void encodesTheNewRowsOfAMergeOnRead(int version, String partitions) {
+    Twins twins =
+        new Twins(
+            new IcebergTables(),
+            """
+            (id BIGINT, n INT, s STRING NOT NULL) USING %%s %s TBLPROPERTIES ('format-version' = '%d',
+              'write.merge.mode' = 'merge-on-read', 'write.update.mode' = 'merge-on-read')
+            """
+                .formatted(partitions, version),
+            true);
+    with(Twins.ONE_TASK, () -> twins.succeed("INSERT INTO %s TABLE source"));
+
+    for (String command : List.of("UPDATE %s SET n = n + 1 WHERE id > 9", MERGE)) {
+      assertThat(with(Twins.ONE_TASK, () -> twins.succeed(command)))
+          .as(command)
+          .filteredOn(query -> query.has(WriteDeltaExec.class))
+          .isNotEmpty()
+          .allMatch(query -> query.has(BellowsWriteInputExec.class) && query.ranNatively())
+          .allMatch(query -> query.report().replays() == 0);
+    }
   }
 
   @Tag("long")
