@@ -7,6 +7,7 @@ import dev.bellows.conformance.Outcome;
 import dev.bellows.conformance.Sessions;
 import dev.bellows.conformance.differential.Query.Shape;
 import dev.bellows.offload.PlanReport;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,9 @@ class DifferentialTest {
   private static final long SEED = Long.getLong("seed", 1);
 
   private static final int FIRST = Integer.getInteger("first", 0);
-  private static final int QUERIES = Integer.getInteger("queries", 15);
+  private static final long MINUTES = Long.getLong("minutes", 0);
+  private static final int QUERIES =
+      Integer.getInteger("queries", MINUTES > 0 ? Integer.MAX_VALUE : 15);
   private static final int MOST_FAULTS = Integer.getInteger("faults", 1);
   private static final int QUERIES_PER_SCHEMA = 100;
 
@@ -34,21 +37,25 @@ class DifferentialTest {
   void generatedQueriesGiveSparksAnswersAndManyRunNatively() {
     List<Table> tables = List.of();
     int index = FIRST;
-    for (; index < FIRST + QUERIES && faults.size() < MOST_FAULTS; index++) {
+    Instant end = MINUTES > 0 ? Instant.now().plusSeconds(60 * MINUTES) : Instant.MAX;
+    for (;
+        index - FIRST < QUERIES && faults.size() < MOST_FAULTS && Instant.now().isBefore(end);
+        index++) {
       if (index == FIRST || index % QUERIES_PER_SCHEMA == 0) {
         System.out.printf("Seed %d, query %d%n", SEED, index);
         tables = createTables(index / QUERIES_PER_SCHEMA);
       }
       check(index, tables);
     }
+    int queries = index - FIRST;
     NativeShare share = new NativeShare(successes);
     System.out.printf(
         "%d queries, %d valid, %d faults. Where Spark succeeds: %s%n%s",
-        index - FIRST, valid, faults.size(), share, share.reasons(15));
+        queries, valid, faults.size(), share, share.reasons(15));
 
     assertThat(faults).isEmpty();
-    assertThat(valid).as("valid queries").isGreaterThanOrEqualTo(QUERIES * 9 / 10);
-    assertThat(successes.size()).as("runs that succeed on Spark").isGreaterThan(QUERIES / 2);
+    assertThat(valid).as("valid queries").isGreaterThanOrEqualTo(queries * 9 / 10);
+    assertThat(successes.size()).as("runs that succeed on Spark").isGreaterThan(queries / 2);
     assertThat(share.full()).as("fully native share").isGreaterThanOrEqualTo(0.3);
     assertThat(share.any()).as("share with a native fragment").isGreaterThanOrEqualTo(0.8);
   }
