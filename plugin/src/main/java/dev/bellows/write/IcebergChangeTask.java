@@ -6,6 +6,7 @@ import dev.bellows.interop.IcebergInternals;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.common.DynConstructors;
 import org.apache.iceberg.io.WriteResult;
@@ -81,14 +82,8 @@ final class IcebergChangeTask implements DeltaWriter<InternalRow> {
 
   @Override
   public WriterCommitMessage commit() throws IOException {
-    WriteResult.Builder all = WriteResult.builder().addDataFiles(inserts.finish());
-    WriterCommitMessage deleted = deletes.commit();
-    all.addDeleteFiles((DeleteFile[]) IcebergInternals.get(deleted, "deleteFiles"))
-        .addRewrittenDeleteFiles(
-            (DeleteFile[]) IcebergInternals.get(deleted, "rewrittenDeleteFiles"))
-        .addReferencedDataFiles(
-            (CharSequence[]) IcebergInternals.get(deleted, "referencedDataFiles"));
-    return message(all.build());
+    List<DataFile> written = inserts.finish();
+    return message(deletesOf(deletes.commit()).addDataFiles(written).build());
   }
 
   @Override
@@ -106,7 +101,16 @@ final class IcebergChangeTask implements DeltaWriter<InternalRow> {
 
   /** Throws if this Iceberg's internals are not the known ones. */
   static void checkVersion() {
-    message(WriteResult.builder().build());
+    deletesOf(message(WriteResult.builder().build()));
+  }
+
+  private static WriteResult.Builder deletesOf(WriterCommitMessage message) {
+    return WriteResult.builder()
+        .addDeleteFiles((DeleteFile[]) IcebergInternals.get(message, "deleteFiles"))
+        .addRewrittenDeleteFiles(
+            (DeleteFile[]) IcebergInternals.get(message, "rewrittenDeleteFiles"))
+        .addReferencedDataFiles(
+            (CharSequence[]) IcebergInternals.get(message, "referencedDataFiles"));
   }
 
   private static WriterCommitMessage message(WriteResult written) {

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
@@ -23,8 +24,12 @@ import org.apache.spark.sql.connector.write.Write;
 final class IcebergFormat {
   private IcebergFormat() {}
 
-  /** What of a write Bellows could not give. */
-  static Optional<String> obstacle(Write write) {
+  /**
+   * What of a write Bellows could not give.
+   *
+   * @param further is asked last, and may throw over internals that it does not know
+   */
+  static Optional<String> obstacle(Write write, Supplier<Optional<String>> further) {
     try {
       IcebergWriteOptions chosen = new IcebergWriteOptions(write);
       chosen.checkVersion();
@@ -44,7 +49,7 @@ final class IcebergFormat {
       Stream.of(IcebergColumns.schema(schema).fields())
           .forEach(field -> Types.of(field.dataType()));
       stored(schema);
-      return obstacle(options(chosen));
+      return obstacle(options(chosen)).or(further);
     } catch (UnsupportedPlanException e) {
       return Optional.of(String.valueOf(e.getMessage()));
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {

@@ -1,7 +1,6 @@
 package dev.bellows.write;
 
 import dev.bellows.columnar.Types;
-import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,12 +62,9 @@ record IcebergRows(List<Integer> columns, List<Attribute> query, StructType stor
     return new IcebergRows(List.copyOf(columns), query, stored);
   }
 
+  /** Throws for a type that batches do not hold. */
   Optional<String> obstacle() {
-    try {
-      query.forEach(column -> Types.of(column.dataType()));
-    } catch (UnsupportedPlanException e) {
-      return Optional.of(String.valueOf(e.getMessage()));
-    }
+    query.forEach(column -> Types.of(column.dataType()));
     boolean fits =
         columns.size() == stored.size()
             && IntStream.range(0, stored.size()).allMatch(this::hasTheStoredType);
@@ -99,7 +95,9 @@ record IcebergRows(List<Integer> columns, List<Attribute> query, StructType stor
 
   static List<Integer> places(ProjectingInternalRow projection) {
     List<Integer> places = new ArrayList<>();
-    Scala.stream(projection.colOrdinals()).forEach(place -> places.add((Integer) place));
+    // The type that colOrdinals() returns changed within Spark 3.5.
+    Scala.stream((scala.collection.Seq<?>) projection.productElement(1))
+        .forEach(place -> places.add((Integer) place));
     return places;
   }
 }

@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import com.google.common.reflect.AbstractInvocationHandler;
 import com.google.common.reflect.Reflection;
 import dev.bellows.interop.IcebergClasses;
-import dev.bellows.interop.Members;
 import dev.bellows.interop.Scala;
 import dev.bellows.interop.Trees;
 import dev.bellows.write.IcebergChangeTask.Part;
@@ -15,12 +14,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.WriteDelta;
 import org.apache.spark.sql.connector.write.BatchWrite;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.DeltaBatchWrite;
 import org.apache.spark.sql.connector.write.DeltaWrite;
 import org.apache.spark.sql.connector.write.DeltaWriterFactory;
-import org.apache.spark.sql.connector.write.RowLevelOperation;
 import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.AppendDataExec;
@@ -40,38 +39,40 @@ import scala.Some;
 public final class IcebergWrites {
   private IcebergWrites() {}
 
+  /** Whether it writes data files, as a merge-on-read DELETE does not. */
   public static boolean isIcebergs(SparkPlan plan) {
     boolean writesData =
         plan instanceof AppendDataExec
             || plan instanceof OverwriteByExpressionExec
             || plan instanceof OverwritePartitionsDynamicExec
             || plan instanceof ReplaceDataExec
-            || plan instanceof WriteDeltaExec;
+            || (plan instanceof WriteDeltaExec change
+                && change.projections().rowProjection().isDefined());
     return writesData && isIcebergs(write(plan));
   }
 
-  /** A merge-on-read DELETE has no data files. */
   private static boolean isIcebergs(Write write) {
     return IcebergClasses.is(write.getClass().getSuperclass(), "SparkWrite")
-        || (IcebergClasses.is(write.getClass(), "SparkPositionDeltaWrite")
-            && Members.field(write, "command") != RowLevelOperation.Command.DELETE);
+        || IcebergClasses.is(write.getClass(), "SparkPositionDeltaWrite");
   }
 
   /** For a command that is yet to be planned. */
   static boolean getsOurEncoder(LogicalPlan command) {
+    if (command instanceof WriteDelta change && change.projections().rowProjection().isEmpty()) {
+      return false;
+    }
     return arguments(command).stream()
         .anyMatch(
             argument ->
                 argument instanceof Some<?> some
                     && some.get() instanceof Write write
                     && isIcebergs(write)
-                    && IcebergFormat.obstacle(write).isEmpty());
+                    && IcebergFormat.obstacle(write, Optional::empty).isEmpty());
   }
 
   /** Why Iceberg's own encoder must do this write, if it must. */
   public static Optional<String> obstacle(SparkPlan plan) {
-    return IcebergFormat.obstacle(write(plan))
-        .or(() -> IcebergRows.of(plan, write(plan)).obstacle())
+    return IcebergFormat.obstacle(write(plan), () -> IcebergRows.of(plan, write(plan)).obstacle())
         .map(what -> "Bellows does not write " + what);
   }
 
