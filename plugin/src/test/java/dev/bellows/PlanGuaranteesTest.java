@@ -303,6 +303,30 @@ class PlanGuaranteesTest {
         });
   }
 
+  @Test
+  void aUnionOfTopRowsGivesEachGroupOnce() {
+    Supplier<Dataset<Row>> both = () -> topGroups("ts > 9").union(topGroups("user = 2"));
+    assertThatQuery(() -> both.get().groupBy("user").agg(expr("size(collect_list(tie))")).limit(99))
+        .isNative();
+    assertThatQuery(
+            () ->
+                both.get()
+                    .groupBy("user")
+                    .agg(expr("hex(count_min_sketch(tie, 0.5D, 0.5D, 1))"))
+                    .limit(99))
+        .isPartlyNative("the aggregate count_min_sketch");
+    ForcedReplay.during(
+        task -> true,
+        () -> {
+          assertThatQuery(() -> both.get().groupBy("user").count()).isReplayed();
+          return null;
+        });
+  }
+
+  private static Dataset<Row> topGroups(String filter) {
+    return visits().where(filter).groupBy("user", "tie").count().orderBy("user", "tie").limit(70);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "parquet_days, paid FROM sales",

@@ -92,26 +92,24 @@ final class FragmentBuilder {
         return Trees.mapChildren(plan, wide -> input(sparkInput(given)));
       }
     }
+    // A top-N over one partition stays whole. A sort and a limit would claim their input's
+    // partitioning, and a union above would then no longer merge its branches.
     return plan instanceof TakeOrderedAndProjectExec top
+            && top.child().outputPartitioning().numPartitions() != 1
         ? topRows(top, below)
         : Trees.mapChildren(plan, child -> absorb(child, below));
   }
 
   /** Spells out the shuffle that Spark's top-N hides inside itself. */
   private SparkPlan topRows(TakeOrderedAndProjectExec top, Consumer below) {
-    SparkPlan candidates;
-    if (top.child().outputPartitioning().numPartitions() == 1) {
-      candidates = absorb(top.child(), below);
-    } else {
-      FragmentBuilder each = new FragmentBuilder(eligibility, rewrite);
-      SparkPlan sorted = new SortExec(top.sortOrder(), false, each.absorb(top.child(), below), 0);
-      SparkPlan best =
-          fragment(new LocalLimitExec(top.limit(), sorted), Operators.Order.SORTED, each.children);
-      candidates =
-          input(
-              new BellowsShuffleExchangeExec(
-                  SinglePartition$.MODULE$, best, ENSURE_REQUIREMENTS$.MODULE$, Option.empty()));
-    }
+    FragmentBuilder each = new FragmentBuilder(eligibility, rewrite);
+    SparkPlan ranked = new SortExec(top.sortOrder(), false, each.absorb(top.child(), below), 0);
+    SparkPlan best =
+        fragment(new LocalLimitExec(top.limit(), ranked), Operators.Order.SORTED, each.children);
+    SparkPlan candidates =
+        input(
+            new BellowsShuffleExchangeExec(
+                SinglePartition$.MODULE$, best, ENSURE_REQUIREMENTS$.MODULE$, Option.empty()));
     SparkPlan sorted = new SortExec(top.sortOrder(), false, candidates, 0);
     return new ProjectExec(
         top.projectList(), new GlobalLimitExec(top.limit(), sorted, top.offset()));

@@ -28,6 +28,9 @@ import scala.Enumeration;
  * is native. Any other overflow fails, and the replay gives Spark's null or error.
  */
 final class Arithmetic {
+  /** With more places, everyday values have over 34 digits, and most tasks would replay. */
+  private static final int MAX_NEGATED_SCALE = 22;
+
   private Arithmetic() {}
 
   static Scalar add(Add add, Expressions scope) {
@@ -81,6 +84,20 @@ final class Arithmetic {
       throw new UnsupportedPlanException("pmod, except of an integer by a positive constant");
     }
     return Scalar.call(ScalarFunction.MODULUS, type, scope.arguments(pmod));
+  }
+
+  /** Negation or the absolute value. A decimal that Spark would round fails. */
+  static Scalar signed(Expression call, ScalarFunction function, Expressions scope) {
+    ValueType type = Types.of(call.dataType());
+    if (!(type instanceof Decimal wide) || !Failures.roundsWhenNegated(call.dataType())) {
+      return Scalar.call(function, type, scope.arguments(call));
+    }
+    if (wide.scale() > MAX_NEGATED_SCALE) {
+      throw new UnsupportedPlanException("negating " + call.dataType().simpleString());
+    }
+    Decimal exact = new Decimal(Failures.NEGATED_DIGITS, wide.scale());
+    return Scalar.call(function, exact, scope.translate(call.children().head()).cast(exact))
+        .cast(type);
   }
 
   /** AQE leaves casts of null unfolded, and their null has no type. */

@@ -30,7 +30,6 @@ import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
 import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
 import org.apache.spark.sql.types.AnsiIntervalType;
-import org.apache.spark.sql.types.NumericType;
 
 /** Arithmetic and rounding. */
 final class MathFunctions {
@@ -78,12 +77,12 @@ final class MathFunctions {
         .forAnyType();
     table
         .add(UnaryMinus.class)
-        .direct(ScalarFunction.NEGATE)
-        .cannotFailIf(minus -> !minus.failOnError() && minus.dataType() instanceof NumericType);
+        .engine((minus, scope) -> Arithmetic.signed(minus, ScalarFunction.NEGATE, scope))
+        .cannotFailIf(minus -> !minus.failOnError() && Failures.negatesLeniently(minus.dataType()));
     table
         .add(Abs.class)
-        .direct(ScalarFunction.ABS)
-        .cannotFailIf(abs -> !abs.failOnError() && abs.dataType() instanceof NumericType);
+        .engine((abs, scope) -> Arithmetic.signed(abs, ScalarFunction.ABS, scope))
+        .cannotFailIf(abs -> !abs.failOnError() && Failures.negatesLeniently(abs.dataType()));
     table.add(Sqrt.class).direct(ScalarFunction.SQRT).cannotFail();
     addRounding(table);
     table
