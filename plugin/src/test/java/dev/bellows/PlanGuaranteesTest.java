@@ -323,6 +323,24 @@ class PlanGuaranteesTest {
         });
   }
 
+  @Test
+  void aUnionAboveAJoinWithAHavingGivesEachGroupOnce() {
+    assertThatQuery(
+            () ->
+                visits()
+                    .groupBy("tie")
+                    .agg(expr("sum(ts) AS total"))
+                    .where("total > 9000000")
+                    .join(visits().selectExpr("bigint(ts) AS other"), expr("TIE = other"))
+                    .select("tie")
+                    .union(spark().table("sales").select("id").distinct())
+                    .groupBy("tie")
+                    .count())
+        .with("spark.sql.autoBroadcastJoinThreshold", -1)
+        .with("spark.bellows.optimizer.minRows", 0)
+        .isNative();
+  }
+
   private static Dataset<Row> topGroups(String filter) {
     return visits().where(filter).groupBy("user", "tie").count().orderBy("user", "tie").limit(70);
   }

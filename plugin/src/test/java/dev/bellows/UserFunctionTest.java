@@ -77,6 +77,7 @@ class UserFunctionTest {
         "SELECT max(counted(id)), max(big * big) FROM items",
         "SELECT round(avg(counted(id))), round(stddev(counted(id))) FROM items",
         "SELECT counted(id) % 7, counted(id) + 1 FROM items",
+        "SELECT counted(k), counted(k) + 1 FROM (SELECT k FROM items GROUP BY k ORDER BY k LIMIT 5)",
         "SELECT sqrt(counted(7L)) FROM items",
         "SELECT IF(k = 0, counted(id) / 3, 0) FROM items",
         "SELECT count(*) FROM items WHERE counted(id) > 9000 OR k = 7",

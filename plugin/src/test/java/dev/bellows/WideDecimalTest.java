@@ -8,7 +8,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Spark rounds a decimal to 34 digits when it negates it. */
+/** On Scala 2.13, Spark rounds a decimal to 34 digits when it negates it. */
 class WideDecimalTest {
   @BeforeAll
   static void tables() {
@@ -38,6 +38,6 @@ class WideDecimalTest {
         .succeeds(outcome -> assertThat(outcome.report().fragments()).isPositive());
     assertThatQuery("SELECT %s(nines) FROM wide".formatted(function))
         .ansi(false)
-        .failsWith("NUMERIC_VALUE_OUT_OF_RANGE.WITHOUT_SUGGESTION");
+        .agrees(outcome -> assertThat(outcome.report().fragments()).isPositive());
   }
 }

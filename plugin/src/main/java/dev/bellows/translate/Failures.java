@@ -20,7 +20,7 @@ import org.apache.spark.sql.types.StringType;
 
 /** The conditions under which Spark's form of a function cannot fail, given its arguments. */
 final class Failures {
-  /** Spark negates a decimal as Scala does, which rounds it to so many digits. */
+  /** Spark negates a decimal as Scala does, and 2.13 rounds it to so many digits. */
   static final int NEGATED_DIGITS = MathContext.DECIMAL128.getPrecision();
 
   private Failures() {}

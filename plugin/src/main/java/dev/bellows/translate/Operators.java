@@ -132,8 +132,7 @@ public final class Operators {
     if (!KINDS.contains(plan.getClass())) {
       throw new UnsupportedPlanException(AggregateTable.missingIn(plan).orElse("this operator"));
     }
-    Relation rows =
-        operator(plan instanceof ProjectExec ? UserCalls.withRepeatsBeneath(plan) : plan, order);
+    Relation rows = operator(UserCalls.sharedInProjection(plan), order);
     return order == Order.SPARKS
             && RowOrder.of(plan) == RowOrder.LOSES
             && plan.outputOrdering().nonEmpty()

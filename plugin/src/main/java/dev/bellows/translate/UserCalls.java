@@ -12,11 +12,25 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 
 /** Calls a user's function once a row where an operator holds it twice, as Spark does. */
 final class UserCalls {
   private UserCalls() {}
+
+  /** Shares the calls of a projection, also where it is part of a top-N. */
+  static SparkPlan sharedInProjection(SparkPlan plan) {
+    if (plan instanceof TakeOrderedAndProjectExec top
+        && top.projectList().exists(column -> UserCode.isIn((Expression) column))) {
+      List<NamedExpression> all = List.copyOf(Scala.list(top.child().output()));
+      SparkPlan rows =
+          new TakeOrderedAndProjectExec(
+              top.limit(), top.sortOrder(), Scala.seq(all), top.child(), top.offset());
+      return withRepeatsBeneath(new ProjectExec(top.projectList(), rows));
+    }
+    return plan instanceof ProjectExec ? withRepeatsBeneath(plan) : plan;
+  }
 
   /** Spark's own search decides which calls are computed first and shared. */
   static SparkPlan withRepeatsBeneath(SparkPlan plan) {

@@ -65,13 +65,14 @@ final class FilteredGroups {
             && given.semanticEquals(same))) {
       return side;
     }
+    // The keys keep their spelling, since a union above merges only partitionings that are equal.
     Stages stages = new Stages();
     return stages.tablesIn(other).stream()
             .anyMatch(
                 table ->
                     stages.rows(table)
                         >= Math.max(stages.rows(side), OptimizerSettings.minRows(side.conf())))
-        ? ShuffleShim.shuffle(same, side)
+        ? ShuffleShim.shuffle(given, side)
         : side;
   }
 }
