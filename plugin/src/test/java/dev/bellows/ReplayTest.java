@@ -2,6 +2,7 @@ package dev.bellows;
 
 import static dev.bellows.LocalSpark.spark;
 import static dev.bellows.LocalSpark.table;
+import static dev.bellows.QueryAssert.FUSED;
 import static dev.bellows.QueryAssert.STAGED;
 import static dev.bellows.QueryAssert.STAGED_WITHOUT_AQE;
 import static dev.bellows.QueryAssert.assertThatQuery;
@@ -24,6 +25,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplayTest {
@@ -67,6 +69,25 @@ class ReplayTest {
         .ansi(false)
         .inOrder()
         .isReplayed();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT sum(v) FROM ledger",
+        "SELECT max(array(g)[g]) FROM ledger",
+        "SELECT g FROM ledger"
+      })
+  void aSubqueryAboveNoRowsFailsOnlyWhereSparkRunsIt(String subquery) {
+    String query =
+        "SELECT g, (%s) FROM (SELECT g FROM ledger INTERSECT SELECT g + %d FROM ledger) ORDER BY g";
+    assertThatQuery(query.formatted(subquery, 3))
+        .ansi(true)
+        .onlyIn(FUSED)
+        .succeeds(outcome -> assertThat(outcome.report().replays()).isPositive());
+    assertThatQuery(query.formatted(subquery, 0))
+        .ansi(true)
+        .agrees(outcome -> assertThat(outcome.error()).isNotEmpty());
   }
 
   @Test
@@ -140,24 +161,24 @@ class ReplayTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"auto", "never"})
-  void aCancelledJobStopsTheEngineAndIsNotReplayed(String fuse) {
+  @CsvSource({"auto, %s", "never, %s", "auto, SELECT (%s) + count(*) FROM same"})
+  void aCancelledJobStopsTheEngineAndIsNotReplayed(String fuse, String around) {
     table("same", "SELECT id % 2 AS k, id FROM range(0, 600000, 1, 2)");
     // An earlier query's thread would bring its processor time along.
     await().until(() -> !hasRunFor(0));
     // Some 10^11 pairs: only a cancellation ends this.
+    String pairs = "SELECT max(a.id * b.id % 977) FROM same a JOIN same b ON a.k = b.k";
     Dataset<Row> endless =
         LocalSpark.with(
             Map.of("spark.bellows.fuse", fuse),
             () -> {
-              Dataset<Row> query =
-                  spark().sql("SELECT max(a.id * b.id % 977) FROM same a JOIN same b ON a.k = b.k");
+              Dataset<Row> query = spark().sql(around.formatted(pairs));
               CompletableFuture<List<Row>> result =
                   CompletableFuture.supplyAsync(query::collectAsList);
               await().until(() -> hasRunFor(500));
               spark().sparkContext().cancelAllJobs();
               assertThatThrownBy(() -> result.get(30, TimeUnit.SECONDS))
-                  .hasMessageContaining("cancelled");
+                  .hasStackTraceContaining("cancelled");
               return query;
             });
     await().until(() -> !hasRunFor(0));

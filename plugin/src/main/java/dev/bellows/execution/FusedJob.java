@@ -1,5 +1,6 @@
 package dev.bellows.execution;
 
+import com.google.common.base.Throwables;
 import dev.bellows.columnar.Block;
 import dev.bellows.columnar.Types;
 import dev.bellows.engine.plan.UnsupportedPlanException;
@@ -29,7 +30,10 @@ import java.util.stream.IntStream;
 import org.apache.spark.MapOutputStatistics;
 import org.apache.spark.SimpleFutureAction;
 import org.apache.spark.SparkContext;
+import org.apache.spark.SparkThrowable;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.CoalescedPartitionSpec;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.ShufflePartitionSpec;
@@ -52,11 +56,23 @@ public final class FusedJob {
 
   private FusedJob() {}
 
-  /** Call it once the fragment's subqueries have finished. */
+  /** Call it once the fragment's subqueries have started. */
   public static RDD<Block> run(BellowsFusedExec fused) throws Exception {
-    Subqueries subqueries = Subqueries.finished(Scala.list(fused.subqueryList()));
-    SparkPlan operators =
-        Trees.mapExpressions(PartitionPruning.apply(fused.operators()), subqueries::bind);
+    Subqueries subqueries;
+    SparkPlan operators;
+    try {
+      fused.awaitSubqueries();
+      subqueries = Subqueries.finished(Scala.list(fused.subqueryList()));
+      operators = Trees.mapExpressions(PartitionPruning.apply(fused.operators()), subqueries::bind);
+    } catch (Exception e) {
+      // Spark may never run that subquery, since AQE drops the work above an empty stage.
+      Optional<LogicalPlan> query = UnfusedReplay.logicalPlan(fused);
+      if (!comesFromData(e) || query.isEmpty()) {
+        throw e;
+      }
+      LOG.warn("Bellows replays a fused fragment: one of its subqueries failed");
+      return replayed(fused, UnfusedReplay.rows(fused, query.get()));
+    }
     Optional<RDD<Block>> result = Optional.empty();
     try {
       result = runNatively(fused, operators, translate(fused, operators, subqueries));
@@ -64,7 +80,14 @@ public final class FusedJob {
       // A subquery's value was unknown when the fragment was planned.
       LOG.warn("Bellows replays a fused fragment: the engine does not support {}", e.getMessage());
     }
-    return result.orElseGet(() -> replay(fused, operators));
+    return result.orElseGet(() -> replayed(fused, UnfusedReplay.rows(fused, operators)));
+  }
+
+  /** A cancelled job has no SQLSTATE, or one of the classes HY and XX, and must stay cancelled. */
+  private static boolean comesFromData(Exception failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .map(cause -> cause instanceof SparkThrowable error ? error.getSqlState() : null)
+        .anyMatch(state -> state != null && !state.startsWith("HY") && !state.startsWith("XX"));
   }
 
   public static Translation translate(
@@ -171,7 +194,7 @@ public final class FusedJob {
     return parts.toArray(ShufflePartitionSpec[]::new);
   }
 
-  private static RDD<Block> replay(BellowsFusedExec fused, SparkPlan operators) {
+  private static RDD<Block> replayed(BellowsFusedExec fused, RDD<InternalRow> rows) {
     FragmentMetrics metrics = FragmentMetrics.of(fused);
     metrics.replays().add(1L);
     SparkContext context = fused.sparkContext();
@@ -179,6 +202,6 @@ public final class FusedJob {
         context,
         context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY()),
         Scala.seq(List.of(metrics.replays())));
-    return BlockRdds.fromRows(UnfusedReplay.rows(fused, operators), fused, Router.SINGLE);
+    return BlockRdds.fromRows(rows, fused, Router.SINGLE);
   }
 }

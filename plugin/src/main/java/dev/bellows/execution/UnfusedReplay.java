@@ -30,27 +30,31 @@ final class UnfusedReplay {
 
   /** {@code operators} are the fragment's, with the results of its subqueries. */
   static RDD<InternalRow> rows(BellowsFusedExec fused, SparkPlan operators) {
-    var session = fused.session().cloneSession();
     // Only from its logical plan does it get AQE, which may drop the side of a join that holds the
     // error.
-    Optional<LogicalPlan> logical =
-        Scala.optional(fused.operators().getTagValue(SparkPlan.LOGICAL_PLAN_TAG()))
-            // That plan runs its subqueries again.
-            .filter(
-                query ->
-                    Trees.nodes(query).stream()
-                        .allMatch(OrderSensitivity::hasRepeatableSubqueries));
-    if (logical.isPresent()) {
-      Settings.forbidFusing(session.sessionState().conf());
-    } else {
-      Settings.disable(session.sessionState().conf());
-    }
-    return session.withActive(
-        () ->
-            logical
-                .map(query -> adaptive(query, session))
-                .orElseGet(() -> prepare(operators, session, Option.empty()))
-                .execute());
+    return logicalPlan(fused)
+        .filter(
+            query ->
+                Trees.nodes(query).stream().allMatch(OrderSensitivity::hasRepeatableSubqueries))
+        .map(query -> rows(fused, query))
+        .orElseGet(() -> onSpark(fused, operators));
+  }
+
+  /** This runs the subqueries again. */
+  static RDD<InternalRow> rows(BellowsFusedExec fused, LogicalPlan query) {
+    var session = fused.session().cloneSession();
+    Settings.forbidFusing(session.sessionState().conf());
+    return session.withActive(() -> adaptive(query, session).execute());
+  }
+
+  static Optional<LogicalPlan> logicalPlan(BellowsFusedExec fused) {
+    return Scala.optional(fused.operators().getTagValue(SparkPlan.LOGICAL_PLAN_TAG()));
+  }
+
+  private static RDD<InternalRow> onSpark(BellowsFusedExec fused, SparkPlan operators) {
+    var session = fused.session().cloneSession();
+    Settings.disable(session.sessionState().conf());
+    return session.withActive(() -> prepare(operators, session, Option.empty()).execute());
   }
 
   private static SparkPlan adaptive(LogicalPlan query, SparkSession session) {

@@ -24,6 +24,10 @@ case class BellowsFusedExec(
   // A lazy value alone would hold this node's lock for the whole job, which a timeout waits for.
   @transient private lazy val result = Suppliers.memoize[RDD[Block]](() => FusedJob.run(this))
 
+  // The job waits for them, so that it sees one that fails.
+  override protected def waitForSubqueries(): Unit = ()
+  def awaitSubqueries(): Unit = super.waitForSubqueries()
+
   override def outputOrdering: Seq[SortOrder] =
     Operators.ordering(operators, Operators.Order.SORTED)
 
