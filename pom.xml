@@ -33,12 +33,9 @@
     <maven.compiler.release>17</maven.compiler.release>
 
     <spark.version>4.1.4</spark.version>
-    <!-- These five name the plug-in's folders of shims. -->
     <spark.line>4.1</spark.line>
-    <spark.break40>from-4.0</spark.break40>
-    <spark.break41>from-4.1</spark.break41>
-    <spark.break43>before-4.3</spark.break43>
-    <spark.break40and43>4.0-and-4.1</spark.break40and43>
+    <!-- The plug-in's folders of shims whose names include that line. -->
+    <spark.shims>src/main/spark-4.1,src/main/spark-from-4.0,src/main/spark-from-4.1,src/main/spark-4.0-and-4.1,src/main/spark-4.0-to-4.2,src/main/spark-4.1-and-4.2,src/main/spark-before-4.2,src/main/spark-before-4.3</spark.shims>
     <scala.version>2.13.17</scala.version>
     <scala.line>2.13</scala.line>
     <iceberg.spark.line>${spark.line}</iceberg.spark.line>
@@ -316,9 +313,7 @@
       </activation>
       <properties>
         <spark.version>3.5.10</spark.version>
-        <spark.break40>3.5</spark.break40>
-        <spark.break40and43>3.5</spark.break40and43>
-        <spark.break41>before-4.1</spark.break41>
+        <spark.shims>src/main/spark-3.5,src/main/spark-before-4.1,src/main/spark-before-4.2,src/main/spark-before-4.3</spark.shims>
         <scala.version>2.12.18</scala.version>
         <scala.line>2.12</scala.line>
         <delta.artifact>delta-spark_2.12</delta.artifact>
@@ -339,13 +334,32 @@
       </activation>
       <properties>
         <spark.version>4.0.5</spark.version>
-        <spark.break41>before-4.1</spark.break41>
+        <spark.shims>src/main/spark-4.0,src/main/spark-from-4.0,src/main/spark-4.0-and-4.1,src/main/spark-4.0-to-4.2,src/main/spark-before-4.1,src/main/spark-before-4.2,src/main/spark-before-4.3</spark.shims>
         <scala.version>2.13.16</scala.version>
         <delta.artifact>delta-spark_4.0_2.13</delta.artifact>
         <arrow.version>18.1.0</arrow.version>
         <jackson.version>2.18.2</jackson.version>
         <hadoop.version>3.4.1</hadoop.version>
         <excludedGroups>long,only-4.1,from-4.1</excludedGroups>
+      </properties>
+    </profile>
+    <profile>
+      <id>spark-4.2</id>
+      <activation>
+        <property>
+          <name>spark</name>
+          <value>4.2</value>
+        </property>
+      </activation>
+      <properties>
+        <spark.version>4.2.1</spark.version>
+        <spark.shims>src/main/spark-4.2,src/main/spark-from-4.0,src/main/spark-from-4.1,src/main/spark-from-4.2,src/main/spark-4.0-to-4.2,src/main/spark-4.1-and-4.2,src/main/spark-before-4.3</spark.shims>
+        <scala.version>2.13.18</scala.version>
+        <delta.artifact>delta-spark_4.2_2.13</delta.artifact>
+        <arrow.version>19.0.0</arrow.version>
+        <!-- Iceberg has no release for this Spark. -->
+        <iceberg.spark.line>4.1</iceberg.spark.line>
+        <excludedGroups>long,only-4.1,iceberg</excludedGroups>
       </properties>
     </profile>
     <profile>
@@ -358,8 +372,7 @@
       </activation>
       <properties>
         <spark.version>4.3.0</spark.version>
-        <spark.break43>4.3</spark.break43>
-        <spark.break40and43>4.3</spark.break40and43>
+        <spark.shims>src/main/spark-4.3,src/main/spark-from-4.0,src/main/spark-from-4.1,src/main/spark-from-4.2</spark.shims>
         <scala.version>2.13.18</scala.version>
         <arrow.version>19.0.0</arrow.version>
         <!-- Neither Iceberg nor Delta has a release for this Spark. -->

@@ -163,13 +163,7 @@
               <goal>add-source</goal>
             </goals>
             <configuration>
-              <sources>
-                <source>src/main/spark-${spark.line}</source>
-                <source>src/main/spark-${spark.break40}</source>
-                <source>src/main/spark-${spark.break41}</source>
-                <source>src/main/spark-${spark.break43}</source>
-                <source>src/main/spark-${spark.break40and43}</source>
-              </sources>
+              <sources>${spark.shims}</sources>
             </configuration>
           </execution>
           <execution>

@@ -12,7 +12,7 @@ import org.apache.spark.package$;
 
 /** Whether this jar was built for the Spark that loaded it. It calls only what every Spark has. */
 final class SparkLine {
-  private static final List<String> ALL = List.of("3.5", "4.0", "4.1", "4.3");
+  private static final List<String> ALL = List.of("3.5", "4.0", "4.1", "4.2", "4.3");
 
   private SparkLine() {}
 

@@ -19,8 +19,8 @@ final class Tables {
 
   static final String CATALOG = "lake";
 
-  /** Iceberg has no runtime for Spark 4.3. */
-  static final boolean HAS_ICEBERG = package$.MODULE$.SPARK_VERSION().compareTo("4.3") < 0;
+  /** Iceberg has no runtime for Spark 4.2 or 4.3. */
+  static final boolean HAS_ICEBERG = package$.MODULE$.SPARK_VERSION().compareTo("4.2") < 0;
 
   /** Each of its values comes equally often in every {@code period} rows, unless it is nullable. */
   private record Definition(

@@ -2,7 +2,7 @@ package dev.bellows.python;
 
 import java.util.Optional;
 
-/** On Spark 4.0, Spark's own operators call Python. */
+/** Before Spark 4.1, Spark's own operators call Python. */
 final class SparkRunners {
   private SparkRunners() {}
 

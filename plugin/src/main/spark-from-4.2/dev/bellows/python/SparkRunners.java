@@ -2,7 +2,7 @@ package dev.bellows.python;
 
 import java.util.Optional;
 
-/** On Spark 4.3, Spark's own operators call Python. */
+/** From Spark 4.2, Spark's own operators call Python. */
 final class SparkRunners {
   private SparkRunners() {}
 
