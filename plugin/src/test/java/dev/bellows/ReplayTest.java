@@ -30,6 +30,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplayTest {
   private static final String SUMS = "SELECT g, sum(v), count(*) FROM ledger GROUP BY g";
+  private static final String OVER_COMMON_GROUPS =
+      "SELECT g, (%s) FROM (SELECT g FROM ledger INTERSECT SELECT g + %d FROM ledger) ORDER BY g";
 
   @BeforeAll
   static void tables() {
@@ -76,18 +78,33 @@ class ReplayTest {
       strings = {
         "SELECT sum(v) FROM ledger",
         "SELECT max(array(g)[g]) FROM ledger",
+        "SELECT max(timestamp_seconds(g + 9000000000000000000)) FROM ledger",
         "SELECT g FROM ledger"
       })
-  void aSubqueryAboveNoRowsFailsOnlyWhereSparkRunsIt(String subquery) {
-    String query =
-        "SELECT g, (%s) FROM (SELECT g FROM ledger INTERSECT SELECT g + %d FROM ledger) ORDER BY g";
-    assertThatQuery(query.formatted(subquery, 3))
+  void aSubqueryAboveNoRowsDoesNotFail(String subquery) {
+    assertThatQuery(OVER_COMMON_GROUPS.formatted(subquery, 3))
         .ansi(true)
         .onlyIn(FUSED)
-        .succeeds(outcome -> assertThat(outcome.report().replays()).isPositive());
-    assertThatQuery(query.formatted(subquery, 0))
+        .isReplayed();
+  }
+
+  @Test
+  void aSubqueryAboveSomeRowsFailsAsOnSpark() {
+    assertThatQuery(OVER_COMMON_GROUPS.formatted("SELECT sum(v) FROM ledger", 0))
         .ansi(true)
-        .agrees(outcome -> assertThat(outcome.error()).isNotEmpty());
+        .failsWith("ARITHMETIC_OVERFLOW");
+  }
+
+  @Test
+  void aReplayWithASubqueryOfDoublesStillSkipsAJoinWithNoRows() {
+    assertThatQuery(
+            """
+            SELECT /*+ BROADCAST(b) */ count(*)
+            FROM ledger a JOIN (SELECT g FROM ledger WHERE string(v) LIKE '%x%') b USING (g)
+            WHERE a.g > (SELECT avg(double(g)) - 9 FROM ledger) AND 10 / double(a.v - 4) > 0""")
+        .ansi(true)
+        .onlyIn(FUSED)
+        .isReplayed();
   }
 
   @Test

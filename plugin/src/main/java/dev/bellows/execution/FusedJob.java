@@ -26,11 +26,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.spark.MapOutputStatistics;
 import org.apache.spark.SimpleFutureAction;
 import org.apache.spark.SparkContext;
-import org.apache.spark.SparkThrowable;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -54,6 +55,9 @@ public final class FusedJob {
 
   private static final int ROW_BYTES_PER_FILE_BYTE = 4;
 
+  /** Spark 3.5 has no error class for it. */
+  private static final Pattern CANCELLED = Pattern.compile("(\\[\\w+] )?Job \\d+ cancelled");
+
   private FusedJob() {}
 
   /** Call it once the fragment's subqueries have started. */
@@ -67,7 +71,7 @@ public final class FusedJob {
     } catch (Exception e) {
       // Spark may never run that subquery, since AQE drops the work above an empty stage.
       Optional<LogicalPlan> query = UnfusedReplay.logicalPlan(fused);
-      if (!comesFromData(e) || query.isEmpty()) {
+      if (wasStopped(e) || query.isEmpty()) {
         throw e;
       }
       LOG.warn("Bellows replays a fused fragment: one of its subqueries failed");
@@ -80,14 +84,17 @@ public final class FusedJob {
       // A subquery's value was unknown when the fragment was planned.
       LOG.warn("Bellows replays a fused fragment: the engine does not support {}", e.getMessage());
     }
-    return result.orElseGet(() -> replayed(fused, UnfusedReplay.rows(fused, operators)));
+    return result.orElseGet(
+        () -> replayed(fused, UnfusedReplay.rows(fused, operators, subqueries)));
   }
 
-  /** A cancelled job has no SQLSTATE, or one of the classes HY and XX, and must stay cancelled. */
-  private static boolean comesFromData(Exception failure) {
+  private static boolean wasStopped(Exception failure) {
     return Throwables.getCausalChain(failure).stream()
-        .map(cause -> cause instanceof SparkThrowable error ? error.getSqlState() : null)
-        .anyMatch(state -> state != null && !state.startsWith("HY") && !state.startsWith("XX"));
+        .anyMatch(
+            cause ->
+                cause instanceof InterruptedException
+                    || cause instanceof TimeoutException
+                    || CANCELLED.matcher(String.valueOf(cause.getMessage())).lookingAt());
   }
 
   public static Translation translate(

@@ -6,11 +6,14 @@ import dev.bellows.interop.SessionShim;
 import dev.bellows.interop.Trees;
 import dev.bellows.settings.Settings;
 import dev.bellows.translate.OrderSensitivity;
+import dev.bellows.translate.Subqueries;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ApplyColumnarRulesAndInsertTransitions;
@@ -29,10 +32,11 @@ final class UnfusedReplay {
   private UnfusedReplay() {}
 
   /** {@code operators} are the fragment's, with the results of its subqueries. */
-  static RDD<InternalRow> rows(BellowsFusedExec fused, SparkPlan operators) {
+  static RDD<InternalRow> rows(BellowsFusedExec fused, SparkPlan operators, Subqueries results) {
     // Only from its logical plan does it get AQE, which may drop the side of a join that holds the
     // error.
     return logicalPlan(fused)
+        .map(query -> withScalars(query, results))
         .filter(
             query ->
                 Trees.nodes(query).stream().allMatch(OrderSensitivity::hasRepeatableSubqueries))
@@ -40,7 +44,7 @@ final class UnfusedReplay {
         .orElseGet(() -> onSpark(fused, operators));
   }
 
-  /** This runs the subqueries again. */
+  /** This runs the subqueries that it holds again. */
   static RDD<InternalRow> rows(BellowsFusedExec fused, LogicalPlan query) {
     var session = fused.session().cloneSession();
     Settings.forbidFusing(session.sessionState().conf());
@@ -49,6 +53,11 @@ final class UnfusedReplay {
 
   static Optional<LogicalPlan> logicalPlan(BellowsFusedExec fused) {
     return Scala.optional(fused.operators().getTagValue(SparkPlan.LOGICAL_PLAN_TAG()));
+  }
+
+  private static LogicalPlan withScalars(LogicalPlan query, Subqueries results) {
+    return query.transformAllExpressions(
+        Scala.<Expression>rule(part -> part instanceof ScalarSubquery ? results.bind(part) : part));
   }
 
   private static RDD<InternalRow> onSpark(BellowsFusedExec fused, SparkPlan operators) {
