@@ -10,6 +10,7 @@ import dev.bellows.replay.StageReplay;
 import dev.bellows.scaling.Autoscaler;
 import dev.bellows.settings.Capacity;
 import dev.bellows.settings.EarlySizes;
+import dev.bellows.settings.ExecutorCores;
 import dev.bellows.settings.Settings;
 import dev.bellows.settings.UnknownSettings;
 import dev.bellows.task.SharedEngine;
@@ -44,6 +45,7 @@ public final class BellowsPlugin implements SparkPlugin {
       public Map<String, String> init(SparkContext context, PluginContext plugin) {
         SparkConf conf = context.conf();
         Settings.check(conf);
+        ExecutorCores.watchOnDriver(context);
         Capacity.reserve(conf);
         EarlySizes.refresh(context);
         String extensions = "spark.sql.extensions";
@@ -82,6 +84,7 @@ public final class BellowsPlugin implements SparkPlugin {
       // Unpacking and loading the library takes a second, which the first query need not wait for.
       @Override
       public void init(PluginContext plugin, Map<String, String> fromDriver) {
+        ExecutorCores.noteOnExecutor(plugin.conf());
         if (Settings.startsEnabled(plugin.conf())) {
           opening = CompletableFuture.supplyAsync(SharedEngine::get, BellowsPlugin::inBackground);
         }

@@ -26,7 +26,8 @@ class SmokeIT {
                 build.resolve("bellows.jar"),
                 SmokeJob.class,
                 folder.resolve("written"),
-                "--conf=spark.executor.cores=2"))
+                // Shared among all five, the engine's memory would be too little to start.
+                "--conf=spark.executor.extraJavaOptions=-XX:ActiveProcessorCount=5"))
         .doesNotContain("Bellows is off", "ExecutorLostFailure");
   }
 }

@@ -45,10 +45,7 @@ public record Capacity(int cores, long memoryBytes) {
 
   /** Call {@link #reserve} on the driver first. */
   public static Capacity of(SparkConf conf) {
-    int cores =
-        Utils.isLocalMaster(conf)
-            ? SparkContext$.MODULE$.numDriverCores(conf.get("spark.master"))
-            : conf.getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
+    int cores = ExecutorCores.of(conf).orElse(Runtime.getRuntime().availableProcessors());
     return new Capacity(cores, Settings.memoryMebibytes(conf).orElse(0L) * MIB);
   }
 
@@ -135,8 +132,9 @@ public record Capacity(int cores, long memoryBytes) {
     return Math.min(wanted, Math.max(0, heap - MIN_HEAP_MIB));
   }
 
+  /** Whether any executor might use this much, which must then be set aside. */
   private static boolean isEnough(SparkConf conf, long mebibytes) {
-    return new Capacity(of(conf).cores(), mebibytes * MIB).shortage().isEmpty();
+    return new Capacity(ExecutorCores.of(conf).orElse(1), mebibytes * MIB).shortage().isEmpty();
   }
 
   private static void lowerFirstHeap(SparkConf conf, long mebibytes) {

@@ -26,6 +26,12 @@ class CapacityTest {
     assertThat(conf.get("spark.executor.memory")).isEqualTo("8g");
   }
 
+  @ParameterizedTest
+  @CsvSource({"yarn", "k8s://https://127.0.0.1:6443"})
+  void anExecutorHasOneCoreUnlessMoreAreAskedFor(String master) {
+    assertThat(Capacity.of(new SparkConf(false).setMaster(master)).cores()).isOne();
+  }
+
   @Test
   void leavesTheHeapAndTheContainerAsTheyAre() {
     SparkConf conf = cluster("8g").set("spark.executor.memoryOverhead", "3g");
