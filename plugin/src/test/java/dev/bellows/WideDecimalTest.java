@@ -20,6 +20,8 @@ class WideDecimalTest {
         FROM VALUES
           ('-9999999999999999.999999999999999999', '-57140671511588892139.044891697053396396',
            '-99999999999999999999.999999999999999999', '-1.2345678901234567890123456789012345678'),
+          ('-18.446744073709551616', '57140671511588892139.044891697053396396', '0', '-0.001'),
+          ('-123456789012.345678901234567891', '10000000000000000.000000000000000001', '-1', '0'),
           ('1.5', '1.5', '1.5', '1.5'), (NULL, NULL, NULL, NULL) AS t(fits, rounds, nines, fraction)
         """);
   }
@@ -33,9 +35,8 @@ class WideDecimalTest {
   @ParameterizedTest
   @ValueSource(strings = {"abs", "negative"})
   void longerValuesAreRoundedBySpark(String function) {
-    assertThatQuery("SELECT %s(rounds) FROM wide".formatted(function)).isReplayed();
-    assertThatQuery("SELECT max(%s(fraction)) FROM wide".formatted(function))
-        .succeeds(outcome -> assertThat(outcome.report().fragments()).isPositive());
+    assertThatQuery("SELECT %s(rounds) FROM wide".formatted(function)).isNative();
+    assertThatQuery("SELECT max(%s(fraction)) FROM wide".formatted(function)).isNative();
     assertThatQuery("SELECT %s(nines) FROM wide".formatted(function))
         .ansi(false)
         .agrees(outcome -> assertThat(outcome.report().fragments()).isPositive());

@@ -7,6 +7,7 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Decimal;
 import dev.bellows.engine.plan.ValueType.Simple;
+import dev.bellows.kernel.number.WideSigns;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -28,9 +29,6 @@ import scala.Enumeration;
  * is native. Any other overflow fails, and the replay gives Spark's null or error.
  */
 final class Arithmetic {
-  /** With more places, everyday values have over 34 digits, and most tasks would replay. */
-  private static final int MAX_NEGATED_SCALE = 22;
-
   private Arithmetic() {}
 
   static Scalar add(Add add, Expressions scope) {
@@ -86,18 +84,12 @@ final class Arithmetic {
     return Scalar.call(ScalarFunction.MODULUS, type, scope.arguments(pmod));
   }
 
-  /** Negation or the absolute value. A decimal that Spark would round fails. */
+  /** Negation or the absolute value. */
   static Scalar signed(Expression call, ScalarFunction function, Expressions scope) {
-    ValueType type = Types.of(call.dataType());
-    if (!(type instanceof Decimal wide) || !Failures.roundsWhenNegated(call.dataType())) {
-      return Scalar.call(function, type, scope.arguments(call));
-    }
-    if (wide.scale() > MAX_NEGATED_SCALE) {
+    if (WideSigns.mayRound(call.dataType())) {
       throw new UnsupportedPlanException("negating " + call.dataType().simpleString());
     }
-    Decimal exact = new Decimal(Failures.NEGATED_DIGITS, wide.scale());
-    return Scalar.call(function, exact, scope.translate(call.children().head()).cast(exact))
-        .cast(type);
+    return Scalar.call(function, Types.of(call.dataType()), scope.arguments(call));
   }
 
   /** AQE leaves casts of null unfolded, and their null has no type. */

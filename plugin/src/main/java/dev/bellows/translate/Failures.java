@@ -2,7 +2,7 @@ package dev.bellows.translate;
 
 import dev.bellows.columnar.Types;
 import dev.bellows.kernel.cast.CastKernels;
-import java.math.MathContext;
+import dev.bellows.kernel.number.WideSigns;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
@@ -20,18 +20,11 @@ import org.apache.spark.sql.types.StringType;
 
 /** The conditions under which Spark's form of a function cannot fail, given its arguments. */
 final class Failures {
-  /** Spark negates a decimal as Scala does, and 2.13 rounds it to so many digits. */
-  static final int NEGATED_DIGITS = MathContext.DECIMAL128.getPrecision();
-
   private Failures() {}
-
-  static boolean roundsWhenNegated(DataType type) {
-    return type instanceof DecimalType decimal && decimal.precision() > NEGATED_DIGITS;
-  }
 
   /** Rounding up may overflow, with ANSI off too. */
   static boolean negatesLeniently(DataType type) {
-    return type instanceof NumericType && !roundsWhenNegated(type);
+    return type instanceof NumericType && !WideSigns.mayRound(type);
   }
 
   /** Intervals fail on overflow in every mode. */

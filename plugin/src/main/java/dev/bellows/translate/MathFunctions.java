@@ -3,6 +3,7 @@ package dev.bellows.translate;
 import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.kernel.number.ArithmeticKernels;
 import dev.bellows.kernel.number.RoundingKernels;
+import dev.bellows.kernel.number.WideSigns;
 import java.math.RoundingMode;
 import org.apache.spark.sql.catalyst.expressions.Abs;
 import org.apache.spark.sql.catalyst.expressions.Add;
@@ -78,10 +79,12 @@ final class MathFunctions {
     table
         .add(UnaryMinus.class)
         .engine((minus, scope) -> Arithmetic.signed(minus, ScalarFunction.NEGATE, scope))
+        .kernel(minus -> WideSigns.negate(minus.dataType()))
         .cannotFailIf(minus -> !minus.failOnError() && Failures.negatesLeniently(minus.dataType()));
     table
         .add(Abs.class)
         .engine((abs, scope) -> Arithmetic.signed(abs, ScalarFunction.ABS, scope))
+        .kernel(abs -> WideSigns.abs(abs.dataType()))
         .cannotFailIf(abs -> !abs.failOnError() && Failures.negatesLeniently(abs.dataType()));
     table.add(Sqrt.class).direct(ScalarFunction.SQRT).cannotFail();
     addRounding(table);
