@@ -27,8 +27,8 @@ public final class OptimizerRules {
     extensions.injectPlanNormalizationRule(session -> new CteMaterialization(session));
     // After filters are pushed down, and before scans are planned and partitions pruned.
     extensions.injectPreCBORule(session -> new EarlyNullability());
-    extensions.injectPreCBORule(session -> new LogicalRule(Switch.SCAN_ONCE, ScanOnce::apply));
-    extensions.injectPreCBORule(session -> new LogicalRule(Switch.CTE_REUSE, CteReuse::apply));
+    extensions.injectPreCBORule(session -> LogicalRule.merging(Switch.SCAN_ONCE, ScanOnce::apply));
+    extensions.injectPreCBORule(session -> LogicalRule.merging(Switch.CTE_REUSE, CteReuse::apply));
     extensions.injectPreCBORule(session -> new LogicalRule(Switch.JOIN_ORDER, JoinOrder::apply));
     extensions.injectPreCBORule(session -> new MergeBroadcast(session));
     extensions.injectPreCBORule(

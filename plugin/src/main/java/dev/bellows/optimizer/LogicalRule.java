@@ -1,5 +1,6 @@
 package dev.bellows.optimizer;
 
+import dev.bellows.interop.OptimizerShim;
 import dev.bellows.interop.Trees;
 import dev.bellows.plan.Notes;
 import dev.bellows.settings.OptimizerSettings;
@@ -25,6 +26,21 @@ public final class LogicalRule extends Rule<LogicalPlan> {
   public LogicalRule(Switch rule, UnaryOperator<LogicalPlan> rewrite) {
     this.rule = rule;
     this.rewrite = rewrite;
+  }
+
+  /**
+   * For a rewrite that merges plans. From 4.2 Spark merges some totals later on, which can make
+   * their columns nullable, so it must still find those.
+   */
+  public static LogicalRule merging(Switch rule, UnaryOperator<LogicalPlan> merge) {
+    return new LogicalRule(
+        rule,
+        plan -> {
+          LogicalPlan bySpark = OptimizerShim.withMergedTotals(plan);
+          return bySpark == plan || schemas(bySpark).equals(schemas(plan))
+              ? merge.apply(plan)
+              : plan;
+        });
   }
 
   @Override

@@ -4,13 +4,18 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SHUFFLE_HASH$;
+import org.apache.spark.sql.execution.planmerging.MergeSubplans;
 
-/** What differs between versions of Spark in hints and cached plans. */
+/** What differs between versions of Spark in hints, merged totals and cached plans. */
 public final class OptimizerShim {
   private OptimizerShim() {}
 
   public static JoinStrategyHint hashJoinHint() {
     return SHUFFLE_HASH$.MODULE$;
+  }
+
+  public static LogicalPlan withMergedTotals(LogicalPlan plan) {
+    return MergeSubplans.apply(plan);
   }
 
   public static LogicalPlan withCachedData(SparkSession session, LogicalPlan plan) {

@@ -59,8 +59,15 @@ class SharedWorkTest {
             "select item, sum(amount) from shop_sales group by 1 union all select units, sum(amount) from shop_sales where day > 5 group by 1")
         .isNative();
     query(
-            "select count(*), sum(amount) from shop_sales where coupon = 'c1x' union all select count(*), sum(amount) from shop_sales")
+            "select count(*), sum(amount) from shop_sales where coupon = 'c1x' union all select count(*), sum(amount) from shop_sales where units > 0")
         .succeeds(shows("Scan once: 2 branches"));
+  }
+
+  @Test
+  void totalsThatSparkMayMergeKeepItsSchema() {
+    query(
+            "select count(*), sum(amount) from shop_sales where coupon = 'c1x' union all select count(*), sum(amount) from shop_sales")
+        .isNative();
   }
 
   @Test
