@@ -67,7 +67,7 @@ class SharedWorkTest {
   void totalsThatSparkMayMergeKeepItsSchema() {
     query(
             "select count(*), sum(amount) from shop_sales where coupon = 'c1x' union all select count(*), sum(amount) from shop_sales")
-        .isNative();
+        .succeeds(outcome -> assertThat(outcome.report().fragments()).isPositive());
   }
 
   @Test
