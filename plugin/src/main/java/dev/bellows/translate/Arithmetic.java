@@ -7,7 +7,6 @@ import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.engine.plan.ValueType;
 import dev.bellows.engine.plan.ValueType.Decimal;
 import dev.bellows.engine.plan.ValueType.Simple;
-import dev.bellows.kernel.number.WideSigns;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -82,14 +81,6 @@ final class Arithmetic {
       throw new UnsupportedPlanException("pmod, except of an integer by a positive constant");
     }
     return Scalar.call(ScalarFunction.MODULUS, type, scope.arguments(pmod));
-  }
-
-  /** Negation or the absolute value. */
-  static Scalar signed(Expression call, ScalarFunction function, Expressions scope) {
-    if (WideSigns.mayRound(call.dataType())) {
-      throw new UnsupportedPlanException("negating " + call.dataType().simpleString());
-    }
-    return Scalar.call(function, Types.of(call.dataType()), scope.arguments(call));
   }
 
   /** AQE leaves casts of null unfolded, and their null has no type. */

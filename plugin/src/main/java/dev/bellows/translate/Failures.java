@@ -2,7 +2,6 @@ package dev.bellows.translate;
 
 import dev.bellows.columnar.Types;
 import dev.bellows.kernel.cast.CastKernels;
-import dev.bellows.kernel.number.WideSigns;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
@@ -21,11 +20,6 @@ import org.apache.spark.sql.types.StringType;
 /** The conditions under which Spark's form of a function cannot fail, given its arguments. */
 final class Failures {
   private Failures() {}
-
-  /** Rounding up may overflow, with ANSI off too. */
-  static boolean negatesLeniently(DataType type) {
-    return type instanceof NumericType && !WideSigns.mayRound(type);
-  }
 
   /** Intervals fail on overflow in every mode. */
   static boolean wrapsOrFits(BinaryArithmetic math) {

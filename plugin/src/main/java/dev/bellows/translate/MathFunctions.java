@@ -31,6 +31,7 @@ import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
 import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
 import org.apache.spark.sql.types.AnsiIntervalType;
+import org.apache.spark.sql.types.NumericType;
 
 /** Arithmetic and rounding. */
 final class MathFunctions {
@@ -78,14 +79,20 @@ final class MathFunctions {
         .forAnyType();
     table
         .add(UnaryMinus.class)
-        .engine((minus, scope) -> Arithmetic.signed(minus, ScalarFunction.NEGATE, scope))
-        .kernel(minus -> WideSigns.negate(minus.dataType()))
-        .cannotFailIf(minus -> !minus.failOnError() && Failures.negatesLeniently(minus.dataType()));
+        .when(minus -> WideSigns.mayRound(minus.dataType()))
+        .kernel(minus -> WideSigns::negate);
+    table
+        .add(UnaryMinus.class)
+        .direct(ScalarFunction.NEGATE)
+        .cannotFailIf(minus -> !minus.failOnError() && minus.dataType() instanceof NumericType);
     table
         .add(Abs.class)
-        .engine((abs, scope) -> Arithmetic.signed(abs, ScalarFunction.ABS, scope))
-        .kernel(abs -> WideSigns.abs(abs.dataType()))
-        .cannotFailIf(abs -> !abs.failOnError() && Failures.negatesLeniently(abs.dataType()));
+        .when(abs -> WideSigns.mayRound(abs.dataType()))
+        .kernel(abs -> WideSigns::abs);
+    table
+        .add(Abs.class)
+        .direct(ScalarFunction.ABS)
+        .cannotFailIf(abs -> !abs.failOnError() && abs.dataType() instanceof NumericType);
     table.add(Sqrt.class).direct(ScalarFunction.SQRT).cannotFail();
     addRounding(table);
     table

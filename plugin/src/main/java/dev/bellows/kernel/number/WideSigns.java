@@ -1,8 +1,6 @@
 package dev.bellows.kernel.number;
 
 import dev.bellows.engine.CallbackVector;
-import dev.bellows.engine.plan.UnsupportedPlanException;
-import dev.bellows.kernel.Kernel;
 import java.math.BigInteger;
 import java.math.MathContext;
 import org.apache.spark.sql.types.DataType;
@@ -23,35 +21,21 @@ public final class WideSigns {
     return type instanceof DecimalType decimal && decimal.precision() > KEPT_DIGITS;
   }
 
-  public static Kernel negate(DataType type) {
-    checkWide(type);
-    return (arguments, row, result) -> setNegated(arguments[0], row, result);
-  }
-
-  public static Kernel abs(DataType type) {
-    checkWide(type);
-    return (arguments, row, result) -> {
-      CallbackVector value = arguments[0];
-      if (value.upperBits(row) < 0) {
-        return setNegated(value, row, result);
-      }
-      result.setBits(row, value.bits(row));
-      result.setUpperBits(row, value.upperBits(row));
-      return true;
-    };
-  }
-
-  private static boolean setNegated(CallbackVector value, int row, CallbackVector result) {
-    long upper = value.upperBits(row);
-    long lower = value.bits(row);
+  public static boolean negate(CallbackVector[] arguments, int row, CallbackVector result) {
+    long upper = arguments[0].upperBits(row);
+    long lower = arguments[0].bits(row);
     result.setBits(row, -lower);
     result.setUpperBits(row, lower == 0 ? -upper : ~upper);
     return Math.abs(upper) < UPPER_BOUND;
   }
 
-  private static void checkWide(DataType type) {
-    if (!mayRound(type)) {
-      throw new UnsupportedPlanException("negating " + type.simpleString());
+  public static boolean abs(CallbackVector[] arguments, int row, CallbackVector result) {
+    long upper = arguments[0].upperBits(row);
+    if (upper < 0) {
+      return negate(arguments, row, result);
     }
+    result.setBits(row, arguments[0].bits(row));
+    result.setUpperBits(row, upper);
+    return true;
   }
 }
