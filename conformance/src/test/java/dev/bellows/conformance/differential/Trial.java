@@ -50,7 +50,7 @@ record Trial(
             () -> Execution.of(Dataset.ofRows(session, oracle.logicalPlan())));
     Optional<Difference> fault =
         Difference.between(spark, bellows.outcome(), oracle, Precision.EXACT)
-            .filter(difference -> !dependsOnPlan(query, difference));
+            .filter(difference -> !dependsOnPlan(query, difference) && !SparkFaults.affect(oracle));
     return new Trial(query, fuse, spark, bellows.report(), fault);
   }
 
