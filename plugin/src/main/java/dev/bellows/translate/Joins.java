@@ -6,17 +6,22 @@ import dev.bellows.engine.plan.Scalar;
 import dev.bellows.engine.plan.ScalarFunction;
 import dev.bellows.engine.plan.UnsupportedPlanException;
 import dev.bellows.interop.Scala;
+import dev.bellows.interop.Trees;
 import io.substrait.proto.JoinRel;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Equality;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
 import org.apache.spark.sql.catalyst.plans.FullOuter$;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
 import org.apache.spark.sql.catalyst.plans.JoinType;
 import org.apache.spark.sql.catalyst.plans.LeftAnti$;
+import org.apache.spark.sql.catalyst.plans.LeftExistence;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 import org.apache.spark.sql.catalyst.plans.RightOuter$;
@@ -59,8 +64,32 @@ final class Joins {
     }
     Expressions both =
         scopes.overPairs(concat(leftNames, rightNames), concat(left.fields(), rightFields));
-    Scala.optional(join.condition()).map(both::translate).ifPresent(terms::add);
+    Scala.optional(join.condition())
+        .map(condition -> residual(join, condition, both))
+        .ifPresent(terms::add);
     return left.join(type(join.joinType()), right, Conditions.all(terms));
+  }
+
+  /**
+   * The engine chooses a range join for an inequality, even beside keys, which it drops if they
+   * have one value. Beyond the plainest conditions, its range joins take the wrong rows for matched
+   * and can lose nulls. So in all but inner joins those conditions are hidden from it.
+   */
+  private static Scalar residual(BaseJoinExec join, Expression condition, Expressions both) {
+    boolean isSafe =
+        join.joinType() instanceof InnerLike
+            || !Trees.any(condition, Joins::isInequality)
+            || condition instanceof BinaryComparison
+            || (LeftExistence.unapply(join.joinType()).isEmpty()
+                && condition instanceof And pair
+                && pair.left() instanceof BinaryComparison
+                && pair.right() instanceof BinaryComparison);
+    Scalar test = both.translate(condition);
+    return isSafe ? test : Scalar.choose(test, Conditions.truth(true), Conditions.truth(false));
+  }
+
+  private static boolean isInequality(Expression part) {
+    return part instanceof BinaryComparison comparison && Equality.unapply(comparison).isEmpty();
   }
 
   private static JoinRel.JoinType type(JoinType type) {
